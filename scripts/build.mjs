@@ -1,0 +1,56 @@
+// Bundles the extension, the server, the command line and the parser worker into dist/, beside the grammars.
+import { build } from "esbuild";
+import { createHash } from "node:crypto";
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+const dist = join(root, "dist");
+
+const WASM = [
+  "web-tree-sitter/web-tree-sitter.wasm",
+  "tree-sitter-typescript/tree-sitter-typescript.wasm",
+  "tree-sitter-typescript/tree-sitter-tsx.wasm",
+  "tree-sitter-javascript/tree-sitter-javascript.wasm",
+].map((path) => join(root, "node_modules", path));
+
+const ENTRIES = {
+  extension: "client/src/extension.ts",
+  server: "server/src/lsp/main.ts",
+  cli: "server/src/cli/main.ts",
+  worker: "server/src/syntax/worker.ts",
+};
+
+/** Cached facts are valid only for the code and grammars that extracted them. */
+function extractorBuild() {
+  const hash = createHash("sha256");
+  for (const folder of ["facts", "languages", "syntax"].map((name) => join(root, "server/src", name))) {
+    const files = existsSync(folder) ? readdirSync(folder, { recursive: true }) : [];
+    for (const file of files.filter((name) => name.endsWith(".ts")).sort())
+      hash.update(readFileSync(join(folder, file)));
+  }
+  for (const file of WASM) hash.update(readFileSync(file));
+  return hash.digest("hex").slice(0, 16);
+}
+
+mkdirSync(dist, { recursive: true });
+for (const file of WASM) copyFileSync(file, join(dist, basename(file)));
+
+await build({
+  absWorkingDir: root,
+  entryPoints: Object.fromEntries(Object.entries(ENTRIES).filter(([, path]) => existsSync(join(root, path)))),
+  outdir: dist,
+  bundle: true,
+  platform: "node",
+  target: "node20",
+  format: "cjs",
+  mainFields: ["module", "main"],
+  external: ["vscode"],
+  // The ES module build calls createRequire(import.meta.url), which a CommonJS bundle cannot serve.
+  alias: { "web-tree-sitter": join(root, "node_modules/web-tree-sitter/web-tree-sitter.cjs") },
+  define: { "process.env.BLAST_RADIUS_EXTRACTOR_BUILD": JSON.stringify(extractorBuild()) },
+  minifySyntax: true,
+  minifyWhitespace: true,
+  logLevel: "warning",
+});

@@ -1,0 +1,74 @@
+// What an adapter may ask of the engine, and what it gets back.
+import type { Finding, Lens, Span } from "./report/findings";
+import type { CallersAnswer, Place, Report } from "./report/report";
+import type { ChangeSource } from "./repository/types";
+
+export interface EngineOptions {
+  /** When false, nothing is executed: git is read with the embedded back end. Defaults to true. */
+  trusted?: boolean;
+  /** Called while files are being parsed. */
+  onProgress?: (done: number, total: number) => void;
+  /** Called when a part that a Report named in `pending` is ready, so that another analysis would say more. */
+  onPendingReady?: () => void;
+}
+
+export interface CoChangeOptions {
+  /** Seconds since the epoch; older commits are no evidence. */
+  since?: number;
+  minConfidence?: number;
+  minShared?: number;
+  maxChangeset?: number;
+  top?: number;
+}
+
+export interface AnalysisRequest {
+  /** Defaults to uncommitted work. */
+  source?: ChangeSource;
+  /** Globs of changed files to leave out of the change. */
+  ignore?: string[];
+  /** "background" answers at once and names history in `pending`; "skip" reads none. Defaults to "wait". */
+  history?: "wait" | "background" | "skip";
+  coChange?: CoChangeOptions;
+  /** Bounds the distance of the walk over callers. */
+  depth?: number;
+  /** The greatest distance at which `unprotected-caller` is raised. Defaults to 1. */
+  warningDepth?: number;
+  expectFingerprint?: string;
+  maxFiles?: number;
+  minDensity?: number;
+  minTestReachability?: number;
+}
+
+export interface CallersOptions {
+  transitive?: boolean;
+  /** Subjects, or whole files, whose calls are left out. */
+  exclude?: string[];
+}
+
+/** Why a place is in the blast radius, and what guards it. */
+export interface Explanation {
+  function: Place;
+  /** From a changed definition to this function; just the function when it changed itself; empty when not reached. */
+  fromChange: Place[];
+  /** From the nearest test to this function; empty when there is none. */
+  fromTest: Place[];
+}
+
+/** The answers for one state of the repository. Its methods hold until the engine's next analysis. */
+export interface Analysis {
+  readonly report: Report;
+  readonly findings: readonly Finding[];
+  /** Faults in `.blast-radius.toml`. The command line refuses to go on; the editor shows them. */
+  readonly configurationProblems: readonly { file: string; line?: number; message: string }[];
+  /** Undefined when the file's language is not analysed, or the file is skipped. */
+  lenses(file: string): Lens[] | undefined;
+  /** The calls that the lens on that name counts. */
+  callSites(file: string, line: number, column: number): Span[];
+  /** The top-level function or method around a line. */
+  functionAt(file: string, line: number): Place | undefined;
+  /** The Report as if only the body of that function had changed. */
+  reportFor(file: string, line: number): Report | undefined;
+  /** Explains the function, or top level, around a line. */
+  explain(file: string, line: number): Explanation | undefined;
+  callers(subjects: readonly string[], options?: CallersOptions): CallersAnswer;
+}

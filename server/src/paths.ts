@@ -1,0 +1,32 @@
+// Paths inside a repository: relative to its root, with "/". The root itself is "".
+import { posix } from "node:path";
+
+export function directoryOf(path: string): string {
+  return path.slice(0, Math.max(path.lastIndexOf("/"), 0));
+}
+
+export function fileNameOf(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+/** With its dot; "" when there is none. */
+export function extensionOf(path: string): string {
+  const dot = path.lastIndexOf(".");
+  return dot > path.lastIndexOf("/") + 1 ? path.slice(dot) : "";
+}
+
+/** The result starts with ".." when it leaves the repository. */
+export function joinPath(...parts: string[]): string {
+  const joined = posix.join(...parts).replace(/\/$/, "");
+  return joined === "." ? "" : joined;
+}
+
+/** The directories that hold `path`, nearest first, ending with the root. */
+export function* directoriesAbove(path: string): Generator<string> {
+  for (let directory = path; directory !== "";) yield (directory = directoryOf(directory));
+}
+
+/** Orders by code unit, so that no locale changes the output. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}

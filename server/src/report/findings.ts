@@ -1,0 +1,36 @@
+// What an editor or a code-scanning tool shows at a place in a file.
+
+/** A name in a file. `line` is 1-based; `column` is 0-based and, like `length`, counts UTF-16 units. */
+export interface Span {
+  file: string;
+  line: number;
+  column: number;
+  length: number;
+}
+
+export type Severity = "error" | "warning" | "information" | "hint";
+
+export interface Finding extends Span {
+  code: "unprotected-caller" | "untested-reach" | "broken-call";
+  severity: Severity;
+  message: string;
+  related: (Span & { message: string })[];
+}
+
+export interface Lens extends Span {
+  name: string;
+  /** Distinct functions outside test code that surely call it, and those of them that no test reaches. */
+  callers: number;
+  untested: number;
+  possible: number;
+  /** It can run without being named. */
+  implicit: boolean;
+  /** The change edits or adds it. */
+  changed: boolean;
+}
+
+export function lensTitle({ callers, untested, possible, implicit }: Lens): string {
+  const counts = callers === 0 ? "0 callers" : `${callers} caller${callers === 1 ? "" : "s"}, ${untested} untested`;
+  if (possible > 0) return `${counts} (+${possible} possible)`;
+  return implicit ? `${counts} (called implicitly)` : counts;
+}
