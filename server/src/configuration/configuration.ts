@@ -1,0 +1,107 @@
+// Reads `.blast-radius.toml`, or else the [impact] table of `.kimun.toml`.
+// A fault is reported as a problem, and whatever else the file says still applies.
+import { parse, TomlError } from "smol-toml";
+import { firstLineOf, isTable, listAt, type Table, tableAt, textAt, textsAt, valueAt } from "../data";
+import { suggestChoice } from "../nearest";
+import type { FileView } from "../repository/types";
+import { compileGlobs } from "./globs";
+import type { Configuration, PathTest, Seam } from "./types";
+
+const OWN_FILE = ".blast-radius.toml";
+const BORROWED_FILE = ".kimun.toml";
+const IMPACT_KEYS = ["inert", "entry_points", "tests", "exclude", "critical", "flaky", "coverage"];
+
+export function readConfiguration(view: FileView): Configuration {
+  const file = view.has(OWN_FILE) ? OWN_FILE : BORROWED_FILE;
+  const source = new ConfigurationFile(file, view.has(file) ? view.text(file) : "");
+  const document = source.parse();
+  const impact = tableAt(document, "impact");
+  // The other tool's file has tables and keys of its own, which are no fault.
+  if (file === OWN_FILE) {
+    source.checkKeys(document, ["impact", "seam"], "at the top level");
+    source.checkKeys(impact, IMPACT_KEYS, "in [impact]");
+  }
+  if ("impact" in document && !isTable(document.impact)) source.complain("impact", "must be a table: write [impact]");
+  return {
+    inert: source.globs(impact, "inert"),
+    entryPoints: source.globs(impact, "entry_points"),
+    tests: source.globs(impact, "tests"),
+    exclude: source.globs(impact, "exclude"),
+    critical: source.globs(impact, "critical"),
+    flaky: source.globs(impact, "flaky"),
+    coverage: source.texts(impact, "coverage"),
+    seams: file === OWN_FILE ? source.seams(document) : [],
+    problems: source.problems,
+  };
+}
+
+class ConfigurationFile {
+  readonly problems: Configuration["problems"] = [];
+
+  constructor(
+    private readonly file: string,
+    private readonly text: string | undefined,
+  ) {}
+
+  parse(): Table {
+    try {
+      if (this.text !== undefined) return parse(this.text);
+      this.problems.push({ file: this.file, message: "cannot be read as text; make it a plain UTF-8 file" });
+    } catch (error) {
+      const message = `is not valid TOML: ${firstLineOf(error).replace(/^Invalid TOML document: /, "")}`;
+      this.problems.push({ file: this.file, ...(error instanceof TomlError && { line: error.line }), message });
+    }
+    return {};
+  }
+
+  /** The parser keeps no positions, so the line is that of the key's nth mention. */
+  complain(key: string, fault: string, occurrence = 0): void {
+    const lines = (this.text ?? "").split("\n").flatMap((line, index) => {
+      const keys = /^\s*\[*([^=\]#]*)/.exec(line)![1]!.split(".");
+      return keys.some((part) => part.trim().replace(/^["']|["']$/g, "") === key) ? [index + 1] : [];
+    });
+    const line = lines[occurrence];
+    this.problems.push({ file: this.file, ...(line && { line }), message: `${JSON.stringify(key)} ${fault}` });
+  }
+
+  checkKeys(table: Table, known: readonly string[], where: string): void {
+    for (const key of Object.keys(table).filter((name) => !known.includes(name))) {
+      const remedy = IMPACT_KEYS.includes(key) ? "move it under [impact]" : suggestChoice(key, known);
+      this.complain(key, `is not a setting ${where}; ${remedy}`);
+    }
+  }
+
+  texts(table: Table, key: string): string[] {
+    const value = valueAt(table, key);
+    const texts = textsAt(table, key).filter((text) => text !== "");
+    if (value !== undefined && !(Array.isArray(value) && value.length === texts.length))
+      this.complain(key, `must be a list of non-empty strings, such as ${key} = ["some/path"]`);
+    return texts;
+  }
+
+  globs(table: Table, key: string): PathTest {
+    try {
+      return compileGlobs(this.texts(table, key));
+    } catch (error) {
+      this.complain(key, `holds a glob that cannot be used: ${firstLineOf(error)}`);
+      return () => false;
+    }
+  }
+
+  seams(document: Table): Seam[] {
+    if ("seam" in document && !Array.isArray(document.seam)) {
+      this.complain("seam", "must be a list of tables: write [[seam]]");
+      return [];
+    }
+    return listAt(document, "seam").flatMap((entry, index) => {
+      const problemsBefore = this.problems.length;
+      this.checkKeys(tableAt(entry), ["provider", "consumers"], "in [[seam]]");
+      const provider = textAt(entry, "provider");
+      const consumers = this.texts(tableAt(entry), "consumers");
+      if (provider && consumers.length > 0) return [{ provider, consumers }];
+      if (this.problems.length === problemsBefore)
+        this.complain("seam", 'needs provider = "path" and consumers = ["path"]', index);
+      return [];
+    });
+  }
+}
