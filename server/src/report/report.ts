@@ -185,6 +185,8 @@ export interface LogicalRadius {
   no_history: string[];
   commits_analysed: number;
   large_commits_ignored: number;
+  /** Why history could not be read, when it could not. */
+  unavailable?: string;
 }
 
 export interface SubjectAnswer {

@@ -14,7 +14,7 @@ export type ChangeSource =
   /** As if all of each file had changed. */
   | { kind: "files"; paths: string[] };
 
-/** A file's decoded text, without a byte order mark, or why there is none. */
+/** A file's decoded text, without a byte order mark and with LF for CRLF, or why there is none. */
 export type Content = { text: string } | { skipped: "binary" | "too-large" | "unreadable" | "link" };
 
 /** The files on the new side of a change. Immutable. */
@@ -53,11 +53,19 @@ export interface Comparison {
   snapshot: Snapshot;
   /** Sorted by path. An entry stays the same object for as long as its two sides do. */
   changes: readonly FileChange[];
+  /** Stays whole when `changes` is filtered, so that a file left out of the change is not taken for a forgotten one. */
+  unfilteredChanges?: readonly FileChange[];
   fingerprint: string;
   /** Paths with an unresolved merge conflict. */
   conflicts: readonly string[];
   /** What the repository's state hides, such as a shallow clone or a patch that did not apply. */
-  doubts: readonly { kind: string; file?: string; message: string }[];
+  doubts: readonly Doubt[];
+}
+
+export interface Doubt {
+  kind: string;
+  file?: string;
+  message: string;
 }
 
 /** Synchronous access to a snapshot, for the readers of manifests and configuration. */

@@ -1,0 +1,103 @@
+// The files that each commit touched, read from git once and kept in the user's cache directory.
+// The order always comes from git and a commit's record never changes, so a warm read equals a cold one.
+import { createHash, randomUUID } from "node:crypto";
+import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { cacheDirectory } from "../cache-directory";
+import { isPartialClone, type Backend, type CommitChanges } from "../repository/backend";
+import { shallowCommits } from "../repository/layout";
+
+/** Older commits are no evidence, which bounds time and memory. */
+export const MAX_HISTORY_COMMITS = 100_000;
+/** Records of other branches that are kept, so that switching back costs nothing. */
+const MAX_SPARE_COMMITS = 10_000;
+const MAX_CACHED_REPOSITORIES = 50;
+const READ_BATCH = 1000;
+const FORMAT = 1;
+
+export const MODIFIED = -1;
+export const ADDED = -2;
+
+/** Id, time, then two numbers for each file: its index in `paths`, and MODIFIED, ADDED or the index of its old path. */
+export type CommitRecord = [id: string, time: number, files: number[]];
+
+export interface CommitLog {
+  end: string;
+  paths: string[];
+  /** Newest first. */
+  commits: CommitRecord[];
+  spare: CommitRecord[];
+}
+
+export async function readCommitLog(git: Backend, end: string, signal: AbortSignal): Promise<CommitLog> {
+  const shallow = shallowCommits(git.layout);
+  // Worktrees share a file. Deepening a clone changes what its oldest commits touched, so it starts a new one.
+  const identity = [FORMAT, git.layout.commonDirectory, git.constructor.name, isPartialClone(git.settings), shallow];
+  const file = join(cacheDirectory(), "history", digest(JSON.stringify(identity)));
+  const cached = await load(file);
+  if (cached?.end === end) return cached;
+
+  // Where a shallow clone was cut, a commit seems to add every file.
+  const cut = new Set(shallow);
+  const ids = (await git.listCommits(end, MAX_HISTORY_COMMITS, signal)).filter((id) => !cut.has(id));
+  const records = new Map([...(cached?.commits ?? []), ...(cached?.spare ?? [])].map((record) => [record[0], record]));
+  const paths = new Map(cached?.paths.map((path, index) => [path, index]));
+  const unread = ids.filter((id) => !records.has(id));
+  for (let start = 0; start < unread.length; start += READ_BATCH)
+    for (const commit of await git.readCommits(unread.slice(start, start + READ_BATCH), signal))
+      records.set(commit.id, recordOf(commit, paths));
+
+  const commits = ids.map((id) => records.get(id)!);
+  for (const id of ids) records.delete(id);
+  const log = { end, paths: [...paths.keys()], commits, spare: [...records.values()].slice(0, MAX_SPARE_COMMITS) };
+  await save(file, log);
+  return log;
+}
+
+function recordOf({ id, time, files }: CommitChanges, paths: Map<string, number>): CommitRecord {
+  const indexOf = (path: string): number => {
+    // A slice of git's output would keep all of that output in memory.
+    if (!paths.has(path)) paths.set(Buffer.from(path).toString(), paths.size);
+    return paths.get(path)!;
+  };
+  const numbers = files.flatMap(({ path, added, oldPath }) => [
+    indexOf(path),
+    oldPath === undefined ? (added ? ADDED : MODIFIED) : indexOf(oldPath),
+  ]);
+  return [id, time, numbers];
+}
+
+function digest(content: string | Uint8Array): string {
+  return createHash("sha1").update(content).digest("hex");
+}
+
+/** The file is a checksum, a line feed and JSON. Anything else is no cache. */
+async function load(file: string): Promise<CommitLog | undefined> {
+  const bytes = await readFile(file).catch(() => undefined);
+  const body = bytes?.subarray(bytes.indexOf("\n") + 1);
+  if (!bytes || !body || bytes.toString("latin1", 0, bytes.length - body.length) !== `${digest(body)}\n`)
+    return undefined;
+  return JSON.parse(body.toString()) as CommitLog;
+}
+
+/** Renaming into place keeps readers and other writers safe. A cache that cannot be written only costs time. */
+async function save(file: string, log: CommitLog): Promise<void> {
+  const body = JSON.stringify(log);
+  const draft = `${file}.${randomUUID()}`;
+  try {
+    await mkdir(dirname(file), { recursive: true });
+    await writeFile(draft, `${digest(body)}\n${body}`);
+    await rename(draft, file);
+    await removeOldest(dirname(file));
+  } catch {
+    await rm(draft, { force: true }).catch(() => undefined);
+  }
+}
+
+async function removeOldest(directory: string): Promise<void> {
+  const files = (await readdir(directory)).map((name) => join(directory, name));
+  if (files.length <= MAX_CACHED_REPOSITORIES) return;
+  const dated = await Promise.all(files.map(async (file) => ({ file, time: (await stat(file)).mtimeMs })));
+  for (const { file } of dated.sort((a, b) => b.time - a.time).slice(MAX_CACHED_REPOSITORIES))
+    await rm(file, { force: true });
+}

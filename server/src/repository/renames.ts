@@ -1,0 +1,82 @@
+// Pairs deleted files with added ones by git's rule: the same content, or at least half of it.
+// It is done here because git cannot see the rename of a file whose new name is untracked.
+import { compareText, fileNameOf } from "../paths";
+import { pacer } from "./disk";
+
+export interface RenameCandidate {
+  path: string;
+  id: string;
+}
+
+/** With more than this many squared pairs left to compare, only unedited renames are found. */
+export const MAX_RENAME_CANDIDATES = 400;
+const MIN_SIMILARITY = 0.5;
+
+/** Returns the old path of each renamed file, by its new one. `readTexts` gives undefined for a file with no text. */
+export async function findRenames<Candidate extends RenameCandidate>(
+  deleted: readonly Candidate[],
+  added: readonly Candidate[],
+  readTexts: (candidates: readonly Candidate[]) => Promise<(string | undefined)[]>,
+): Promise<Map<string, string>> {
+  const renames = new Map<string, string>();
+  if (deleted.length === 0 || added.length === 0) return renames;
+  const taken = new Set<string>();
+  const pair = (from: string | undefined, to: string): void => {
+    if (from === undefined || taken.has(from) || renames.has(to)) return;
+    taken.add(from);
+    renames.set(to, from);
+  };
+
+  const keys = [({ id, path }: Candidate): string => `${id} ${fileNameOf(path)}`, ({ id }: Candidate): string => id];
+  for (const keyOf of keys) {
+    const waiting = new Map<string, string[]>();
+    for (const source of deleted.filter(({ path }) => !taken.has(path)).reverse())
+      if (!waiting.get(keyOf(source))?.push(source.path)) waiting.set(keyOf(source), [source.path]);
+    for (const target of added) if (!renames.has(target.path)) pair(waiting.get(keyOf(target))?.pop(), target.path);
+  }
+
+  const sources = deleted.filter(({ path }) => !taken.has(path));
+  const targets = added.filter(({ path }) => !renames.has(path));
+  const pairs = sources.length * targets.length;
+  if (pairs === 0 || pairs > MAX_RENAME_CANDIDATES ** 2) return renames;
+
+  const profiles = (await readTexts([...sources, ...targets])).map((text) => profileOf(text ?? ""));
+  const scored: { from: string; to: string; score: number; sameName: boolean }[] = [];
+  const pause = pacer();
+  for (const [sourceIndex, { path: from }] of sources.entries()) {
+    for (const [targetIndex, { path: to }] of targets.entries()) {
+      const score = similarity(profiles[sourceIndex]!, profiles[sources.length + targetIndex]!);
+      if (score >= MIN_SIMILARITY) scored.push({ from, to, score, sameName: fileNameOf(from) === fileNameOf(to) });
+    }
+    await pause();
+  }
+  scored.sort(
+    (a, b) =>
+      b.score - a.score ||
+      Number(b.sameName) - Number(a.sameName) ||
+      compareText(a.to, b.to) ||
+      compareText(a.from, b.from),
+  );
+  for (const { from, to } of scored) pair(from, to);
+  return renames;
+}
+
+interface Profile {
+  size: number;
+  /** How much of the text each distinct piece makes up. A piece ends at a line feed or after 64 characters. */
+  pieces: Map<string, number>;
+}
+
+function profileOf(text: string): Profile {
+  const pieces = new Map<string, number>();
+  for (const piece of text.match(/[^\n]{0,63}[^]/g) ?? []) pieces.set(piece, (pieces.get(piece) ?? 0) + piece.length);
+  return { size: text.length, pieces };
+}
+
+function similarity(first: Profile, second: Profile): number {
+  const [small, large] = first.size < second.size ? [first, second] : [second, first];
+  if (small.size === 0 || small.size < large.size * MIN_SIMILARITY) return 0;
+  let shared = 0;
+  for (const [piece, size] of small.pieces) shared += Math.min(size, large.pieces.get(piece) ?? 0);
+  return shared / large.size;
+}
