@@ -1,0 +1,91 @@
+// Turns what a user names (a range, a patch, files, subjects) into a request to the engine.
+import { existsSync, realpathSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { buffer } from "node:stream/consumers";
+import type { ChangeSource } from "../engine";
+import { UserError } from "../errors";
+
+export interface SourceFlags {
+  range?: string | undefined;
+  sinceRef?: string;
+  untilRef?: string;
+  base?: string;
+  branch?: boolean;
+  diff?: string;
+  pr?: number;
+  files?: string[];
+}
+
+/** Where the user stands, and the root of the repository around it. */
+export interface Location {
+  directory: string;
+  root: string;
+}
+
+export async function changeSourceOf(flags: SourceFlags, location: Location): Promise<ChangeSource> {
+  const { range, sinceRef: since, untilRef: until, base, branch, diff, pr, files } = flags;
+  // Beside a patch, --since-ref only says where history ends.
+  const named = {
+    "a range": range,
+    "--since-ref": diff ? undefined : since,
+    "--base": base,
+    "--branch": branch,
+    "--diff": diff,
+    "--pr": pr,
+    "--files": files,
+  };
+  const given = Object.entries(named).flatMap(([flag, value]) => (value === undefined ? [] : [flag]));
+  if (given.length > 1) throw new UserError(`${given[0]} and ${given[1]} each name the change; give only one`);
+  if (until !== undefined && given[0] !== "--since-ref" && given[0] !== "--base")
+    throw new UserError("--until-ref names only the end of the change; name its start with --since-ref or --base");
+
+  if (range !== undefined) return parseRange(range);
+  if (diff !== undefined) {
+    const label = diff === "-" ? "patch from stdin" : `patch ${diff}`;
+    return { kind: "patch", patch: await readInput(diff, "--diff"), label, ...(since && { since }) };
+  }
+  if (since !== undefined) return { kind: "since", since, ...(until && { until }) };
+  if (base !== undefined) return { kind: "exact", base, ...(until && { until }) };
+  if (pr !== undefined) return { kind: "pull-request", number: pr };
+  if (files !== undefined) return { kind: "files", paths: files.map((path) => repositoryPath(path, location)) };
+  return { kind: branch ? "branch" : "uncommitted" };
+}
+
+/** As `git diff` reads them: A..B compares the two commits, and A...B starts from their merge base. */
+export function parseRange(range: string): ChangeSource {
+  const [, start, dots, end] = /^(.*?)(\.{2,3})(.*)$/.exec(range) ?? [];
+  if (dots === undefined || dots === range || /^\/|\/$/.test(end!) || start!.endsWith("/"))
+    throw new UserError(`"${range}" is not a range; write A..B or A...B, such as main...HEAD`);
+  const [from, until] = [start || "HEAD", end || "HEAD"];
+  return dots === ".." ? { kind: "exact", base: from, until } : { kind: "since", since: from, until };
+}
+
+/** "-" is stdin. */
+export async function readInput(path: string, flag: string): Promise<Buffer> {
+  if (path === "-" && process.stdin.isTTY) throw new UserError(`${flag} - reads stdin; pipe the input into it`);
+  try {
+    return await (path === "-" ? buffer(process.stdin) : readFile(path));
+  } catch (error) {
+    throw new UserError(`${flag} ${path} cannot be read (${(error as NodeJS.ErrnoException).code}); check the path`);
+  }
+}
+
+/** A path is taken from where the user stands if it exists there, and otherwise from the root, as output prints it. */
+export function repositoryPath(given: string, { directory, root }: Location): string {
+  const nearby = resolve(directory, given);
+  const absolute = existsSync(nearby) || /^\.\.?([/\\]|$)/.test(given) ? nearby : resolve(root, given);
+  // The root is a real path. The file itself may be a link, which is not followed.
+  const real = existsSync(dirname(absolute)) ? join(realpathSync(dirname(absolute)), basename(absolute)) : absolute;
+  const path = relative(root, real).replaceAll(sep, "/");
+  if (/^\.\.(\/|$)/.test(path) || isAbsolute(path))
+    throw new UserError(`${given} is outside the repository ${root}; give a path inside it`);
+  return path;
+}
+
+/** Makes the file of `file:line`, `file:name` or `file` relative to the root. A bare name stays as it is. */
+export function repositorySubject(subject: string, location: Location): string {
+  const [, file = "", rest = ""] = /^((?:[A-Za-z]:[/\\])?[^:]*)(.*)$/s.exec(subject)!;
+  const isPath = /[/\\]/.test(file) || (file.includes(".") && existsSync(resolve(location.directory, file)));
+  return isPath ? repositoryPath(file, location) + rest : subject;
+}

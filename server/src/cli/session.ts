@@ -1,0 +1,53 @@
+// Opens the engine for one command, and closes it whatever happens.
+import { resolve } from "node:path";
+import type { Analysis, AnalysisRequest, Engine } from "../engine";
+import { UserError } from "../errors";
+import { Progress } from "./output";
+import { changeSourceOf, type Location, type SourceFlags } from "./request";
+
+/** The flags that every command takes. */
+export interface CommonFlags
+  extends
+    SourceFlags,
+    Pick<
+      AnalysisRequest,
+      "ignore" | "depth" | "expectFingerprint" | "maxFiles" | "minDensity" | "minTestReachability"
+    > {
+  repo?: string;
+}
+
+export interface Session {
+  engine: Engine;
+  location: Location;
+  request: AnalysisRequest;
+  /** Reads no history unless `overrides` asks for it. */
+  analyse(overrides?: AnalysisRequest): Promise<Analysis>;
+}
+
+export async function withSession<T>(flags: CommonFlags, work: (session: Session) => Promise<T>): Promise<T> {
+  const { Engine } = await import("../engine");
+  const progress = new Progress();
+  const directory = resolve(flags.repo ?? ".");
+  const engine = await Engine.open(directory, { onProgress: (done, total) => progress.update(done, total) });
+  try {
+    const location = { directory, root: engine.root };
+    const { ignore, depth, expectFingerprint, maxFiles, minDensity, minTestReachability } = flags;
+    const source = await changeSourceOf(flags, location);
+    const request = { source, ignore, depth, expectFingerprint, maxFiles, minDensity, minTestReachability };
+    const analyse = async (overrides?: AnalysisRequest): Promise<Analysis> =>
+      withSoundConfiguration(
+        await engine.analyse({ ...request, history: "skip", ...overrides }).finally(() => progress.clear()),
+      );
+    return await work({ engine, location, request, analyse });
+  } finally {
+    await engine.dispose();
+  }
+}
+
+/** A script would never see a warning about a setting that was ignored, so there is no answer instead. */
+export function withSoundConfiguration(analysis: Analysis): Analysis {
+  const [problem, ...others] = analysis.configurationProblems;
+  if (problem === undefined) return analysis;
+  const where = problem.line === undefined ? problem.file : `${problem.file}:${problem.line}`;
+  throw new UserError(`${where}: ${problem.message}${others.length > 0 ? ` (and ${others.length} more)` : ""}`);
+}

@@ -1,0 +1,74 @@
+// The Report in each of its formats. Every result ends with a line break.
+import { describeCallers } from "./callers";
+import { toDot, toMermaid } from "./diagrams";
+import type { Finding } from "./findings";
+import { toMarkdown } from "./markdown";
+import type { CallersAnswer, Report } from "./report";
+import { toSarif } from "./sarif";
+import { countCallers, describeReport } from "./sections";
+import { type TerminalOptions, toTerminal } from "./terminal";
+
+export const REPORT_FORMATS = ["table", "json", "short", "terse", "markdown", "sarif", "dot", "mermaid"] as const;
+export type ReportFormat = (typeof REPORT_FORMATS)[number];
+
+export interface FormatOptions extends TerminalOptions {
+  /** The most rows of each list in a table or in Markdown. */
+  rows?: number;
+}
+
+export function formatReport(
+  format: ReportFormat,
+  report: Report,
+  findings: readonly Finding[],
+  options: FormatOptions = {},
+): string {
+  switch (format) {
+    case "table":
+      return toTerminal(describeReport(report, options.rows ?? 20), options);
+    case "markdown":
+      return toMarkdown(describeReport(report, options.rows ?? 50));
+    case "json":
+      return formatJson(report);
+    case "sarif":
+      return formatJson(toSarif(report, findings));
+    case "short":
+      return toShort(report);
+    // Scripts compare this as a number, so the command line gives the trust verdict on stderr.
+    case "terse":
+      return `${report.logical_radius.missing_total}\n`;
+    case "dot":
+      return toDot(report);
+    case "mermaid":
+      return toMermaid(report);
+  }
+}
+
+export function formatCallers(answer: CallersAnswer, options: TerminalOptions): string {
+  return toTerminal(describeCallers(answer), options);
+}
+
+export function formatJson(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}
+
+function toShort(report: Report): string {
+  const { diffusion, structural, tests, projects, trust } = report;
+  const fields = {
+    files: diffusion.files,
+    added: diffusion.lines_added,
+    deleted: diffusion.lines_deleted,
+    entropy: diffusion.entropy.toFixed(2),
+    changed: report.changed.length,
+    ...countCallers(report),
+    unprotected: structural.unprotected.length,
+    broken: report.broken.length,
+    radius: `${structural.radius.files}/${structural.radius.source_files}`,
+    tests: `${tests.files.length}/${tests.total}`,
+    projects: `${projects.affected.length}/${projects.total}`,
+    missing: report.logical_radius.missing_total,
+    trust: trust.coverage,
+    fallback: trust.fallback,
+  };
+  const pairs = Object.entries(fields).map(([key, value]) => `${key}:${value}`);
+  return `impact ${pairs.join(" ")}\n`;
+}

@@ -1,0 +1,53 @@
+// Phrases that several formats share.
+import type { Caller, TestCommand, Trust } from "./report";
+
+export const NOT_A_FULL_RUN = "Run at least these tests; a pass is not a full run.";
+export const NOT_SAFE_TO_DELETE =
+  "No static caller is no proof that it is unused: reflection, generated code and other repositories are not seen.";
+
+export function count(amount: number, noun: string, plural = `${noun}s`): string {
+  return `${amount} ${amount === 1 ? noun : plural}`;
+}
+
+export function percentage(part: number, whole: number): string {
+  const share = whole === 0 ? 0 : (100 * part) / whole;
+  return share > 0 && share < 1 ? "<1%" : `${Math.round(share)}%`;
+}
+
+const FALLBACKS: Record<Trust["fallback"], string> = {
+  targeted: "tests are targeted",
+  project: "tests widened to the affected projects",
+  "full-run": "run every test",
+};
+
+export function trustVerdict({ coverage, fully_verified, fallback, uncertainties }: Trust): string {
+  const doubts = fully_verified ? "fully verified" : count(uncertainties.length, "uncertainty", "uncertainties");
+  return `Trust: ${coverage}, ${doubts}; ${FALLBACKS[fallback]}`;
+}
+
+/** What guards a call, and what else is known of it. */
+export function callerStatus({ test, tested, edge, hits, flaky_only, critical }: Caller): string {
+  return [
+    test ? "test code" : flaky_only ? "only flaky tests" : tested ? "tested" : "untested",
+    critical && "critical",
+    edge !== "exact" && edge,
+    hits !== undefined && (hits === 0 ? "never ran" : `ran ${count(hits, "time")}`),
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
+/** Control and direction characters in a name could break a line, or rewrite what a terminal shows. */
+export function printable(text: string): string {
+  return text.replace(
+    /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+/** For people to read, or paste into a POSIX shell. Commands are always run from `argv`. */
+export function commandLine({ cwd, argv }: TestCommand): string {
+  const quote = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+  const command = argv.map(quote).join(" ");
+  return cwd === "." ? command : `(cd ${quote(`./${cwd}`)} && ${command})`;
+}
