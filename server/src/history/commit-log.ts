@@ -32,7 +32,7 @@ export interface CommitLog {
 export async function readCommitLog(git: Backend, end: string, signal: AbortSignal): Promise<CommitLog> {
   const shallow = shallowCommits(git.layout);
   // Worktrees share a file. Deepening a clone changes what its oldest commits touched, so it starts a new one.
-  const identity = [FORMAT, git.layout.commonDirectory, git.constructor.name, isPartialClone(git.settings), shallow];
+  const identity = [FORMAT, git.layout.commonDirectory, git.kind, isPartialClone(git.settings), shallow];
   const file = join(cacheDirectory(), "history", digest(JSON.stringify(identity)));
   const cached = await load(file);
   if (cached?.end === end) return cached;

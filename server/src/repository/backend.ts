@@ -7,6 +7,7 @@ export const FILE_MODE = "100644";
 export const EXECUTABLE_MODE = "100755";
 export const LINK_MODE = "120000";
 export const SUBMODULE_MODE = "160000";
+export const TREE_MODE = "40000";
 
 export interface Entry {
   id: string;
@@ -38,9 +39,10 @@ export interface CommitChanges {
 export type GitSettings = ReadonlyMap<string, string>;
 
 export interface Backend {
+  readonly kind: "native" | "embedded";
   readonly layout: Layout;
   readonly settings: GitSettings;
-  /** Forgets what may have changed on disk: settings, and the list of packs. */
+  /** Reads the settings again. */
   reload(): Promise<void>;
   resolveCommit(revision: string): Promise<string | undefined>;
   /** Short names of branches and tags. */

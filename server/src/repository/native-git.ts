@@ -1,9 +1,11 @@
 // The back end that runs the git program. It uses plumbing with NUL-separated output, which user settings do not alter,
 // and keeps git from locking, writing, fetching, or running any program that the configuration names.
 import { setMaxListeners } from "node:events";
+import { join } from "node:path";
 import { UserError } from "../errors";
 import {
   emptyIndexState,
+  isEnabled,
   isPartialClone,
   type Backend,
   type CommitChanges,
@@ -27,9 +29,11 @@ const VARIABLES = {
   GIT_ALLOW_PROTOCOL: "none",
   GIT_FLUSH: "0",
   LC_ALL: "C",
+  BLAST_RADIUS_EMPTY: "",
 };
 
 export class NativeGit implements Backend {
+  readonly kind = "native";
   settings: GitSettings = new Map();
   private readonly stopping = new AbortController();
 
@@ -135,6 +139,9 @@ export class NativeGit implements Backend {
   }
 
   async readIndex(): Promise<IndexState> {
+    // To list a sparse index git expands it, which writes tree objects.
+    if (isEnabled(this.settings, "index.sparse") && this.settings.get("extensions.objectformat") !== "sha256")
+      return (await import("./embedded/scan")).scanWorkingTree(this);
     const [staged, dirty, others] = await Promise.all([
       this.run(["ls-files", "-z", "--stage", "-v"]),
       this.run([
@@ -210,7 +217,10 @@ export class NativeGit implements Backend {
   private attempt(args: readonly string[], input?: string, signal = this.stopping.signal): Promise<RunResult> {
     // Empty rather than "false", which a git before 2.35 would take for the name of a program.
     const guards = ["--no-pager", "-c", "core.fsmonitor="];
-    const variables = { ...VARIABLES, BLAST_RADIUS_EMPTY: "" };
+    // Other commands load the index for nothing, and expand a sparse one. A missing file is an empty index.
+    const needsIndex = args.includes("ls-files") || args.includes("diff-files");
+    const index = join(this.layout.gitDirectory, needsIndex ? "index" : "no-index");
+    const variables = { ...VARIABLES, GIT_INDEX_FILE: index };
     return runProgram(this.program, [...guards, ...args], { cwd: this.layout.root, variables, input, signal });
   }
 

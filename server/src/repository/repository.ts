@@ -146,8 +146,7 @@ export class Repository {
 async function openBackend(layout: Layout, trusted: boolean): Promise<Backend> {
   const program = trusted && process.env.BLAST_RADIUS_GIT !== "embedded" ? findProgram("git") : undefined;
   const native = program === undefined ? undefined : await NativeGit.open(program, layout);
-  if (!native) throw new UserError("The git program is needed to read this repository.", "unsupported-layout");
-  return native;
+  return native ?? (await import("./embedded/embedded-git")).EmbeddedGit.open(layout);
 }
 
 function requireOwnWorkingTree({ layout, settings }: Backend): void {

@@ -1,5 +1,6 @@
 // Works out which two sides each source of a change compares. Nothing is checked out or fetched.
 import { UserError } from "../errors";
+import { nearestChoice } from "../nearest";
 import { joinPath } from "../paths";
 import type { Backend } from "./backend";
 import { commitBaseline, workingTreeBaseline, type Baseline, type BaselineContext } from "./baseline";
@@ -23,9 +24,13 @@ export async function loadBaseline(context: BaselineContext, source: ChangeSourc
       if (!(await git.resolveCommit("HEAD"))) return loadBaseline(context, { kind: "uncommitted" });
       return loadBaseline(context, { kind: "since", since: await defaultBranch(git) });
     }
-    case "patch":
+    case "patch": {
+      const { workingTreePatchBaseline } = await import("./patch");
+      const base = source.since === undefined ? await git.resolveCommit("HEAD") : await divergence(git, source.since);
+      return workingTreePatchBaseline(context, source.label, source.patch, base);
+    }
     case "pull-request":
-      throw new UserError("Patches and pull requests cannot be measured yet.");
+      return (await import("./pull-request")).pullRequestBaseline(context, source.number);
     case "files":
       return namedFilesBaseline(context, source.paths);
   }
@@ -45,20 +50,13 @@ async function requireCommit(git: Backend, revision: string): Promise<string> {
   const names = ["HEAD", ...(await git.refNames())];
   const nearest = names.includes(name)
     ? undefined
-    : (names.find((ref) => ref.endsWith(`/${name}`)) ?? (await nearestTo(name, names)));
+    : (names.find((ref) => ref.endsWith(`/${name}`)) ?? nearestChoice(name, names));
   const remedy = nearest
     ? `did you mean ${JSON.stringify(nearest + revision.slice(name.length))}?`
     : shallowCommits(git.layout).length > 0
       ? 'this clone is shallow, so fetch more of it with "git fetch --unshallow".'
       : "name a branch, tag or commit that this clone has.";
   throw new UserError(`Unknown ref ${JSON.stringify(revision)}; ${remedy}`);
-}
-
-async function nearestTo(given: string, choices: readonly string[]): Promise<string | undefined> {
-  if (choices.length === 0) return undefined;
-  const { closest, distance } = await import("fastest-levenshtein");
-  const nearest = closest(given, choices.toSorted());
-  return distance(given, nearest) <= Math.max(2, given.length / 3) ? nearest : undefined;
 }
 
 async function divergence(git: Backend, since: string, until = "HEAD"): Promise<string> {
@@ -97,7 +95,7 @@ async function namedFilesBaseline(context: BaselineContext, names: readonly stri
       : all.filter((path) => name === "" || path.startsWith(`${name}/`));
     for (const path of matches) paths.add(path);
     if (matches.length > 0) continue;
-    const nearest = await nearestTo(name, all);
+    const nearest = nearestChoice(name, all.sort());
     const remedy = nearest ? `did you mean ${JSON.stringify(nearest)}?` : "name one that exists and is not ignored.";
     throw new UserError(`The repository has no file ${JSON.stringify(name)}; ${remedy}`);
   }
