@@ -23,6 +23,8 @@ export interface ProjectChange {
 export interface ProjectGraph {
   /** Sorted; the root project is ".". */
   readonly all: readonly string[];
+  /** The sorted paths of all manifests, lock files and workspace files that were looked at. */
+  readonly manifests: readonly string[];
   /** Each direct dependency, once for each pair of projects. */
   readonly links: readonly Link[];
   /** The nearest project above a file. */
@@ -46,7 +48,7 @@ export function readProjects(view: FileView): ProjectGraph {
     ecosystem.read(manifests, found);
     return found;
   });
-  return new ManifestGraph(declarations);
+  return new ManifestGraph(manifests, declarations);
 }
 
 class ManifestGraph implements ProjectGraph {
@@ -59,7 +61,10 @@ class ManifestGraph implements ProjectGraph {
   private readonly closures = new Map<string, Set<string>>();
   private readonly unread: Projects["unread"];
 
-  constructor(declarations: readonly Declarations[]) {
+  constructor(
+    readonly manifests: readonly string[],
+    declarations: readonly Declarations[],
+  ) {
     for (const { directory, manifest } of declarations.flatMap((found) => found.projects))
       if (!this.manifestOf.has(directory || ".")) this.manifestOf.set(directory || ".", manifest);
     this.all = this.manifestOf.size > 0 ? [...this.manifestOf.keys()].sort() : ["."];

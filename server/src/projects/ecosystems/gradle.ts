@@ -17,7 +17,7 @@ const WORKSPACE_FILES = [
 const STRING_OR_COMMENT = /"""[\s\S]*?"""|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\/\/.*|\/\*[\s\S]*?\*\//g;
 const REFERENCE = /\bproject\s*\(\s*(?:path\s*[:=]\s*)?(?:["']([^"'$]*)["'])?[^)]*\)(\s*\{)?|\bprojects\.([\w.]+)/g;
 
-interface Build {
+export interface Build {
   root: string;
   /** Directories by Gradle's path, such as ":libs:core". The root is ":". */
   directories: Map<string, string>;
@@ -29,20 +29,25 @@ interface Build {
 export const gradle: Ecosystem = {
   fileNames: /\.gradle(\.kts)?$|^gradle\.(properties|lockfile)$|\.versions\.toml$/,
   read(manifests, found) {
-    const builds = manifests.filter((path) => SETTINGS.test(path)).map((path) => readSettings(path, found));
-    const known = new Set(builds.flatMap((build) => [...build.directories.values()]));
-    // A folder that the settings include in a way that cannot be read is still known by its build script.
-    for (const script of manifests.filter((path) => /(^|\/)build\.gradle(\.kts)?$/.test(path))) {
-      const directory = directoryOf(script);
-      if (known.has(directory)) continue;
-      const build = [...directoriesAbove(directory)].flatMap((above) => builds.filter(({ root }) => root === above))[0];
-      const path = `:${directory.slice(build?.root.length).replace(/^\//, "").replaceAll("/", ":")}`;
-      if (build !== undefined && !build.directories.has(path)) build.directories.set(path, directory);
-      else builds.push({ root: directory, directories: new Map([[":", directory]]), included: [], settings: script });
-    }
+    const builds = readBuilds(manifests, found);
     for (const build of builds) readBuild(build, builds, found);
   },
 };
+
+export function readBuilds(manifests: readonly string[], found: Declarations): Build[] {
+  const builds = manifests.filter((path) => SETTINGS.test(path)).map((path) => readSettings(path, found));
+  const known = new Set(builds.flatMap((build) => [...build.directories.values()]));
+  // A folder that the settings include in a way that cannot be read is still known by its build script.
+  for (const script of manifests.filter((path) => /(^|\/)build\.gradle(\.kts)?$/.test(path))) {
+    const directory = directoryOf(script);
+    if (known.has(directory)) continue;
+    const build = [...directoriesAbove(directory)].flatMap((above) => builds.filter(({ root }) => root === above))[0];
+    const path = `:${directory.slice(build?.root.length).replace(/^\//, "").replaceAll("/", ":")}`;
+    if (build !== undefined && !build.directories.has(path)) build.directories.set(path, directory);
+    else builds.push({ root: directory, directories: new Map([[":", directory]]), included: [], settings: script });
+  }
+  return builds;
+}
 
 function codeOf(path: string, { view }: Declarations): string {
   return (view.text(path) ?? "").replace(STRING_OR_COMMENT, (token) => (token.startsWith("/") ? "" : token));

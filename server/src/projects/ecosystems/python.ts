@@ -135,7 +135,7 @@ function readSetupPy(manifest: string, found: Declarations): void {
 }
 
 /** The folder that pip is run from to install a requirements file. */
-function homeOf(manifest: string): string {
+export function homeOf(manifest: string): string {
   const folder = directoryOf(manifest);
   return fileNameOf(folder) === "requirements" ? directoryOf(folder) : folder;
 }
