@@ -1,11 +1,14 @@
-// Bundles the extension, the server, the command line and the parser worker into dist/, beside the grammars.
-import { build } from "esbuild";
+// Bundles the extension, the server, the command line, the parser worker and the graph's page into dist/, beside the
+// grammars and their licences. It installs the dependencies first when they are missing.
 import { createHash } from "node:crypto";
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
-import { basename, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { thirdPartyNotices } from "./notices.mjs";
+import { installDependencies, root } from "./support.mjs";
 
-const root = fileURLToPath(new URL("..", import.meta.url));
+installDependencies();
+const { build } = await import("esbuild");
+
 const dist = join(root, "dist");
 
 const WASM = [
@@ -37,11 +40,19 @@ function extractorBuild() {
 mkdirSync(dist, { recursive: true });
 for (const file of WASM) copyFileSync(file, join(dist, basename(file)));
 
-await build({
+const common = {
   absWorkingDir: root,
-  entryPoints: Object.fromEntries(Object.entries(ENTRIES).filter(([, path]) => existsSync(join(root, path)))),
   outdir: dist,
   bundle: true,
+  metafile: true,
+  minifySyntax: true,
+  minifyWhitespace: true,
+  logLevel: "warning",
+};
+
+const programs = await build({
+  ...common,
+  entryPoints: Object.fromEntries(Object.entries(ENTRIES).filter(([, path]) => existsSync(join(root, path)))),
   platform: "node",
   target: "node20",
   format: "cjs",
@@ -50,7 +61,10 @@ await build({
   // The ES module build calls createRequire(import.meta.url), which a CommonJS bundle cannot serve.
   alias: { "web-tree-sitter": join(root, "node_modules/web-tree-sitter/web-tree-sitter.cjs") },
   define: { "process.env.BLAST_RADIUS_EXTRACTOR_BUILD": JSON.stringify(extractorBuild()) },
-  minifySyntax: true,
-  minifyWhitespace: true,
-  logLevel: "warning",
 });
+const page = await build({ ...common, entryPoints: { graph: "client/webview/main.ts" }, target: "chrome130" });
+
+const bundled = [programs, page].flatMap(({ metafile }) =>
+  Object.keys(metafile.inputs).map((path) => resolve(root, path)),
+);
+writeFileSync(join(dist, "THIRD-PARTY-NOTICES.txt"), thirdPartyNotices([...bundled, ...WASM]));

@@ -60,6 +60,8 @@ export interface Analysis {
   readonly findings: readonly Finding[];
   /** Faults in `.blast-radius.toml`. The command line refuses to go on; the editor shows them. */
   readonly configurationProblems: readonly { file: string; line?: number; message: string }[];
+  /** Every test file of the repository, selected or not. Sorted. */
+  readonly testFiles: readonly string[];
   /** Undefined when the file's language is not analysed, or the file is skipped. */
   lenses(file: string): Lens[] | undefined;
   /** The calls that the lens on that name counts. */

@@ -1,0 +1,76 @@
+// The webview that holds the graph. Its page is fixed: names reach it as messages, never as HTML.
+import * as vscode from "vscode";
+import { openPlace } from "../navigation";
+import { messageOf, Part } from "../parts";
+import { uriOf } from "../repositories";
+import type { ShownRadius } from "../shown-radius";
+import type { Graph, PageMessage } from "./messages";
+import { graphOf } from "./model";
+
+export class GraphPanel extends Part {
+  private panel: vscode.WebviewPanel | undefined;
+  private graph: Graph | undefined;
+
+  constructor(
+    private readonly extensionUri: vscode.Uri,
+    private readonly shown: ShownRadius,
+  ) {
+    super();
+    this.own(shown.onDidChange(() => this.send()));
+    this.own({ dispose: () => this.panel?.dispose() });
+  }
+
+  /** The first time, below the active group, so that the report above it stays in sight. */
+  async reveal(): Promise<void> {
+    if (this.panel) return this.panel.reveal();
+    const asset = (...path: string[]): vscode.Uri => vscode.Uri.joinPath(this.extensionUri, ...path);
+    const page = new TextDecoder().decode(await vscode.workspace.fs.readFile(asset("media", "graph.html")));
+    await vscode.commands.executeCommand("workbench.action.newGroupBelow");
+    const options = { enableScripts: true, localResourceRoots: [asset("dist"), asset("media")] };
+    const panel = vscode.window.createWebviewPanel(
+      "blastRadius.graph",
+      "Blast Radius graph",
+      vscode.ViewColumn.Active,
+      options,
+    );
+    this.panel = panel;
+    panel.iconPath = asset("media", "icon.png");
+    panel.webview.html = page
+      .replaceAll("%SOURCE%", panel.webview.cspSource)
+      .replaceAll("%NONCE%", crypto.randomUUID())
+      .replace("%STYLE%", () => panel.webview.asWebviewUri(asset("media", "graph.css")).toString())
+      .replace("%SCRIPT%", () => panel.webview.asWebviewUri(asset("dist", "graph.js")).toString());
+    panel.webview.onDidReceiveMessage((message: PageMessage) =>
+      this.receive(message).catch((error: unknown) => vscode.window.showWarningMessage(messageOf(error))),
+    );
+    panel.onDidChangeViewState(() => this.shown.setViewing(this, panel.visible));
+    panel.onDidDispose(() => {
+      this.panel = undefined;
+      this.shown.setViewing(this, false);
+    });
+    this.shown.setViewing(this, true);
+  }
+
+  private send(): void {
+    const { current } = this.shown;
+    if (!this.panel?.visible || !current) return;
+    const { title, reach, problem } = current;
+    const note = problem ?? (reach?.isEmpty ? "Nothing has changed." : "No function, type or value has changed.");
+    this.graph = { title, note, ...(reach ? graphOf(reach) : { nodes: [], edges: [] }) };
+    void this.panel.webview.postMessage(this.graph);
+  }
+
+  private async receive(message: PageMessage): Promise<void> {
+    const repository = this.shown.current?.repository;
+    if (!repository) return;
+    if (message.type === "ready") return this.send();
+    if (message.type === "open") {
+      const node = this.graph?.nodes.find(({ id }) => id === message.id);
+      if (node) await openPlace(uriOf(repository, node.file), node.line, { preserveFocus: true });
+      return;
+    }
+    const defaultUri = uriOf(repository, "blast-radius.svg");
+    const target = await vscode.window.showSaveDialog({ defaultUri, filters: { "SVG image": ["svg"] } });
+    if (target) await vscode.workspace.fs.writeFile(target, new TextEncoder().encode(message.svg));
+  }
+}

@@ -1,0 +1,151 @@
+// Runs the language server, restarts it when it dies, and types its messages. Trouble goes to the log and to the
+// view, never to a pop-up.
+import * as vscode from "vscode";
+import type { LanguageClient } from "vscode-languageclient/node";
+import type {
+  ClientNotifications,
+  InitializationOptions,
+  RepositoryStatus,
+  Requests,
+  ServerNotifications,
+} from "../../server/src/protocol";
+import type { Memory } from "./memory";
+import { messageOf, Part } from "./parts";
+
+/** A server that dies this often in this time would only die again. */
+const MOST_CRASHES = 4;
+const CRASH_WINDOW = 3 * 60_000;
+
+const currentSettings = (): unknown => vscode.workspace.getConfiguration().get("blastRadius");
+
+export class LanguageServer extends Part {
+  private readonly reportChanged = this.own(new vscode.EventEmitter<string>());
+  /** With the repository's URI. */
+  readonly onReportChanged = this.reportChanged.event;
+  /** Undefined until the server has looked. */
+  repositories: RepositoryStatus[] | undefined;
+  stopped = false;
+  private client: Promise<LanguageClient | undefined> = Promise.resolve(undefined);
+  private crashes: number[] = [];
+  private hadFocus = vscode.window.state.focused;
+
+  constructor(
+    private readonly module: string,
+    private readonly log: vscode.LogOutputChannel,
+    private readonly memory: Memory,
+  ) {
+    super();
+    this.own(vscode.workspace.onDidGrantWorkspaceTrust(() => this.start()));
+    this.own(vscode.window.onDidChangeWindowState(({ focused }) => this.onFocus(focused)));
+    this.own(
+      vscode.workspace.onDidChangeConfiguration((event) => {
+        if (!event.affectsConfiguration("blastRadius")) return;
+        this.send("workspace/didChangeConfiguration", { settings: { blastRadius: currentSettings() } });
+      }),
+    );
+  }
+
+  /** Stops the one that is running first. */
+  async start(): Promise<void> {
+    const stopping = this.stop();
+    this.setState(undefined, false);
+    this.client = stopping.then(() => this.launch());
+    await this.client;
+  }
+
+  async stop(): Promise<void> {
+    const client = this.client;
+    this.client = Promise.resolve(undefined);
+    await (await client)?.dispose().catch((error: unknown) => this.log.debug(messageOf(error)));
+  }
+
+  async request<M extends keyof Requests>(method: M, params: Requests[M]["params"]): Promise<Requests[M]["result"]> {
+    const client = await this.client;
+    if (!client?.isRunning()) throw new Error('The server is not running. Run "Blast Radius: Restart server".');
+    return client.sendRequest(method, params);
+  }
+
+  async processId(): Promise<number | undefined> {
+    return (await this.client)?.serverProcess?.pid;
+  }
+
+  notify<M extends keyof ClientNotifications>(method: M, params: ClientNotifications[M]): void {
+    this.send(method, params);
+  }
+
+  private send(method: string, params: object): void {
+    this.client
+      .then((client) => (client?.isRunning() ? client.sendNotification(method, params) : undefined))
+      .catch((error: unknown) => this.log.error(messageOf(error)));
+  }
+
+  /** Watchers miss things, and most of those happen while the user is in another window. */
+  private onFocus(focused: boolean): void {
+    if (focused && !this.hadFocus) this.notify("blastRadius/refresh", {});
+    this.hadFocus = focused;
+  }
+
+  private async launch(): Promise<LanguageClient | undefined> {
+    const { CloseAction, ErrorAction, LanguageClient, RevealOutputChannelOn, TransportKind } =
+      await import("vscode-languageclient/node");
+    class QuietClient extends LanguageClient {
+      override error(message: string, data?: unknown): void {
+        super.error(message, data, false);
+      }
+    }
+    const client = new QuietClient(
+      "blastRadius",
+      "Blast Radius",
+      { module: this.module, transport: TransportKind.ipc },
+      {
+        // Any file can be part of a change, and the server tells a language from the path.
+        documentSelector: [{ scheme: "file" }],
+        outputChannel: this.log,
+        revealOutputChannelOn: RevealOutputChannelOn.Never,
+        initializationOptions: (): InitializationOptions => ({
+          extension: true,
+          trusted: vscode.workspace.isTrusted,
+          blastRadius: currentSettings(),
+          comparisons: this.memory.comparisons,
+        }),
+        initializationFailedHandler: () => false,
+        errorHandler: {
+          error: () => ({ action: ErrorAction.Continue, handled: true }),
+          closed: () => ({
+            action: this.survivesCrash() ? CloseAction.Restart : CloseAction.DoNotRestart,
+            handled: true,
+          }),
+        },
+      },
+    );
+    const on = <M extends keyof ServerNotifications>(
+      method: M,
+      handle: (params: ServerNotifications[M]) => void,
+    ): unknown => client.onNotification(method, handle);
+    on("blastRadius/status", ({ repositories }) => this.setState(repositories, false));
+    on("blastRadius/reportChanged", ({ uri }) => this.reportChanged.fire(uri));
+    try {
+      this.crashes = [];
+      await client.start();
+      this.log.info(`The server runs as process ${client.serverProcess?.pid}.`);
+    } catch (error) {
+      this.log.error(`The server did not start: ${messageOf(error)}`);
+      this.setState(undefined, true);
+    }
+    return client;
+  }
+
+  private survivesCrash(): boolean {
+    this.crashes = [...this.crashes.filter((time) => Date.now() - time < CRASH_WINDOW), Date.now()];
+    const restart = this.crashes.length < MOST_CRASHES;
+    this.log.error(restart ? "The server died; starting it again." : "The server keeps dying; not starting it again.");
+    this.setState(undefined, !restart);
+    return restart;
+  }
+
+  private setState(repositories: RepositoryStatus[] | undefined, stopped: boolean): void {
+    this.repositories = repositories;
+    this.stopped = stopped;
+    this.changed.fire();
+  }
+}

@@ -1,0 +1,35 @@
+// The user's choices that outlast the window, by repository URI.
+import type * as vscode from "vscode";
+import type { Comparison, Report } from "../../server/src/protocol";
+import { Part } from "./parts";
+
+export class Memory extends Part {
+  constructor(private readonly state: vscode.Memento) {
+    super();
+  }
+
+  get comparisons(): Record<string, Comparison> {
+    return this.state.get("comparisons", {});
+  }
+
+  async setComparison(repository: string, comparison: Comparison): Promise<void> {
+    await this.state.update("comparisons", { ...this.comparisons, [repository]: comparison });
+  }
+
+  /** The co-changed files that the user has waved away for the present change. */
+  dismissed(repository: string): string[] {
+    return this.state.get(`dismissed ${repository}`, []);
+  }
+
+  async setDismissed(repository: string, files: string[]): Promise<void> {
+    await this.state.update(`dismissed ${repository}`, files.length > 0 ? files : undefined);
+    this.changed.fire();
+  }
+
+  /** A dismissal ends with the change that predicted the file, so that the next change is told again. */
+  async expireDismissed(repository: string, { pending, logical_radius }: Report): Promise<void> {
+    const before = this.dismissed(repository);
+    const after = before.filter((file) => logical_radius.missing.some((missing) => missing.file === file));
+    if (pending.length === 0 && after.length < before.length) await this.setDismissed(repository, after);
+  }
+}

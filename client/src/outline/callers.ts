@@ -1,0 +1,88 @@
+// The rows of changed definitions, their callers, and the callers of those.
+import { type ChangedDefinition, compareText, count, type Place } from "../../../server/src/protocol";
+import { type CallingFunction, isUntested, keyOf, type Reach, type Standing } from "./reach";
+import { listed, paged, type Row } from "./row";
+
+/** With more changed definitions than this, only those with an untested caller start expanded. */
+const FEW = 3;
+
+export const STANDING_WORDS: Record<Standing, string> = {
+  unprotected: "untested",
+  untested: "untested",
+  flaky: "only flaky tests",
+  entry: "entry point",
+  tested: "tested",
+  possible: "possible",
+};
+
+const STANDING_REASONS: Record<Standing, string> = {
+  unprotected: "No test reaches it.",
+  untested: "No test reaches it.",
+  flaky: "Only tests that are declared flaky reach it.",
+  entry: "No test reaches it, but its file is an entry point.",
+  tested: "A test reaches it.",
+  possible: "The receiver's type is unknown, and only the name fits.",
+};
+
+function callerRows(reach: Reach, callers: CallingFunction[], path: Place[]): Row[] {
+  return paged(callers, (caller) => {
+    const { file, line, name, standing, hits } = caller;
+    const isCycle = path.some((place) => keyOf(place) === keyOf(caller));
+    const further = isCycle ? [] : reach.callersOf(caller);
+    const chain = [...path, caller].map((place) => place.name).join(" → ");
+    const coverage = hits !== undefined && (hits === 0 ? "never ran" : `ran ${count(hits, "time")}`);
+    const through = caller.edge === "dispatch" ? ", through an interface or base type" : "";
+    return {
+      key: keyOf(caller),
+      mark: standing,
+      label: name,
+      detail: listed(STANDING_WORDS[standing], caller.critical && "critical", coverage),
+      explanation: `From the change: ${chain}${through}. ${STANDING_REASONS[standing]}`,
+      file,
+      line,
+      children: further.length > 0 ? () => callerRows(reach, further, [...path, caller]) : undefined,
+    };
+  });
+}
+
+function countsOf(callers: CallingFunction[]): string {
+  const sure = callers.filter(({ standing }) => standing !== "possible");
+  const possible = callers.length > sure.length ? ` (+${callers.length - sure.length} possible)` : "";
+  const untested = sure.filter(({ tested }) => !tested).length;
+  // With no caller in the Report there may still be some: the code may run without being named.
+  if (sure.length === 0) return possible.slice(3, -1);
+  return `${count(sure.length, "caller")}, ${untested} untested${possible}`;
+}
+
+const CHANGE_WORDS: Record<ChangedDefinition["change"], string> = {
+  added: "added",
+  edited: "edited",
+  signature: "signature changed",
+  removed: "removed",
+};
+
+/** Those with the most untested callers first. */
+export function changedRows(reach: Reach): Row[] {
+  const entries = reach.changed
+    .map((definition) => {
+      const callers = reach.callersOf(definition);
+      return { definition, callers, untested: callers.filter(isUntested).length };
+    })
+    .sort((a, b) => b.untested - a.untested || compareText(a.definition.file, b.definition.file));
+  return paged(entries, ({ definition, callers, untested }) => {
+    const { file, line, name, kind, change } = definition;
+    const whole = reach.report.structural.narrowing.find((narrowed) => narrowed.file === file)?.reason;
+    const what = reach.overview.subject ? "As if its body had changed." : `This ${kind}: ${CHANGE_WORDS[change]}.`;
+    return {
+      key: keyOf(definition),
+      mark: kind,
+      label: name,
+      detail: listed(change !== "edited" && CHANGE_WORDS[change], countsOf(callers)),
+      explanation: whole ? `${what} All of the file counts as changed: ${whole}` : what,
+      file,
+      line,
+      expanded: untested > 0 || entries.length <= FEW,
+      children: callers.length > 0 ? () => callerRows(reach, callers, [definition]) : undefined,
+    };
+  });
+}

@@ -1,0 +1,111 @@
+// A Report's flat list of calls, indexed as functions and their callers. It has no dependency on VS Code.
+import {
+  type ChangedDefinition,
+  compareText,
+  count,
+  type Overview,
+  type Place,
+  type ReachedCaller,
+  type Report,
+  type Severity,
+} from "../../../server/src/protocol";
+
+/** How well a caller is guarded, worst first. "unprotected" is an untested caller that carries a warning. */
+const STANDINGS = ["unprotected", "untested", "flaky", "entry", "tested", "possible"] as const;
+export type Standing = (typeof STANDINGS)[number];
+
+export interface CallingFunction extends ReachedCaller {
+  standing: Standing;
+}
+
+export const keyOf = ({ file, name }: Pick<Place, "file" | "name">): string => `${file}\0${name}`;
+
+export const rankOf = (standing: Standing): number => STANDINGS.indexOf(standing);
+
+export const isUntested = ({ standing }: CallingFunction): boolean =>
+  standing === "unprotected" || standing === "untested";
+
+function byRisk(a: CallingFunction, b: CallingFunction): number {
+  return (
+    Number(a.standing === "possible") - Number(b.standing === "possible") ||
+    Number(b.critical ?? false) - Number(a.critical ?? false) ||
+    rankOf(a.standing) - rankOf(b.standing) ||
+    compareText(a.file, b.file) ||
+    a.line - b.line
+  );
+}
+
+export class Reach {
+  readonly report: Report;
+  /** Outside test code. */
+  readonly changed: ChangedDefinition[];
+  /** The functions that carry a warning, by key. */
+  readonly unprotected = new Map<string, ReachedCaller>();
+  private readonly entryPoints: Set<string>;
+  private readonly calls = new Map<string, ReachedCaller[]>();
+
+  constructor(readonly overview: Overview) {
+    this.report = overview.report;
+    this.changed = this.report.changed.filter(({ test }) => !test);
+    this.entryPoints = new Set(this.report.structural.untested_entry_points);
+    const flagged = new Map<string, Severity>(
+      overview.flagged.map((call) => [`${call.file}:${call.line}`, call.severity]),
+    );
+    for (const call of this.report.callers) {
+      if (call.test) continue;
+      const callee = keyOf({ file: call.calls_file, name: call.calls });
+      if (!this.calls.has(callee)) this.calls.set(callee, []);
+      this.calls.get(callee)?.push(call);
+      const severity = call.tested ? undefined : flagged.get(`${call.file}:${call.line}`);
+      if (severity === "hint") this.entryPoints.add(call.file);
+      else if (severity) this.unprotected.set(keyOf(call), call);
+    }
+  }
+
+  get isEmpty(): boolean {
+    const { changed, diffusion, trust } = this.report;
+    return changed.length + diffusion.files + diffusion.generated_ignored === 0 && trust.fallback === "targeted";
+  }
+
+  /** Each function once, at its first sure call, least protected first. Test code is left out. */
+  callersOf(callee: Pick<Place, "file" | "name">): CallingFunction[] {
+    const functions = new Map<string, CallingFunction>();
+    for (const call of this.calls.get(keyOf(callee)) ?? []) {
+      const known = functions.get(keyOf(call));
+      if (known && (known.edge !== "possible" || call.edge === "possible")) continue;
+      functions.set(keyOf(call), { ...call, standing: this.standingOf(call) });
+    }
+    return [...functions.values()].sort(byRisk);
+  }
+
+  private standingOf(call: ReachedCaller): Standing {
+    if (call.edge === "possible") return "possible";
+    if (call.tested) return call.flaky_only ? "flaky" : "tested";
+    if (this.unprotected.has(keyOf(call))) return "unprotected";
+    return this.entryPoints.has(call.file) ? "entry" : "untested";
+  }
+}
+
+export interface Totals {
+  changed: number;
+  unprotected: number;
+  broken: number;
+  files: number;
+}
+
+export function totalsOf(reaches: readonly Reach[]): Totals {
+  const sum = (measure: (reach: Reach) => number): number =>
+    reaches.reduce((total, reach) => total + measure(reach), 0);
+  return {
+    changed: sum(({ changed }) => changed.length),
+    unprotected: sum(({ unprotected }) => unprotected.size),
+    broken: sum(({ report }) => report.broken.length),
+    files: sum(({ report }) => report.diffusion.files + report.diffusion.generated_ignored),
+  };
+}
+
+/** "3 changed, 2 unprotected". */
+export function summaryOf({ changed, unprotected, broken, files }: Totals): string {
+  if (changed + broken === 0) return files > 0 ? `${count(files, "file")} changed` : "no change";
+  return `${changed} changed, ${unprotected} unprotected${broken > 0 ? `, ${broken} broken` : ""}`;
+}

@@ -1,0 +1,105 @@
+// The quick fixes on a warning. Each is an ordinary workspace edit, which the user can undo, or opens a file.
+import { type CodeAction, CodeActionKind, type Range, type WorkspaceEdit } from "vscode-languageserver";
+import { TextDocument } from "vscode-languageserver-textdocument";
+import type { Analysis } from "../../engine";
+import { fileNameOf } from "../../paths";
+import type { Finding, Span } from "../../report/findings";
+import { TOP_LEVEL } from "../../report/report";
+import { diagnosticOf } from "../diagnostics";
+import type { Session } from "../session";
+import type { Located } from "../workspace";
+import { declareEntryPoint } from "./entry-point";
+import type { Insertion, ReadFile } from "./insertion";
+import { silenceCall } from "./silence";
+import { nearestTo } from "./test-layout";
+import { startTest } from "./test-stub";
+
+/** On a changed function, a test is offered for this many of its callers. */
+const MOST_CALLERS = 3;
+
+class Fixes {
+  private readonly read: ReadFile;
+
+  constructor(
+    private readonly analysis: Analysis,
+    private readonly session: Session,
+  ) {
+    this.read = (file) => session.textOf(file);
+  }
+
+  forFinding(finding: Finding): (CodeAction | undefined)[] {
+    if (finding.code === "untested-reach") {
+      return [this.openTest(finding), ...finding.related.slice(0, MOST_CALLERS).map((call) => this.startTest(call))];
+    }
+    if (finding.code !== "unprotected-caller") return [];
+    const entryPoint = finding.severity === "hint" ? undefined : declareEntryPoint(finding.file, this.read);
+    return [
+      this.startTest(finding),
+      this.openTest(finding),
+      this.inserting(`Declare ${fileNameOf(finding.file)} an entry point`, entryPoint),
+      this.inserting("Silence the warning for this call", silenceCall(finding, this.read(finding.file) ?? "")),
+    ];
+  }
+
+  /** The test that reaches this place; else one of its file; else the closest in the directory tree. */
+  private openTest({ file, line }: Span): CodeAction | undefined {
+    const { analysis, session } = this;
+    const [reaching] = analysis.explain(file, line)?.fromTest ?? [];
+    const ofFile = analysis.report.structural.direct.find((dependent) => dependent.file === file)?.tests ?? [];
+    const test = reaching?.file ?? nearestTo(file, ofFile)[0] ?? nearestTo(file, analysis.testFiles)[0];
+    if (test === undefined) return undefined;
+    const title = `Open the nearest test, ${fileNameOf(test)}`;
+    const where = [session.locations.uriOf(test), reaching?.line ?? 1];
+    return { title, command: { title, command: session.client.commands.open, arguments: where } };
+  }
+
+  private startTest({ file, line }: Span): CodeAction | undefined {
+    const { analysis, session } = this;
+    const around = analysis.functionAt(file, line)?.name ?? TOP_LEVEL;
+    const name = around === TOP_LEVEL ? fileNameOf(file) : around;
+    const { commands } = analysis.report.tests;
+    const stub = startTest({ file, name, testFiles: analysis.testFiles, commands, read: this.read });
+    const action = this.inserting(`Start a test for ${name}`, stub);
+    if (!stub || !action) return undefined;
+    const firstLine = (this.read(stub.file) ?? "").split("\n").length;
+    const where = [session.locations.uriOf(stub.file), firstLine];
+    return { ...action, command: { title: action.title, command: session.client.commands.open, arguments: where } };
+  }
+
+  private inserting(title: string, insertion: Insertion | undefined): CodeAction | undefined {
+    const edit = insertion && this.editOf(insertion);
+    return edit && { title, edit };
+  }
+
+  /** Undefined when it needs a new file and the client cannot make one. */
+  private editOf({ file, offset, text }: Insertion): WorkspaceEdit | undefined {
+    const uri = this.session.locations.uriOf(file);
+    const before = this.read(file);
+    const position = TextDocument.create(uri, "", 0, before ?? "").positionAt(offset);
+    const newText = before?.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text;
+    const edits = [{ range: { start: position, end: position }, newText }];
+    const support = this.session.client.capabilities.workspace?.workspaceEdit;
+    const change = { textDocument: { uri, version: this.session.versionOf(file) }, edits };
+    if (before !== undefined)
+      return support?.documentChanges ? { documentChanges: [change] } : { changes: { [uri]: edits } };
+    if (support && !support.resourceOperations?.includes("create")) return undefined;
+    return { documentChanges: [{ kind: "create", uri, options: { overwrite: false, ignoreIfExists: false } }, change] };
+  }
+}
+
+export function quickFixesAt(analysis: Analysis, { session, file }: Located, { start, end }: Range): CodeAction[] {
+  const fixes = new Fixes(analysis, session);
+  const actions = new Map<string, CodeAction>();
+  for (const finding of analysis.findings) {
+    if (finding.file !== file || finding.line - 1 < start.line || finding.line - 1 > end.line) continue;
+    const diagnostic = diagnosticOf(finding, session.locations, session.client.settings);
+    if (!diagnostic) continue;
+    for (const action of fixes.forFinding(finding)) {
+      if (!action || actions.has(action.title)) continue;
+      actions.set(action.title, { ...action, kind: CodeActionKind.QuickFix, diagnostics: [diagnostic] });
+    }
+    // Each fix reads files, so a selection of many warnings gets those of its first.
+    if (actions.size > 0) break;
+  }
+  return [...actions.values()];
+}

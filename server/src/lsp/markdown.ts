@@ -1,0 +1,6 @@
+import { printable } from "../report/wording";
+
+/** Keeps a name from the repository plain text, whatever Markdown, HTML or icon syntax it holds. */
+export function escapeMarkdown(text: string): string {
+  return printable(text).replace(/[\\`*_[\]()<>&!#|~$]/g, "\\$&");
+}

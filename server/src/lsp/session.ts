@@ -1,0 +1,247 @@
+// One repository in the editor: feeds buffers and disk events to its engine, and publishes what comes out.
+import { basename, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { DidChangeWatchedFilesNotification } from "vscode-languageserver";
+import type { TextDocument } from "vscode-languageserver-textdocument";
+import type { Analysis, Engine } from "../engine";
+import type { Comparison, RepositoryStatus } from "../protocol";
+import type { Report } from "../report/report";
+import { type Client, messageOf } from "./client";
+import { DiagnosticsPublisher } from "./diagnostics";
+import { LensProvider } from "./lenses";
+import { Locations, readText } from "./locations";
+import { IndexingProgress } from "./progress";
+import { Scheduler } from "./scheduler";
+import { isGitState, TreeWatcher, WorkingTreeFilter } from "./watching";
+
+/** Joins a burst of keystrokes, and leaves most of 200 ms for the analysis. */
+const TYPING_PAUSE = 60;
+/** Lets git finish a checkout, and the editor reload its buffers. */
+const DISK_PAUSE = 200;
+/** A file that is written without end, such as a log, costs one look at git in this time. */
+const DISK_INTERVAL = 1000;
+/** How long a lens, hover or quick fix waits for the index before it is answered without. */
+const INDEX_GRACE = 250;
+/** Parsing fewer files than this is an ordinary update, not indexing. */
+const INDEXING_FILES = 50;
+
+export class Session {
+  readonly locations: Locations;
+  readonly lenses: LensProvider;
+  private readonly diagnostics: DiagnosticsPublisher;
+  private readonly progress: IndexingProgress;
+  private readonly scheduler: Scheduler<Analysis>;
+  private readonly filter: WorkingTreeFilter;
+  private readonly buffers = new Map<string, TextDocument>();
+  private readonly disposals: (() => void)[] = [];
+  private state: Pick<RepositoryStatus, "state" | "message"> = { state: "indexing" };
+  private chosenComparison: Comparison | undefined;
+  private publishedReport: Report | undefined;
+  private diskTimer: NodeJS.Timeout | undefined;
+  private diskReadAt = -Infinity;
+  private rebuildWanted = false;
+
+  /** Call `start` once `locations` knows the client's name for the repository. */
+  static async open(client: Client, directory: string, onStatus: () => void): Promise<Session> {
+    const { Engine } = await import("../engine");
+    const engine = await Engine.open(directory, {
+      trusted: client.options.trusted !== false,
+      onProgress: (done, total) => session.onProgress(done, total),
+      onPendingReady: () => session.scheduler.invalidate(TYPING_PAUSE),
+    });
+    const session: Session = new Session(client, engine, onStatus);
+    return session;
+  }
+
+  private constructor(
+    readonly client: Client,
+    private readonly engine: Engine,
+    private readonly onStatus: () => void,
+  ) {
+    this.locations = new Locations(engine.root);
+    this.lenses = new LensProvider(client);
+    this.diagnostics = new DiagnosticsPublisher(client, this.locations);
+    this.progress = new IndexingProgress(client);
+    this.filter = new WorkingTreeFilter(engine.root);
+    this.scheduler = new Scheduler({
+      compute: () => this.analyse(),
+      publish: (analysis) => this.publish(analysis),
+      fail: (error) => this.fail(error),
+    });
+  }
+
+  get root(): string {
+    return this.engine.root;
+  }
+
+  get status(): RepositoryStatus {
+    const { locations } = this;
+    const comparison = this.chosenComparison ?? this.client.settings.compare;
+    return { uri: locations.uriOf(""), name: basename(this.root), mounts: locations.mounts, comparison, ...this.state };
+  }
+
+  start(): void {
+    this.chosenComparison = this.client.options.comparisons?.[this.status.uri];
+    const watchers = this.engine.gitDirectories.map(
+      (directory) => new TreeWatcher(directory, isGitState, () => this.diskChanged()),
+    );
+    if (this.client.watchesFiles) {
+      const pattern = { globPattern: { baseUri: this.status.uri, pattern: "**/*" } };
+      const registered = this.client.connection.client.register(DidChangeWatchedFilesNotification.type, {
+        watchers: [pattern],
+      });
+      this.client.inBackground(registered.then((registration) => this.disposals.push(() => registration.dispose())));
+    } else {
+      const accepts = (path: string): boolean => this.filter.accepts(path);
+      watchers.push(new TreeWatcher(this.root, accepts, () => this.diskChanged()));
+    }
+    this.disposals.push(...watchers.map((watcher) => () => watcher.close()));
+    this.scheduler.invalidate(0);
+  }
+
+  async dispose(): Promise<void> {
+    this.scheduler.stop();
+    clearTimeout(this.diskTimer);
+    for (const dispose of this.disposals) dispose();
+    this.progress.end();
+    this.diagnostics.clear();
+    await this.engine.dispose();
+  }
+
+  setBuffer(file: string, document: TextDocument): void {
+    this.buffers.set(file, document);
+    this.locations.rememberDocument(file, document.uri);
+    this.engine.setBuffer(file, document.getText());
+    this.scheduler.invalidate(TYPING_PAUSE);
+  }
+
+  closeBuffer(file: string): void {
+    this.buffers.delete(file);
+    this.lenses.forget(file);
+    this.engine.closeBuffer(file);
+    this.scheduler.invalidate(TYPING_PAUSE);
+  }
+
+  /** The file as the user sees it: its buffer, else the disk. */
+  textOf(file: string): string | undefined {
+    return this.buffers.get(file)?.getText() ?? readText(join(this.root, file));
+  }
+
+  versionOf(file: string): number | null {
+    return this.buffers.get(file)?.version ?? null;
+  }
+
+  fileChanged(file: string): void {
+    if (this.filter.accepts(file)) this.diskChanged();
+  }
+
+  diskChanged(): void {
+    const pause = Math.max(DISK_PAUSE, this.diskReadAt + DISK_INTERVAL - performance.now());
+    this.diskTimer ??= setTimeout(() => this.readDisk(), pause);
+  }
+
+  settingsChanged(): void {
+    this.scheduler.invalidate(0);
+  }
+
+  compare(comparison: Comparison): void {
+    this.chosenComparison = comparison;
+    this.scheduler.invalidate(0);
+    this.onStatus();
+  }
+
+  rebuildIndex(): Promise<unknown> {
+    this.rebuildWanted = true;
+    this.setState({ state: "indexing" });
+    this.readDisk();
+    return this.ask(() => null);
+  }
+
+  /** Answers from an analysis of everything received so far, whose diagnostics are published. */
+  ask<R>(read: (analysis: Analysis) => R): Promise<R> {
+    if (this.diskTimer) this.readDisk();
+    return this.scheduler.ask(read);
+  }
+
+  /** As `ask`. Our own watches can miss events, so a question that follows no edit is taken to be about the disk. */
+  askAfterLookingAtDisk<R>(read: (analysis: Analysis) => R): Promise<R> {
+    if (this.scheduler.upToDate) this.readDisk();
+    return this.ask(read);
+  }
+
+  /** For what the user did not ask for: undefined, soon, while the repository is being indexed or cannot be read. */
+  async askUnlessIndexing<R>(read: (analysis: Analysis) => R): Promise<R | undefined> {
+    if (this.state.state === "failed") return undefined;
+    let timer: NodeJS.Timeout | undefined;
+    let abandoned = false;
+    const indexing = new Promise<undefined>((resolve) => {
+      timer = setInterval(() => this.state.state === "indexing" && resolve(undefined), INDEX_GRACE);
+    });
+    try {
+      return await Promise.race([this.scheduler.ask((analysis) => (abandoned ? undefined : read(analysis))), indexing]);
+    } catch (error) {
+      if (this.state.state === "ready") this.client.logError(error);
+      return undefined;
+    } finally {
+      abandoned = true;
+      clearInterval(timer);
+    }
+  }
+
+  private readDisk(): void {
+    clearTimeout(this.diskTimer);
+    this.diskTimer = undefined;
+    this.diskReadAt = performance.now();
+    this.engine.refresh();
+    this.scheduler.invalidate(0);
+  }
+
+  private async analyse(): Promise<Analysis> {
+    if (this.rebuildWanted) {
+      this.rebuildWanted = false;
+      await this.engine.rebuildIndex();
+    }
+    const { depth, coChange } = this.client.settings;
+    try {
+      const source = { kind: this.status.comparison };
+      const analysis = await this.engine.analyse({ source, history: "background", warningDepth: depth, coChange });
+      if (!this.rebuildWanted) this.setState({ state: "ready" });
+      return analysis;
+    } finally {
+      this.progress.end();
+    }
+  }
+
+  private publish(analysis: Analysis): void {
+    this.diagnostics.publish(analysis);
+    const [before, after] = [this.publishedReport, analysis.report];
+    this.publishedReport = after;
+    if (before?.fingerprint !== after.fingerprint || !isDeepStrictEqual(before, after)) {
+      this.client.notify("blastRadius/reportChanged", { uri: this.status.uri });
+    }
+    this.lenses.refreshIfChanged(analysis);
+  }
+
+  /** Nothing that may be out of date stays on screen. The next change tries again. */
+  private fail(error: unknown): void {
+    if (this.state.message !== messageOf(error)) {
+      this.client.logError(error);
+      this.lenses.withdraw();
+    }
+    this.diagnostics.clear();
+    this.publishedReport = undefined;
+    this.setState({ state: "failed", message: messageOf(error) });
+  }
+
+  private onProgress(done: number, total: number): void {
+    if (total < INDEXING_FILES && this.state.state !== "indexing") return;
+    this.setState({ state: "indexing" });
+    this.progress.report(done, total);
+  }
+
+  private setState(state: Session["state"]): void {
+    if (isDeepStrictEqual(state, this.state)) return;
+    this.state = state;
+    this.onStatus();
+  }
+}
