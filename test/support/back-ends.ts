@@ -7,6 +7,7 @@ import type { ChangeSource, Comparison } from "../../server/src/repository/types
 import { scratchDirectory } from "./repository";
 
 export const UNCOMMITTED = { kind: "uncommitted" } as const;
+export const posixOnly = process.platform === "win32" ? it.skip : it;
 
 const undoSteps: (() => unknown)[] = [];
 

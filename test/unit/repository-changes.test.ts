@@ -2,10 +2,18 @@ import assert from "node:assert/strict";
 import { chmodSync, existsSync, rmSync, symlinkSync, truncateSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { readThrough } from "../../server/src/repository/file-view";
-import { compare, lines, onBothBackEnds, open, standIn, storedPaths, summary, UNCOMMITTED } from "../support/back-ends";
+import {
+  compare,
+  lines,
+  onBothBackEnds,
+  posixOnly,
+  open,
+  standIn,
+  storedPaths,
+  summary,
+  UNCOMMITTED,
+} from "../support/back-ends";
 import { commit, git, repositoryWith, scratchDirectory, write } from "../support/repository";
-
-const posixOnly = process.platform === "win32" ? it.skip : it;
 
 onBothBackEnds("uncommitted work", (embedded) => {
   it("has staged, unstaged, untracked, deleted and renamed files, and no ignored ones", async () => {
@@ -264,15 +272,20 @@ onBothBackEnds("uncommitted work", (embedded) => {
       );
     });
 
-    it("calls a file unreadable when it vanishes or becomes a folder", async () => {
-      const root = repositoryWith({ "a.ts": "a\n", "b.ts": "b\n" });
+    it("never gives other content for an id, when a file is rewritten, vanishes or becomes a folder", async () => {
+      const root = repositoryWith({ "a.ts": "a\n", "b.ts": "b\n", "c.ts": "c\n" }, { "x.ts": "x\n", "y.ts": "y\n" });
       const { snapshot } = await compare(root);
-      write(root, { "a.ts": null, "b.ts": null, "b.ts/c.ts": "c\n" });
-      assert.deepEqual(await snapshot.read(["a.ts", "b.ts"]), [{ skipped: "unreadable" }, { skipped: "unreadable" }]);
+      write(root, { "a.ts": null, "b.ts": null, "b.ts/in.ts": "in\n", "c.ts": "C\n", "x.ts": null, "y.ts": "Y\n" });
+      assert.deepEqual(
+        (await snapshot.read(["a.ts", "b.ts", "c.ts", "x.ts", "y.ts"])).map(({ text, skipped }) => text ?? skipped),
+        ["a\n", "b\n", "c\n", "unreadable", "unreadable"],
+      );
       assert.deepEqual(summary(await compare(root)), [
         "deleted a.ts +0 -1",
         "deleted b.ts +0 -1",
-        "added b.ts/c.ts +1 -0",
+        "added b.ts/in.ts +1 -0",
+        "modified c.ts +1 -1",
+        "added y.ts +1 -0",
       ]);
     });
 

@@ -10,6 +10,7 @@ import {
   doubtKinds,
   lines,
   onBothBackEnds,
+  posixOnly,
   open,
   setVariable,
   standIn,
@@ -19,7 +20,6 @@ import {
 } from "../support/back-ends";
 import { commit, git, repositoryWith, scratchDirectory, write } from "../support/repository";
 
-const posixOnly = process.platform === "win32" ? it.skip : it;
 const BASE = { "src/a.ts": "a\n", "src/b.ts": "b\n", "docs/c.ts": lines("c") };
 
 function cloneOf(origin, ...options) {

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../../server/src/errors";
+import { compareTrees } from "../../server/src/repository/changes";
 import { parseIndex } from "../../server/src/repository/embedded/index-file";
 import { parseSettings } from "../../server/src/repository/embedded/settings";
 import { countChangedLines } from "../../server/src/repository/line-counts";
@@ -51,6 +52,17 @@ describe("the readers of a repository", () => {
       linesAdded: 1,
       linesDeleted: 0,
     });
+  });
+
+  it("hold a bounded amount of text for a huge change", async () => {
+    const content = { text: "x".repeat(2 * 1024 * 1024) };
+    const read = async (files) => files.map(() => content);
+    const tree = new Map(Array.from({ length: 50 }, (_, index) => [`${index}.js`, { id: `${index}`, mode: "100644" }]));
+    const changes = await compareTrees({ tree: new Map(), read }, { tree, read });
+    assert.deepEqual(
+      [changes.length, changes.filter(({ change }) => change.after.skipped === "too-large").length],
+      [50, 17],
+    );
   });
 
   it("decode any bytes, and leave them as they were", () => {

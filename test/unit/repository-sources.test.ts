@@ -5,6 +5,7 @@ import {
   doubtKinds,
   lines,
   onBothBackEnds,
+  posixOnly,
   open,
   setVariable,
   standIn,
@@ -13,7 +14,6 @@ import {
 } from "../support/back-ends";
 import { commit, git, repositoryWith, scratchDirectory, write } from "../support/repository";
 
-const posixOnly = process.platform === "win32" ? it.skip : it;
 const output = (root, ...args) => execFileSync("git", args, { cwd: root });
 const patchSource = (patch, since?) =>
   ({ kind: "patch", patch: Buffer.from(patch), label: "patch from stdin", since }) as const;

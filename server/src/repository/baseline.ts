@@ -39,7 +39,7 @@ export async function workingTreeBaseline(
 ): Promise<Baseline> {
   const { git } = context;
   const [tree, working] = await Promise.all([context.readTree(base), context.readWorkingTree()]);
-  const saved = filesOnDisk(git.layout.root, working.stored);
+  const saved = filesOnDisk(git, working);
   const read: ReadVersions = async (files) => {
     // A file outside a sparse checkout, or whose edits git was told to overlook, is read as the index has it.
     const hidden = files.filter(({ path, id }) => working.stored.get(path) !== id);

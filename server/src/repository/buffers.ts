@@ -5,7 +5,7 @@ import { directoriesAbove } from "../paths";
 import { blobId, FILE_MODE, isEnabled, SUBMODULE_MODE, type Backend } from "./backend";
 import type { Baseline } from "./baseline";
 import { describeChange, sortByPath, type KeyedChange, type Side } from "./changes";
-import { contentOf, readBytes, statOf } from "./disk";
+import { statOf } from "./disk";
 import { contentOfText, textOf } from "./text";
 import type { Content } from "./types";
 import type { WorkingTree } from "./working-tree";
@@ -110,22 +110,8 @@ export class BufferOverlay {
     }
     const { mode } = this.working.entries.get(path)!;
     if (changed?.after?.id === id) return { path, saved: changed.after.content, before, mode };
-    const saved = await this.readSaved(path, id);
+    const saved = (await this.baseline.saved.read([path]))[0]!;
     return { path, saved, before: changed ? before : { path, id, mode, content: saved }, mode };
-  }
-
-  /** The file may have been saved since git was asked, so the disk is believed only if it still has that id. */
-  private async readSaved(path: string, id: string): Promise<Content> {
-    const bytes = readBytes(join(this.git.layout.root, path));
-    const content = contentOf(bytes);
-    if (!(bytes instanceof Uint8Array)) {
-      if (bytes.skipped === "too-large") return content;
-    } else if ([bytes, textOf(content) ?? bytes].some((form) => blobId(this.git.settings, form) === id)) {
-      return content;
-    }
-    if (this.working.rules.attributesOf(path).get("filter")) return content;
-    const [blob] = await this.git.readBlobs([id]);
-    return blob instanceof Uint8Array ? contentOf(blob) : content;
   }
 
   private couldHold(path: string): boolean {

@@ -36,6 +36,13 @@ export async function contentId(
   return blobId(git.settings, `\0not read\0${path}\0${stats.size}\0${stats.mtimeMs}`);
 }
 
+/** Under a filter there is no telling, and the answer is yes. */
+export function isContentOf(git: Backend, rules: PathRules, path: string, bytes: Uint8Array, id: string): boolean {
+  if (blobId(git.settings, bytes) === id) return true;
+  const attributes = rules.attributesOf(path);
+  return Boolean(attributes.get("filter")) || blobId(git.settings, convert(git, attributes, bytes) ?? bytes) === id;
+}
+
 /** What git would store, where that is not the bytes themselves. */
 function convert(git: Backend, attributes: Map<string, string | boolean>, bytes: Uint8Array): Buffer | undefined {
   if (attributes.get("working-tree-encoding")) return Buffer.from(normaliseText(decodeText(bytes)));

@@ -1,4 +1,4 @@
-// Counts the lines added and deleted by a shortest edit, as `git diff --minimal --numstat` does.
+// Counts the lines added and deleted by a shortest edit. Git's heuristics now and then count a few more.
 // Past a budget, lines that merely moved stop counting, so that a rewritten giant never stalls a keystroke.
 
 export interface LineCounts {

@@ -29,9 +29,9 @@ export async function workingTreePatchBaseline(
   patch: Uint8Array,
   base: string | undefined,
 ): Promise<Baseline> {
-  const { entries, stored, conflicts, doubts } = await context.readWorkingTree();
-  const applied = await applyInMemory(context.git, label, patch, entries, filesOnDisk(context.git.layout.root, stored));
-  return { ...applied, base, conflicts, doubts: [...doubts, ...applied.doubts] };
+  const working = await context.readWorkingTree();
+  const applied = await applyInMemory(context.git, label, patch, working.entries, filesOnDisk(context.git, working));
+  return { ...applied, base, conflicts: working.conflicts, doubts: [...working.doubts, ...applied.doubts] };
 }
 
 export async function applyInMemory(

@@ -8,8 +8,8 @@ export interface RenameCandidate {
   id: string;
 }
 
-/** With more than this many squared pairs left to compare, only unedited renames are found. */
-export const MAX_RENAME_CANDIDATES = 400;
+/** Git's own limit: with more pairs left to compare than its square, only unedited renames are found. */
+export const MAX_RENAME_CANDIDATES = 1000;
 const MIN_SIMILARITY = 0.5;
 
 /** Returns the old path of each renamed file, by its new one. `readTexts` gives undefined for a file with no text. */
@@ -40,12 +40,22 @@ export async function findRenames<Candidate extends RenameCandidate>(
   const pairs = sources.length * targets.length;
   if (pairs === 0 || pairs > MAX_RENAME_CANDIDATES ** 2) return renames;
 
-  const profiles = (await readTexts([...sources, ...targets])).map((text) => profileOf(text ?? ""));
-  const scored: { from: string; to: string; score: number; sameName: boolean }[] = [];
+  const texts = (await readTexts([...sources, ...targets])).map((text) => text ?? "");
+  const targetTexts = texts.splice(sources.length);
   const pause = pacer();
-  for (const [sourceIndex, { path: from }] of sources.entries()) {
-    for (const [targetIndex, { path: to }] of targets.entries()) {
-      const score = similarity(profiles[sourceIndex]!, profiles[sources.length + targetIndex]!);
+  const holders = new Map<string, [target: number, size: number][]>();
+  for (const [target, text] of targetTexts.entries()) {
+    for (const [piece, size] of piecesOf(text))
+      if (!holders.get(piece)?.push([target, size])) holders.set(piece, [[target, size]]);
+    await pause();
+  }
+  const scored: { from: string; to: string; score: number; sameName: boolean }[] = [];
+  for (const [source, { path: from }] of sources.entries()) {
+    const shared = new Float64Array(targets.length);
+    for (const [piece, size] of piecesOf(texts[source]!))
+      for (const holder of holders.get(piece) ?? []) shared[holder[0]]! += Math.min(size, holder[1]);
+    for (const [target, { path: to }] of targets.entries()) {
+      const score = shared[target]! / Math.max(texts[source]!.length, targetTexts[target]!.length);
       if (score >= MIN_SIMILARITY) scored.push({ from, to, score, sameName: fileNameOf(from) === fileNameOf(to) });
     }
     await pause();
@@ -61,22 +71,9 @@ export async function findRenames<Candidate extends RenameCandidate>(
   return renames;
 }
 
-interface Profile {
-  size: number;
-  /** How much of the text each distinct piece makes up. A piece ends at a line feed or after 64 characters. */
-  pieces: Map<string, number>;
-}
-
-function profileOf(text: string): Profile {
+/** How much of the text each distinct piece makes up. A piece ends at a line feed or after 64 characters. */
+function piecesOf(text: string): Map<string, number> {
   const pieces = new Map<string, number>();
   for (const piece of text.match(/[^\n]{0,63}[^]/g) ?? []) pieces.set(piece, (pieces.get(piece) ?? 0) + piece.length);
-  return { size: text.length, pieces };
-}
-
-function similarity(first: Profile, second: Profile): number {
-  const [small, large] = first.size < second.size ? [first, second] : [second, first];
-  if (small.size === 0 || small.size < large.size * MIN_SIMILARITY) return 0;
-  let shared = 0;
-  for (const [piece, size] of small.pieces) shared += Math.min(size, large.pieces.get(piece) ?? 0);
-  return shared / large.size;
+  return pieces;
 }

@@ -1,21 +1,36 @@
 // The saved side of a change, in the working tree or in a commit, and the Snapshot that lays unsaved text over it.
 import { join } from "node:path";
 import { isFileMode, type Backend, type Tree } from "./backend";
-import { contentOf, pacer, readBytes } from "./disk";
+import { isContentOf } from "./content-ids";
+import { contentOf, pacer, readBytes, type Skipped } from "./disk";
 import type { Content, Snapshot } from "./types";
+import type { WorkingTree } from "./working-tree";
 
 export type SavedFiles = Omit<Snapshot, "unsaved">;
 
-const UNREADABLE: Content = { skipped: "unreadable" };
+const UNREADABLE: Skipped = { skipped: "unreadable" };
 
-export function filesOnDisk(directory: string, stored: ReadonlyMap<string, string>): SavedFiles {
+/**
+ * A file may have been saved again since git was asked. It is then read from git, or else is unreadable until the next
+ * refresh, so that nothing is ever remembered under the id of other content.
+ */
+export function filesOnDisk(git: Backend, { stored, rules }: WorkingTree): SavedFiles {
+  const directory = git.layout.root;
   const read = async (paths: readonly string[]): Promise<Content[]> => {
     const contents: Content[] = [];
+    const outdated: { index: number; id: string }[] = [];
     const pause = pacer();
-    for (const path of paths) {
-      contents.push(stored.has(path) ? contentOf(readBytes(join(directory, path))) : UNREADABLE);
+    for (const [index, path] of paths.entries()) {
+      const id = stored.get(path);
+      const bytes = id === undefined ? UNREADABLE : readBytes(join(directory, path));
+      contents.push(contentOf(bytes));
+      const isCurrent =
+        bytes instanceof Uint8Array ? isContentOf(git, rules, path, bytes, id!) : bytes.skipped === "too-large";
+      if (id !== undefined && !isCurrent) outdated.push({ index, id });
       await pause();
     }
+    const blobs = await git.readBlobs(outdated.map(({ id }) => id));
+    for (const [at, { index }] of outdated.entries()) contents[index] = contentOf(blobs[at]!);
     return contents;
   };
   return { stored, directory, read };

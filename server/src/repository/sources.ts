@@ -102,7 +102,7 @@ async function namedFilesBaseline(context: BaselineContext, names: readonly stri
   return {
     label: "named files",
     base,
-    saved: filesOnDisk(context.git.layout.root, working.stored),
+    saved: filesOnDisk(context.git, working),
     changes: sortByPath([...paths].map((path) => assumeChange(path, working.entries.get(path)!.id))),
     conflicts: working.conflicts,
     doubts: working.doubts,

@@ -1,10 +1,10 @@
 // Objects and refs through isomorphic-git, on a file system that cannot write. Follows alternates.
 // The library loads each pack whole and keeps what it unpacks, so its cache is dropped when it has grown or lies idle.
 import { expandOid, listRefs, readObject, resolveRef } from "isomorphic-git";
-import { lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { UserError } from "../../errors";
-import type { Entry } from "../backend";
+import type { Entry, Tree } from "../backend";
 import { readOrEmpty } from "../disk";
 import { shallowCommits, type Layout } from "../layout";
 import { refusal } from "./refusal";
@@ -17,6 +17,7 @@ export interface Commit {
 }
 
 const MAX_UNPACKED_BYTES = 48 * 1024 * 1024;
+const MAX_RECENT_TREES = 500;
 const IDLE_MILLISECONDS = 30_000;
 /** Git's own limit on alternates of alternates. */
 const MAX_ALTERNATE_DEPTH = 5;
@@ -27,9 +28,12 @@ const promised =
   async (...args: Arguments): Promise<Result> =>
     call(...args);
 const forbidden = (): Promise<never> => Promise.reject(new Error("The repository is read-only."));
+const NO_SUCH_FILE = Object.assign(new Error("No such file."), { code: "ENOENT" });
 const fs = {
   promises: {
-    readFile: promised(readFileSync),
+    // Each packed object is first looked for as a loose one, and making that error was most of the cost of history.
+    readFile: (file: string, options?: BufferEncoding): Promise<Buffer | string> =>
+      file && existsSync(file) ? promised(readFileSync)(file, options) : Promise.reject(NO_SUCH_FILE),
     readdir: promised(readdirSync),
     readlink: promised(readlinkSync),
     stat: promised(statSync),
@@ -48,6 +52,7 @@ export class ObjectStore {
   private readonly idle = setTimeout(() => this.dropCache(), IDLE_MILLISECONDS).unref();
   /** This git directory, then those whose objects it borrows. */
   private gitDirectories: string[] = [];
+  private readonly recentTrees = new Map<string, Tree>();
   private shallow = new Set<string>();
 
   constructor(private readonly layout: Layout) {}
@@ -97,7 +102,16 @@ export class ObjectStore {
   }
 
   /** One level of a tree, or of a commit's tree, by name. */
-  async children(id: string): Promise<Map<string, Entry>> {
+  async children(id: string): Promise<Tree> {
+    // A walk of history meets each tree twice in a row: as a commit's, then as its parent's.
+    if (this.recentTrees.size > MAX_RECENT_TREES) this.recentTrees.delete(this.recentTrees.keys().next().value!);
+    const children = this.recentTrees.get(id) ?? (await this.parseTree(id));
+    this.recentTrees.delete(id);
+    this.recentTrees.set(id, children);
+    return children;
+  }
+
+  private async parseTree(id: string): Promise<Tree> {
     const { type, bytes } = (await this.read(id)) ?? missing(id);
     if (type !== "tree") return this.children((await this.commit(id)).tree);
     const children = new Map<string, Entry>();
@@ -137,6 +151,7 @@ export class ObjectStore {
 
   private dropCache(): void {
     this.cache = {};
+    this.recentTrees.clear();
     this.unpackedBytes = 0;
   }
 
