@@ -139,6 +139,7 @@ function reachedProjects({ projects }: Report, most: number): Section {
 function missing({ logical_radius: history, pending }: Report, most: number): Section {
   const title = "Usually changed too";
   if (pending.includes("history")) return { title, blocks: [say("History is still being read.")] };
+  if (history.unavailable) return { title, blocks: [say("History could not be read: ", name(history.unavailable))] };
   const rows = history.missing.map(({ file, confidence, triggers: [first, ...others] }) => [
     name(file),
     confidence.toFixed(2),
