@@ -141,7 +141,7 @@ export class ImpactTree extends Part implements vscode.TreeDataProvider<TreeNode
     const totals = totalsOf(reaches);
     const value = totals.unprotected + totals.broken;
     this.view.badge = { value, tooltip: summaryOf(totals) };
-    this.view.description = only && (only.comparison === "branch" ? "whole branch" : "uncommitted work");
+    this.view.title = only?.comparison === "branch" ? "Whole branch" : "Blast Radius";
     this.view.message = state === "failed" ? only?.message : undefined;
 
     const unanalysed = reaches.some(({ report }) => report.structural.unavailable.length > 0);

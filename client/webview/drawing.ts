@@ -102,7 +102,7 @@ export function draw(scene: SVGGElement, picture: Picture, view: View): Drawn {
   for (const { x, y, width, height, name } of layout.projects) {
     const [left, top] = [x - width / 2, y - height / 2];
     add(scene, "rect", { class: "project", x: left, y: top, width, height, rx: 6 });
-    add(scene, "text", { class: "project-name", x: left + 6, y: top + 10 }, shortened(name));
+    add(scene, "text", { class: "project-name", x: left + 6, y: top + 12 }, shortened(name));
   }
   for (const edge of layout.edges) {
     const [from, to] = [boxes.get(edge.from), boxes.get(edge.to)];

@@ -1,6 +1,7 @@
-// Places a picture's shapes with dagre: columns from left to right, and a box around each project.
+// Places a picture's shapes with dagre, in columns from left to right. The shapes of one project in one column are
+// stacked in a box that dagre sees as one node: its own clusters would pull shapes out of their columns.
 import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel, type Point } from "@dagrejs/dagre";
-import type { Picture, Shape } from "./folding";
+import { grouped, type Picture, type Shape } from "./folding";
 
 /** `x` and `y` are those of the centre. */
 export interface Box {
@@ -18,50 +19,67 @@ export interface Layout {
   edges: { from: string; to: string; points: Point[] }[];
 }
 
-export const SHAPE_HEIGHT = 36;
+const SHAPE_HEIGHT = 34;
+const GAP = 6;
+const PROJECT_TITLE = 12;
 /** Room for the headings. */
-const TOP = 34;
+const TOP = 28;
 
 export function layOut({ shapes, edges }: Picture, widthOf: (shape: Shape) => number): Layout {
-  const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ compound: true });
-  graph.setGraph({ rankdir: "LR", nodesep: 8, edgesep: 14, ranksep: 22, marginx: 12, marginy: TOP });
+  const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
+  graph.setGraph({ rankdir: "LR", nodesep: 8, edgesep: 6, ranksep: 48, marginx: 8, marginy: TOP });
   const widths = new Map<number, number>();
   for (const shape of shapes) widths.set(shape.column, Math.max(widths.get(shape.column) ?? 0, widthOf(shape)));
 
   // dagre keeps nodes in plain objects, so it gets ids of our own making.
-  const projects = [...new Set(shapes.map(({ project }) => project).filter(Boolean))];
-  projects.forEach((_, index) => graph.setNode(`p${index}`, { width: 0, height: 0 }));
-  const placed = new Map(shapes.map((shape, index) => [shape.id, { id: `n${index}`, shape }]));
-  for (const { id, shape } of placed.values()) {
-    graph.setNode(id, { width: widths.get(shape.column) ?? 0, height: SHAPE_HEIGHT });
-    if (shape.project) graph.setParent(id, `p${projects.indexOf(shape.project)}`);
+  const groups = grouped(shapes, ({ id, column, project }) => (project ? `${column} ${project}` : `\0${id}`));
+  const stacks = [...groups.values()].map((members, index) => {
+    const { column = 0, project = "" } = members[0] ?? {};
+    return { id: `n${index}`, members, column, project, width: widths.get(column) ?? 0 };
+  });
+  for (const { id, members, project, width } of stacks) {
+    const height = project ? PROJECT_TITLE + GAP + members.length * (SHAPE_HEIGHT + GAP) : SHAPE_HEIGHT;
+    graph.setNode(id, { width: width + 2 * GAP, height });
   }
 
-  // Edges as long as the distance between their columns hold each shape in its own.
-  const links = edges.flatMap(([fromId, toId]) => {
-    const [from, to] = [placed.get(fromId), placed.get(toId)];
-    return from && to ? [{ from, to }] : [];
+  // Edges as long as the distance between their columns hold each stack in its own.
+  const stackOf = new Map(stacks.flatMap((stack) => stack.members.map(({ id }) => [id, stack] as const)));
+  const links = edges.flatMap(([from, to]) => {
+    const [source, target] = [stackOf.get(from), stackOf.get(to)];
+    return source && target ? [{ from, to, source, target }] : [];
   });
-  for (const { from, to } of links) graph.setEdge(from.id, to.id, { minlen: to.shape.column - from.shape.column });
-  const reached = new Set(links.map(({ to }) => to.id));
-  for (const { id, shape } of placed.values()) {
-    if (shape.column > 0 && !reached.has(id)) graph.setEdge("n0", id, { minlen: shape.column });
+  for (const { source, target } of links)
+    graph.setEdge(source.id, target.id, { minlen: target.column - source.column });
+  for (const { id, column } of stacks) {
+    if (column > 0 && !links.some(({ target }) => target.id === id)) graph.setEdge("n0", id, { minlen: column });
   }
   layout(graph);
 
-  const boxOf = (id: string): Box => {
-    const { x = 0, y = 0, width, height } = graph.node(id);
-    return { x, y, width, height };
-  };
+  const placed = new Map<string, Box & { shape: Shape }>();
+  const projects: Layout["projects"] = [];
+  const sources = grouped(links, ({ to }) => to);
+  /** Ordering a stack by where its edges come from keeps them from crossing. */
+  const pull = ({ id }: Shape): number =>
+    Math.min(...(sources.get(id) ?? []).map(({ from }) => placed.get(from)?.y ?? 0), 1e9);
+  for (const { id, members, project, width } of stacks) {
+    const { x = 0, y = 0, height } = graph.node(id);
+    if (project) projects.push({ x, y, width: width + 2 * GAP, height, name: project });
+    const first = project ? y - height / 2 + PROJECT_TITLE + GAP + SHAPE_HEIGHT / 2 : y;
+    members
+      .toSorted((a, b) => Number(a.kind === "fold") - Number(b.kind === "fold") || pull(a) - pull(b))
+      .forEach((shape, row) =>
+        placed.set(shape.id, { x, y: first + row * (SHAPE_HEIGHT + GAP), width, height: SHAPE_HEIGHT, shape }),
+      );
+  }
   return {
     width: graph.graph().width ?? 0,
-    height: graph.graph().height ?? 0,
-    shapes: [...placed.values()].map(({ id, shape }) => ({ ...boxOf(id), shape })),
-    projects: projects.map((name, index) => ({ ...boxOf(`p${index}`), name })),
-    edges: links.map(({ from, to }) => ({
-      from: from.shape.id,
-      to: to.shape.id,
-      points: graph.edge(from.id, to.id).points ?? [],
+    height: (graph.graph().height ?? 0) - TOP + GAP,
+    shapes: [...placed.values()],
+    projects,
+    edges: links.map(({ from, to, source, target }) => ({
+      from,
+      to,
+      points: graph.edge(source.id, target.id).points ?? [],
     })),
   };
 }
