@@ -22,6 +22,7 @@ const ENTRIES = {
   extension: "client/src/extension.ts",
   server: "server/src/lsp/main.ts",
   cli: "server/src/cli/main.ts",
+  mcp: "server/src/mcp/main.ts",
   worker: "server/src/syntax/worker.ts",
 };
 

@@ -3,7 +3,7 @@ import type { Analysis, CoChangeOptions } from "../engine";
 import { UserError } from "../errors";
 import { formatJson, formatReport, type ReportFormat } from "../report/formats";
 import { count, trustVerdict } from "../report/wording";
-import { note, print, printLines, terminalOptions } from "./output";
+import { firstFew, note, print, printLines, terminalOptions } from "./output";
 import { type CommonFlags, type Session, withSession } from "./session";
 
 export const GATES = ["unprotected", "broken"] as const;
@@ -46,10 +46,6 @@ export function failedGates({ report, findings }: Analysis, gates: readonly Gate
   if (gates.includes("broken") && broken.length > 0)
     failures.push(`failed on ${count(broken.length, "broken call")}: ${firstFew(broken)}`);
   return failures;
-}
-
-export function firstFew(names: readonly string[]): string {
-  return names.slice(0, 3).join(", ") + (names.length > 3 ? ` and ${names.length - 3} more` : "");
 }
 
 async function printAffected({ engine, request }: Session, format: ReportFormat): Promise<number> {

@@ -51,3 +51,7 @@ export class Progress {
     this.drawn = false;
   }
 }
+
+export function firstFew(names: readonly string[]): string {
+  return names.slice(0, 3).join(", ") + (names.length > 3 ? ` and ${names.length - 3} more` : "");
+}

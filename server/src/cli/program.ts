@@ -1,13 +1,17 @@
-// The commands and their flags. A command's code, and the engine, load only when it runs.
-import { Command } from "commander";
+// The commands and their flags. The engine, and whatever only one command needs, load when they are used.
+import { Command, Option } from "commander";
 import { createRequire } from "node:module";
+import { resolve } from "node:path";
 import { version } from "../../../package.json";
 import { UserError } from "../errors";
+import type * as Mcp from "../mcp/main";
 import { nearestChoice } from "../nearest";
 import { REPORT_FORMATS } from "../report/formats";
+import type { AuditFlags } from "./audit/audit";
 import { callers } from "./callers";
 import { type Gate, GATES, impact } from "./impact";
 import { note } from "./output";
+import type { RunFlags } from "./run";
 import type { CommonFlags } from "./session";
 import { tests } from "./tests";
 import { decimal, nonEmpty, oneOf, pointInTime, repeated, wholeNumber } from "./values";
@@ -35,7 +39,7 @@ export function createProgram(finish: (status: number) => void): Command {
         "blast-radius --since-ref origin/main    the report on the whole branch",
         "blast-radius run                        run the tests that the change reaches",
         "blast-radius callers src/cart.ts:total  who uses a function",
-        "blast-radius help impact                the flags of one command",
+        "blast-radius help impact                --format, --fail-on and its other flags",
       ),
     );
   addCommonOptions(program);
@@ -76,7 +80,7 @@ export function createProgram(finish: (status: number) => void): Command {
     .command("tests")
     .description("list the test files to run; all of them when the change cannot be narrowed")
     .argument("[range]", RANGE)
-    .option("--format <format>", "text, json", oneOf(["text", "table", "json"]), "text")
+    .addOption(textOrJson())
     .option("-z, --null", "end each path with NUL, for xargs -0")
     .addHelpText(
       "after",
@@ -85,12 +89,22 @@ export function createProgram(finish: (status: number) => void): Command {
     .action(onChange(tests));
 
   program
+    .command("run")
+    .description("run those tests with the project's own runners")
+    .argument("[range]", RANGE)
+    .option("--dry-run", "print the commands, and run nothing")
+    .option("--output <file>", "save the result here instead of in the cache", nonEmpty)
+    .addOption(textOrJson())
+    .addHelpText("after", examples("blast-radius run", "blast-radius run --since-ref origin/main --dry-run"))
+    .action(onChange(async (flags: RunFlags) => (await import("./run")).run(flags)));
+
+  program
     .command("callers")
     .description("list who uses each subject")
     .argument("<subject...>", "file:line, file:name, name or Type.method")
     .option("--transitive", "also list the callers of the callers")
     .option("--exclude <subject>", "leave out calls from this function or file; repeatable", repeated)
-    .option("--format <format>", "text, json", oneOf(["text", "table", "json"]), "text")
+    .addOption(textOrJson())
     .addHelpText(
       "after",
       examples(
@@ -101,6 +115,32 @@ export function createProgram(finish: (status: number) => void): Command {
     .action(async (subjects: string[], _: unknown, command: Command) =>
       finish(await callers(subjects, command.optsWithGlobals())),
     );
+
+  program
+    .command("audit")
+    .description("check the selection of tests against a full run, or against history")
+    .argument("[range]", RANGE)
+    .option("--junit <file...>", "JUnit XML of a full run; exit 1 if a failing file was not selected", repeated)
+    .option("--replay <n>", "score the last n commits against the tests that their authors changed", wholeNumber(1))
+    .option("--ledger <file>", "append the result to this file as a line of JSON", nonEmpty)
+    .addOption(textOrJson())
+    .addHelpText(
+      "after",
+      examples(
+        "blast-radius audit HEAD~1..HEAD --junit junit.xml --ledger audits.jsonl",
+        "blast-radius audit --replay 20",
+      ),
+    )
+    .action(onChange(async (flags: AuditFlags) => (await import("./audit/audit")).audit(flags)));
+
+  program
+    .command("github-action", { hidden: true })
+    .action(async () => finish(await (await import("./github/action")).githubAction(program.opts())));
+
+  program
+    .command("mcp")
+    .description("serve the Model Context Protocol on stdio, for coding agents")
+    .action(() => (loadBundle("mcp") as typeof Mcp).serve(resolve(program.opts<CommonFlags>().repo ?? ".")));
 
   program
     .command("lsp")
@@ -135,6 +175,11 @@ function addCommonOptions(program: Command): void {
     .option("--max-files <n>", "more files than this changed", wholeNumber(0))
     .option("--min-density <n>", "the graph has fewer edges for each file", decimal())
     .option("--min-test-reachability <share>", "tests reach less of the code", decimal(1));
+}
+
+/** "table" is taken for "text", so that one --format serves every command. */
+function textOrJson(): Option {
+  return new Option("--format <format>", "text, json").argParser(oneOf(["text", "table", "json"])).default("text");
 }
 
 function parseGates(text: string, earlier: readonly Gate[] = []): Gate[] {

@@ -14,7 +14,7 @@ export function isUnderTestFolder(path: string): boolean {
 export function isSearchedForManifests(path: string): boolean {
   let [inSource, inTests] = [false, false];
   for (const folder of path.split("/").slice(0, -1)) {
-    if (/^(node_modules|vendor|testdata|site-packages|__fixtures__)$/.test(folder)) return false;
+    if (/^(node_modules|vendor|testdata|site-packages|\.yarn|\.venv|__fixtures__)$/.test(folder)) return false;
     if (!inSource && /^(deps|_build|target)$/.test(folder)) return false;
     if (inTests && folder === "fixtures") return false;
     inSource ||= /^(src|lib|app)$/.test(folder);

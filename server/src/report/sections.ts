@@ -41,7 +41,7 @@ export function countCallers({ callers }: Report): { callers: number; untested: 
   return { callers: distinct(direct), untested: distinct(direct.filter(({ tested }) => !tested)) };
 }
 
-function headline(report: Report): string {
+export function headline(report: Report): string {
   const { callers, untested } = countCallers(report);
   const parts = [
     `${count(report.changed.length, "definition")} changed in ${count(report.diffusion.files, "file")}`,

@@ -18,11 +18,17 @@ export const readCargo: RunnerReader = (view, projects) =>
         accepts: /\.rs$/,
         commands(files) {
           const selections = files.map((file) => select(relativeTo(directory, file), document, sources));
-          return [...groupBy(selections, ({ targets }) => targets.join("\0")).values()].flatMap((group) => {
-            const cargoTest = ["cargo", "test", ...group[0]!.targets];
-            const filters = [...new Set(group.map(({ module }) => module))];
-            if (filters.includes("")) return [cargoTest];
-            return inBatches(filters).map((batch) => [...cargoTest, "--", ...batch]);
+          const runs = [...groupBy(selections, ({ targets }) => targets.join("\0")).values()].map((group) => {
+            const modules = [...new Set(group.map(({ module }) => module))];
+            return { targets: group[0]!.targets, filters: modules.includes("") ? undefined : modules };
+          });
+          // Whole targets share a command; filters would apply to every target in it.
+          return [...groupBy(runs, ({ filters }) => filters)].flatMap(([filters, group]) => {
+            const batches = inBatches(group.map(({ targets }) => targets));
+            const commands = batches.map((batch) => ["cargo", "test", ...new Set(batch.flat())]);
+            return filters === undefined
+              ? commands
+              : inBatches(filters).map((batch) => [...commands[0]!, "--", ...batch]);
           });
         },
       };

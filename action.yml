@@ -1,0 +1,55 @@
+name: Blast Radius
+description: Reports what a pull request reaches, which callers no test reaches, and which tests and projects to run.
+branding:
+  icon: target
+  color: orange
+
+inputs:
+  github-token:
+    description: Posts the comment, which needs "pull-requests write". With a read-only token the rest still works.
+    default: ${{ github.token }}
+  comment:
+    description: Whether to keep a comment on the pull request (true or false).
+    default: "true"
+  fail-on:
+    description: Fails the step on "unprotected" callers, "broken" calls, or both, separated by a comma.
+    default: ""
+  ignore:
+    description: Globs of changed files to leave out, one a line.
+    default: ""
+  base:
+    description: The branch or commit to measure from. By default the base of the pull request, merge group or push.
+    default: ""
+  working-directory:
+    description: Where the repository is checked out.
+    default: .
+
+outputs:
+  kind:
+    description: Either "subset", or "all" when the whole suite has to run.
+    value: ${{ steps.report.outputs.kind }}
+  tests:
+    description: The test files to run, as a JSON array.
+    value: ${{ steps.report.outputs.tests }}
+  projects:
+    description: The changed and reached projects, as a JSON array.
+    value: ${{ steps.report.outputs.projects }}
+
+runs:
+  using: composite
+  steps:
+    - name: Build Blast Radius
+      shell: bash
+      working-directory: ${{ github.action_path }}
+      run: npm ci --include=dev --ignore-scripts --no-audit --no-fund && node scripts/build.mjs
+    - name: Report
+      id: report
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        INPUT_GITHUB_TOKEN: ${{ inputs.github-token }}
+        INPUT_COMMENT: ${{ inputs.comment }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_IGNORE: ${{ inputs.ignore }}
+        INPUT_BASE: ${{ inputs.base }}
+      run: node "$GITHUB_ACTION_PATH/dist/cli.js" github-action

@@ -1,0 +1,87 @@
+// Reads the failures in JUnit XML, and works out which test file each came from. Every runner says that differently.
+import { firstLineOf, listAt, tableAt, textAt, valueAt } from "../../data";
+import { UserError } from "../../errors";
+import { directoryOf, extensionOf } from "../../paths";
+import { parseXml } from "../../xml";
+
+export interface Failure {
+  name: string;
+  /** Paths, class names and package names that the case and its suites give, most telling first. */
+  hints: string[];
+  /** The message and the stack. */
+  output: string;
+}
+
+export function parseJunit(text: string, label: string): { cases: number; failures: Failure[] } {
+  let document;
+  try {
+    document = parseXml(text);
+  } catch (error) {
+    throw new UserError(`${label} is not valid XML (${firstLineOf(error)}); give the JUnit report of a finished run`);
+  }
+  if (!("testsuites" in document || "testsuite" in document))
+    throw new UserError(`${label} has no <testsuite>; give the JUnit report of a full run`);
+  const found = { cases: 0, failures: [] as Failure[] };
+  const visit = (suite: unknown, inherited: readonly string[]): void => {
+    const hints = [...attributesOf(suite, "file", "filepath", "name"), ...inherited];
+    for (const test of listAt(suite, "testcase")) {
+      found.cases++;
+      const faults = [...listAt(test, "failure"), ...listAt(test, "error")];
+      if (faults.length === 0) continue;
+      const name = textAt(test, "@name") ?? "";
+      const output = faults
+        .flatMap((fault) => (typeof fault === "string" ? fault : Object.values(tableAt(fault))))
+        .join("\n");
+      // A file that fails to load is reported as a case with the file's name.
+      found.failures.push({ name, hints: [...attributesOf(test, "file", "classname"), ...hints, name], output });
+    }
+    for (const inner of listAt(suite, "testsuite")) visit(inner, hints);
+  };
+  visit(valueAt(document, "testsuites") ?? document, []);
+  return found;
+}
+
+function attributesOf(element: unknown, ...names: string[]): string[] {
+  return names.flatMap((name) => textAt(element, `@${name}`) || []);
+}
+
+/** The test files that a failure may have come from: one where the report tells, none where nothing fits. */
+export function filesOf(failure: Failure, testFiles: readonly string[], textOf: (file: string) => string): string[] {
+  const hints = failure.hints.map((hint) => hint.replaceAll("\\", "/").replace(/^(\.\.?\/)+/, ""));
+  const endsWith = (path: string, ending: string): boolean => `/${path}`.endsWith(`/${ending}`);
+  const longest = (files: readonly string[]): string[] =>
+    files.filter((file) => !files.some((other) => other.endsWith(`/${file}`)));
+  const stemOf = (file: string): string => file.slice(0, file.length - extensionOf(file).length);
+  const searches: (() => readonly string[])[] = [
+    // A path from the project's folder, or an absolute one.
+    ...hints.map((hint) => () => testFiles.filter((file) => endsWith(file, hint))),
+    ...hints.map((hint) => () => longest(testFiles.filter((file) => endsWith(hint, file)))),
+    // The stack is more exact than a class name such as node:test's "test".
+    () => longest(testFiles.filter((file) => failure.output.includes(`/${file}:`))),
+    // "tests.test_cart.TestTotal" or "com.shop.CartTest$Inner", dropping classes from the end.
+    ...hints.flatMap((hint) => {
+      const parts = /^[\w-]+([.$+]\w+)*$/.test(hint) ? hint.split(/[.$+]/) : [];
+      const paths = parts.map((_, dropped) => parts.slice(0, parts.length - dropped).join("/"));
+      return paths.map((path) => () => testFiles.filter((file) => endsWith(stemOf(file), path)));
+    }),
+  ];
+  const title = failure.name
+    .split(" > ")
+    .at(-1)!
+    .replace(/[[(].*|(?<=^Test\w*)\/.*/s, "")
+    .replace(/^.*::/, "");
+  const mention = new RegExp(String.raw`(?<!\w)${title.replace(/[^\w\s]/g, "\\$&")}(?!\w)`);
+  const declaring = (files: readonly string[]): string[] =>
+    title === "" ? [] : files.filter((file) => mention.test(textOf(file)));
+  for (const search of searches) {
+    const files = search();
+    if (files.length === 1) return [...files];
+    if (files.length > 1) return declaring(files).length > 0 ? declaring(files) : [...files];
+  }
+  // Go names only the package, and .NET a class that need not match its folder: look for the test's own name.
+  const files = declaring(testFiles);
+  const near = files.filter((file) =>
+    hints.some((hint) => endsWith(hint, directoryOf(file)) || hint.endsWith(`.${stemOf(file).split("/").at(-1)}`)),
+  );
+  return near.length > 0 ? near : files;
+}

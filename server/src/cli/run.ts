@@ -1,0 +1,123 @@
+// `blast-radius run`: runs the selected tests with the project's own runners, and records what the result is a result of.
+import spawn from "cross-spawn";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { constants } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { cacheDirectory } from "../cache-directory";
+import { directoriesAbove, joinPath } from "../paths";
+import { formatJson } from "../report/formats";
+import type { TestCommand } from "../report/report";
+import { commandLine, count, printable } from "../report/wording";
+import { firstFew, note, print, printLines } from "./output";
+import { type CommonFlags, withSession } from "./session";
+import { explainSelection } from "./tests";
+
+export interface RunFlags extends CommonFlags {
+  format: string;
+  dryRun?: boolean;
+  output?: string;
+}
+
+interface Execution extends TestCommand {
+  /** Null when the program could not be started. */
+  exit_code: number | null;
+}
+
+const EXIT_CODES = { passed: 0, failed: 1, stale: 2, incomplete: 2 };
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+export function run(flags: RunFlags): Promise<number> {
+  return withSession(flags, async (session) => {
+    const { engine, request } = session;
+    const isJson = flags.format === "json";
+    const rootHash = createHash("sha256").update(engine.root).digest("hex").slice(0, 16);
+    const resultFile = resolve(flags.output ?? join(cacheDirectory(), "runs", `${rootHash}.json`));
+    // First of all, so that no failure below leaves an older result looking current.
+    if (!flags.dryRun) rmSync(resultFile, { force: true });
+
+    const { report } = await session.analyse();
+    const { tests, fingerprint } = report;
+    explainSelection(report);
+    if (tests.without_runner.length > 0) note(`no test runner was found for ${firstFew(tests.without_runner)}`);
+    if (flags.dryRun) {
+      await (isJson ? print(formatJson(tests.commands)) : printLines(tests.commands.map(commandLine).map(printable)));
+      return 0;
+    }
+
+    // The tests run on the working tree, whichever change selected them.
+    const treeFingerprint = async (): Promise<string> =>
+      (await session.analyse({ source: { kind: "uncommitted" } })).report.fingerprint;
+    const before = request.source?.kind === "uncommitted" ? fingerprint : await treeFingerprint();
+    const executions: Execution[] = [];
+    for (const command of tests.commands) {
+      note(commandLine(command));
+      const outcome = await execute(command, engine.root, isJson);
+      if (typeof outcome === "string") return 128 + constants.signals[outcome];
+      executions.push({ ...command, exit_code: outcome });
+    }
+    engine.refresh();
+    const isStale = (await treeFingerprint()) !== before;
+    const isIncomplete = tests.without_runner.length > 0 || executions.some(({ exit_code }) => exit_code === null);
+    const hasFailed = executions.some(({ exit_code }) => exit_code !== null && exit_code !== 0);
+    const status = hasFailed ? "failed" : isStale ? "stale" : isIncomplete ? "incomplete" : "passed";
+
+    const files = tests.files.map(({ file }) => file);
+    const { source, trust } = report;
+    const { kind, without_runner } = tests;
+    const result = { schema: 1, status, source, fingerprint, kind, files, commands: executions, without_runner, trust };
+    mkdirSync(dirname(resultFile), { recursive: true });
+    writeFileSync(resultFile, formatJson(result));
+    if (isJson) await print(formatJson(result));
+    const passed =
+      files.length === 0 ? "no test was run" : `${files.length} of ${count(tests.total, "test file")} passed`;
+    const verdicts = {
+      passed: kind === "all" ? passed : `${passed}; this is not a full run`,
+      failed: "tests failed",
+      stale:
+        "the working tree changed while the tests ran, so there is no result; run again, and have git ignore what tests write",
+      incomplete: "not every selected test could be run; run the rest yourself, as `blast-radius tests` lists them",
+    };
+    note(`${verdicts[status]} (saved in ${resultFile})`);
+    return EXIT_CODES[status];
+  });
+}
+
+/** The exit code, null if the program did not start, or the signal with which the user stopped us. */
+function execute(
+  { cwd, argv }: TestCommand,
+  root: string,
+  keepStdout: boolean,
+): Promise<number | null | NodeJS.Signals> {
+  const [program = "", ...args] = argv;
+  return new Promise((finish) => {
+    const child = spawn(program === "python" ? pythonFor(cwd, root) : program, args, {
+      cwd: join(root, cwd),
+      // Bytecode that git does not ignore would count as a change to the tree.
+      env: { PYTHONDONTWRITEBYTECODE: "1", ...process.env },
+      stdio: ["ignore", keepStdout ? process.stderr : "inherit", "inherit"],
+    });
+    let received: NodeJS.Signals | undefined;
+    const forward = (signal: NodeJS.Signals): void => void child.kill((received = signal));
+    for (const signal of SIGNALS) process.on(signal, forward);
+    const end = (code: number | null): void => {
+      for (const signal of SIGNALS) process.off(signal, forward);
+      finish(received ?? code);
+    };
+    child.on("exit", (code) => end(code ?? 1));
+    child.on("error", (error: NodeJS.ErrnoException) => {
+      note(`${program} could not be started (${error.code}); install it, or put it on PATH`);
+      end(null);
+    });
+  });
+}
+
+/** The active environment, else the project's own, else the system's, where "python" alone may not exist. */
+function pythonFor(cwd: string, root: string): string {
+  if (process.env.VIRTUAL_ENV || process.env.CONDA_PREFIX) return "python";
+  const isWindows = process.platform === "win32";
+  const own = [...directoriesAbove(joinPath(cwd, "_"))]
+    .flatMap((directory) => [".venv", "venv"].map((name) => join(root, directory, name)))
+    .map((environment) => join(environment, isWindows ? "Scripts/python.exe" : "bin/python"));
+  return own.find((path) => existsSync(path)) ?? (isWindows ? "python" : "python3");
+}
