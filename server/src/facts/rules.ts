@@ -1,0 +1,55 @@
+// What the graph needs to know of a language, beyond the facts of its files.
+
+/** What a module specifier means. */
+export type ModuleTarget =
+  /** Files of the repository. A member is taken from the first that has it. */
+  | { files: readonly string[] }
+  /** All the files for which `packageOf` gives this key. */
+  | { package: string }
+  /** Surely outside the repository. */
+  | "foreign"
+  /** Meant to be in the repository, but not found there. */
+  | "missing";
+
+/** Module lookup for one state of the repository's paths and manifests. */
+export interface ModuleLookup {
+  resolve(specifier: string, from: string): ModuleTarget;
+  /** The package whose other files this file sees without an import. `declared` is `Notes.packageName`. */
+  packageOf?(path: string, declared: string | undefined): string | undefined;
+  /** A member of a module (given by its file) or package (by its key) that is itself a module or package. */
+  submodule?(parent: { file: string } | { package: string }, name: string): ModuleTarget | undefined;
+  /** Files that load whenever this one does, with no import to show it: `__init__.py`, `conftest.py`. */
+  alsoLoads?(path: string): readonly string[];
+}
+
+/** Test support passes reach on, but is neither a test nor a caller. */
+export type Role = "source" | "test" | "support";
+
+export interface LanguageRules {
+  /** For people. */
+  readonly name: string;
+  /** Languages of one family see each other's definitions, and share one module lookup. */
+  readonly family: string;
+  roleOf(path: string): Role;
+  /** Run by its location, beyond the folders that every language shares. */
+  isEntryPoint?(path: string): boolean;
+  /** The test that a data file such as a snapshot belongs to. */
+  testOfDataFile?(path: string): string | undefined;
+  /** Functions may share a name, and a call picks among them by its arguments. */
+  readonly overloads?: boolean;
+  /**
+   * How well an argument of the foreign or prelude type `given` fits a parameter of type `wanted`: 0 is a perfect
+   * fit, more is worse, and undefined does not fit. `given` is "" for a type of the repository.
+   */
+  conversionCost?(given: string, wanted: string): number | undefined;
+  /** Loading any file of a package loads them all. */
+  readonly loadsWholePackages?: boolean;
+  /** The member that makes an instance callable. */
+  readonly callMember?: string;
+  /** Whether a call in this file may pass more arguments than there are parameters. */
+  toleratesSurplus?(path: string): boolean;
+  /** Whether a wildcard import leaves this name out. */
+  wildcardSkips?(name: string): boolean;
+  /** Whether the name still means something when nothing defines or imports it. */
+  isBuiltIn?(name: string): boolean;
+}

@@ -1,0 +1,143 @@
+// What a call returns and what it expects, with type arguments inferred from the arguments where none are written.
+import { Flag, Kind, Op, ParameterFlag } from "../facts/facts";
+import { asSupertype, constructorsOf, strictMemberOf } from "./members";
+import type { Entity, SourceFile } from "./model";
+import { chooseOverload } from "./overloads";
+import type { Resolver } from "./resolver";
+import {
+  ANYTHING, type Bindings, entityValue, foreignValue, gather, lazy, type Lazy, NO_VALUES, type Value, type Values,
+} from "./values";
+
+/** An `Op.Call` or `Op.New`; or, with no expression, a call with unknown arguments. */
+export interface CallSite {
+  file: SourceFile;
+  expression: number;
+  bindings: Bindings | undefined;
+}
+
+interface Signature {
+  file: SourceFile;
+  parameters: number[];
+  result: number;
+  bindings: Bindings | undefined;
+}
+
+const PLACEHOLDER: Values = [{ kind: "placeholder" }];
+const MAX_MATCH_DEPTH = 3;
+
+const argumentsOf = ({ file, expression }: CallSite): number[] => file.facts.items(file.facts.list(expression));
+
+/** The functions, types and closures behind what is called. */
+function calleesOf(resolver: Resolver, values: Values, site: CallSite): Values {
+  const { file } = site;
+  const chosen = site.expression === 0 ? values : chooseOverload(resolver, values, file, file.facts.list(site.expression), site.bindings).values;
+  return gather(resolver.content(chosen), (value) => {
+    const isObject = value.kind === "instance" || value.kind === "record" || (value.kind === "entity" && value.entity.kind === Kind.Value);
+    if (!isObject) return value.kind === "entity" && value.entity.has(Flag.TypeOnly) ? NO_VALUES : [value];
+    const name = file.rules?.callMember;
+    return name === undefined ? NO_VALUES : resolver.content(strictMemberOf(resolver, value, name, file));
+  });
+}
+
+/** Collects what the placeholder in `patterns` stands for in `actual`. */
+function match(resolver: Resolver, patterns: Values, actual: Values, from: SourceFile, depth: number): Values {
+  const inside = (pattern: Value): Values => {
+    if (pattern.kind === "instance") {
+      return gather(actual, (value) => {
+        const given = value.kind === "instance" ? asSupertype(resolver, value, pattern.type)?.[0].typeArguments : undefined;
+        return gather([...pattern.typeArguments.entries()], ([index, argument]) =>
+          given?.[index] ? match(resolver, argument(), given[index](), from, depth + 1) : NO_VALUES,
+        );
+      });
+    }
+    if ((pattern.kind !== "callable" && pattern.kind !== "record") || !pattern.file.facts.isGeneric(pattern.expression)) return NO_VALUES;
+    const { file, expression, bindings } = pattern;
+    const returned = (callee: Values): Values => resultOfCall(resolver, callee, { file: from, expression: 0, bindings: undefined });
+    if (pattern.kind === "callable") return match(resolver, returned([pattern]), returned(actual), from, depth + 1);
+    const fields = file.facts.items(file.facts.list(expression)).filter((field) => file.facts.isGeneric(field));
+    return gather(fields, (field) => {
+      const name = file.facts.name(field);
+      const given = name === from.rules?.callMember ? actual : gather(actual, (value) => strictMemberOf(resolver, value, name, from));
+      return match(resolver, resolver.held(file, field, bindings), resolver.content(given), from, depth + 1);
+    });
+  };
+  const found = depth < MAX_MATCH_DEPTH ? gather(patterns, inside).filter(({ kind }) => kind !== "unknown") : NO_VALUES;
+  return found.length === 0 && patterns.includes(PLACEHOLDER[0]!) ? actual : found;
+}
+
+/** One for each type parameter of `generic`. `taker` finds the function that takes the arguments. */
+function typeArgumentsOf(resolver: Resolver, generic: Entity, taker: () => Entity | undefined, site: CallSite, outer?: Bindings): Lazy[] {
+  const declared = generic.file.facts.items(generic.definition.typeParameters);
+  if (declared.length === 0) return [];
+  const written = resolver.lazyList(site.file, site.file.facts.extra(site.expression), site.bindings);
+  if (written.length > 0) return written;
+  return declared.map((parameter) =>
+    lazy(() => {
+      const callee = taker();
+      if (!callee) return ANYTHING;
+      const { facts } = callee.file;
+      const names = new Map([[generic.file.facts.name(parameter), () => PLACEHOLDER]]);
+      const bindings = { parent: outer, names, receiver: outer?.receiver };
+      const given = argumentsOf(site);
+      for (const [position, wanted] of facts.items(callee.definition.parameters).entries()) {
+        if (!facts.isGeneric(wanted) || given[position] === undefined) continue;
+        const actual = resolver.held(site.file, given[position], site.bindings);
+        const found = match(resolver, resolver.held(callee.file, wanted, bindings), actual, site.file, 0);
+        if (found.length > 0) return found;
+      }
+      return ANYTHING;
+    }),
+  );
+}
+
+function firstConstructor(resolver: Resolver, type: Entity): Entity | undefined {
+  return constructorsOf(resolver, type).find((value) => value.kind === "entity")?.entity;
+}
+
+function signatureOf(resolver: Resolver, callee: Value, site: CallSite): Signature | undefined {
+  if (callee.kind === "callable") {
+    const { file, expression, bindings } = callee;
+    return { file, parameters: file.facts.items(file.facts.list(expression)), result: file.facts.operand(expression), bindings };
+  }
+  if (callee.kind !== "entity") return undefined;
+  const taker = callee.entity.kind === Kind.Type ? firstConstructor(resolver, callee.entity) : callee.entity;
+  if (taker?.kind !== Kind.Function) return undefined;
+  const typeArguments = typeArgumentsOf(resolver, callee.entity, () => taker, site, callee.bindings);
+  const bindings = typeArguments.length > 0 ? resolver.bind(callee.entity, typeArguments, callee.bindings) : callee.bindings;
+  const { file, definition } = taker;
+  return { file, parameters: file.facts.items(definition.parameters), result: definition.value, bindings };
+}
+
+export function resultOfCall(resolver: Resolver, values: Values, site: CallSite): Values {
+  const isNew = site.file.facts.op(site.expression) === Op.New;
+  const callees = calleesOf(resolver, values, site);
+  if (callees.length === 0) return ANYTHING;
+  return gather(callees, (callee) => {
+    if (callee.kind === "foreign") return isNew && !callee.isInstance ? [foreignValue(callee.name, callee.origin, true)] : ANYTHING;
+    if (callee.kind === "entity" && callee.entity.kind === Kind.Type) {
+      const type = callee.entity;
+      return resolver.instancesOf(type, typeArgumentsOf(resolver, type, () => firstConstructor(resolver, type), site));
+    }
+    // A constructor function holds its instances' members itself.
+    if (isNew && callee.kind === "entity" && callee.entity.members) return [entityValue(callee.entity, false)];
+    const signature = signatureOf(resolver, callee, site);
+    return signature ? resolver.bounded(() => resolver.held(signature.file, signature.result, signature.bindings)) : ANYTHING;
+  });
+}
+
+export function expectedArgument(resolver: Resolver, values: Values, site: CallSite, position: number): Values {
+  // The call does not hold all its arguments here, so it cannot choose among overloads.
+  const callees = calleesOf(resolver, values, { ...site, expression: 0 });
+  const found = gather(callees, (callee) => {
+    const signature = signatureOf(resolver, callee, site);
+    const last = signature?.parameters.at(-1);
+    const rest = last !== undefined && signature!.file.facts.extra(last) & ParameterFlag.Rest ? last : undefined;
+    const parameter = signature?.parameters[position] ?? rest;
+    return parameter === undefined ? NO_VALUES : resolver.held(signature!.file, parameter, signature!.bindings);
+  });
+  return found.length > 0 ? found : ANYTHING;
+}
+
+export function receivedArgument(resolver: Resolver, callbacks: Values, position: number, from: SourceFile): Values {
+  return expectedArgument(resolver, callbacks, { file: from, expression: 0, bindings: undefined }, position);
+}

@@ -1,0 +1,101 @@
+// Gives a file new facts, keeping the entities that survive, and says which names now mean something else.
+import { type Facts, Flag, Kind } from "../facts/facts";
+import { append, Entity, NO_ENTITIES, SourceFile } from "./model";
+import { pairDefinitions } from "./pairing";
+
+/** Consulted by whoever lists all the members of something. */
+export const EVERY_NAME = "\0every";
+/** Names that a lookup consults in no particular file start with this. */
+export const ANYWHERE = "\0";
+
+function installEntities(file: SourceFile, facts: Facts): void {
+  const pairs = file.entities.length > 0 ? pairDefinitions(file.facts, facts) : undefined;
+  const previous = file.entities;
+  file.facts = facts;
+  file.entities = [];
+  for (const definition of facts.definitions) {
+    const entity = (pairs && previous[pairs[file.entities.length]!]) ?? new Entity(file, definition);
+    entity.definition = definition;
+    entity.members = entity.before = undefined;
+    entity.parent = file.entities[definition.parent];
+    file.entities.push(entity);
+  }
+}
+
+function addMember(entity: Entity): void {
+  // A definition inside a function is reached through the expression that names it, never by lookup.
+  const { parent } = entity;
+  if (!parent || entity.kind === Kind.Extension || (entity.has(Flag.Local) && !parent.has(Flag.Local))) return;
+  append((parent.members ??= new Map<string, Entity[]>()), entity.name, entity);
+}
+
+/** The base's own entities. In `base.entities`, those that survive are replaced by what they are now. */
+const baseEntities = new WeakMap<SourceFile, readonly Entity[]>();
+
+function attachBase(file: SourceFile, facts: Facts | undefined): void {
+  if (!facts) {
+    [file.base, file.gone] = [undefined, NO_ENTITIES];
+    return;
+  }
+  if (file.base?.facts !== facts) {
+    file.base = new SourceFile(file.path, file.rules);
+    file.base.successor = file;
+    installEntities(file.base, facts);
+    baseEntities.set(file.base, file.base.entities);
+  }
+  const { base } = file;
+  const own = baseEntities.get(base)!;
+  const gone = new Set(own);
+  base.entities = [...own];
+  for (const [index, old] of pairDefinitions(facts, file.facts).entries()) {
+    const [entity, before] = [file.entities[index]!, own[old]];
+    if (!before) continue;
+    entity.before = before;
+    base.entities[old] = entity;
+    // For other files, what is no longer exported is gone.
+    if (!before.has(Flag.Exported) || entity.has(Flag.Exported)) gone.delete(before);
+  }
+  for (const entity of own) {
+    entity.parent = base.entities[entity.definition.parent];
+    entity.members = undefined;
+  }
+  file.gone = [...gone];
+}
+
+/** What others can know of each entity that is not local. */
+function shapesOf(file: SourceFile): Map<Entity, string> {
+  const shapes = new Map<Entity, string>();
+  for (const entity of [...file.entities, ...file.gone]) {
+    const earlier = entity.kind === Kind.Alias ? entity.before?.definition.shapeHash : 0;
+    const { shapeHash, kind } = entity.definition;
+    const isSameAlias = earlier === undefined || earlier === shapeHash;
+    shapes.set(entity, `${kind},${shapeHash},${isSameAlias ? "" : earlier},${entity.parent?.definition.shapeHash}`);
+  }
+  return shapes;
+}
+
+/** The names under which a lookup may find, or fail to find, this entity. */
+export function namesOf(entity: Entity): string[] {
+  const extension = entity.kind === Kind.Extension ? entity : entity.parent?.kind === Kind.Extension ? entity.parent : undefined;
+  const names = [entity.name, EVERY_NAME];
+  if (entity.has(Flag.Constructor) && entity.parent) names.push(entity.parent.name);
+  if (extension) names.push(ANYWHERE + extension.name);
+  return names;
+}
+
+/** Returns the entities that appeared, vanished or changed shape. */
+export function installFacts(file: SourceFile, facts: Facts, base: Facts | undefined): Entity[] {
+  const isNew = file.entities.length === 0;
+  const earlier = isNew ? undefined : shapesOf(file);
+  installEntities(file, facts);
+  attachBase(file, base);
+  for (const entity of file.entities) addMember(entity);
+  for (const entity of file.gone) addMember(entity);
+  if (!earlier) return [...file.entities, ...file.gone];
+  const changed: Entity[] = [];
+  for (const [entity, shape] of shapesOf(file)) {
+    if (earlier.get(entity) !== shape) changed.push(entity);
+    earlier.delete(entity);
+  }
+  return [...changed, ...earlier.keys()];
+}

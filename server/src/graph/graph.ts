@@ -1,0 +1,312 @@
+// The files of one repository and the edges between them. After a change, only the files whose linking looked at
+// something that changed are linked again, so the result always equals a graph built from nothing.
+import { emptyFacts, type Facts, Flag, Kind } from "../facts/facts";
+import type { LanguageRules, ModuleLookup, ModuleTarget, Role } from "../facts/rules";
+import { compareText } from "../paths";
+import { ANYWHERE, installFacts, namesOf } from "./file-versions";
+import { type Ancestry, Linker } from "./linker";
+import { append, type Edge, type Entity, NO_ENTITIES, Package, SourceFile } from "./model";
+import { pointsElsewhere } from "./names";
+import { Resolver, type World } from "./resolver";
+
+/** All that the graph depends on besides the files' facts. */
+export interface Environment {
+  /** The lookup over the files that exist, then, if some were deleted, one that still finds those. */
+  lookupsOf(family: string): readonly ModuleLookup[];
+  roleOf(path: string, rules: LanguageRules, facts: Facts): Role;
+  isDeleted(path: string): boolean;
+}
+
+export interface FileUpdate {
+  path: string;
+  rules: LanguageRules;
+  /** Undefined when the file does not exist. */
+  facts: Facts | undefined;
+  /** Its facts in the base, when it has changed. */
+  base: Facts | undefined;
+}
+
+const ALSO_LOADS = "\0";
+
+const sameItems = <T>(a: readonly T[], b: readonly T[]): boolean => a.length === b.length && a.every((item, index) => item === b[index]);
+const isIndexed = (entity: Entity): boolean => entity.parent?.has(Flag.Structural | Flag.ImplicitlyImplemented) ?? false;
+
+export class Graph implements World {
+  /** Source files, deleted ones included, and the assets that they import. */
+  readonly files = new Map<string, SourceFile>();
+  /** Sorted by path; no assets. */
+  sources: readonly SourceFile[] = [];
+  /** Goes up whenever anything but positions and the text of bodies changes. */
+  version = 0;
+  /** Edges whose target is unknown, by name. */
+  readonly openEdges = new Map<string, Edge[]>();
+  /** The members of types that need not be declared as supertypes, by name. */
+  readonly structuralMembers = new Map<string, Entity[]>();
+
+  private readonly extensions = new Map<string, Entity[]>();
+  private readonly packages = new Map<string, Package>();
+  private readonly preludes = new Map<LanguageRules, SourceFile>();
+  private readonly ancestries = new Map<SourceFile, readonly Ancestry[]>();
+  private readonly unlinked = new Set<SourceFile>();
+  private needsRanking = false;
+  private environment!: Environment;
+
+  setPrelude(rules: LanguageRules, facts: Facts): void {
+    const file = new SourceFile("", rules);
+    file.isPrelude = true;
+    installFacts(file, facts, undefined);
+    this.preludes.set(rules, file);
+    for (const entity of file.entities) if (entity.kind === Kind.Extension) append(this.extensions, entity.name, entity);
+  }
+
+  hasPrelude(rules: LanguageRules): boolean {
+    return this.preludes.has(rules);
+  }
+
+  /** Call `link` afterwards. */
+  update(updates: readonly FileUpdate[], environment: Environment): void {
+    const isFirst = this.files.size === 0;
+    const hasMoved = environment !== this.environment;
+    this.environment = environment;
+    const changes = new Map<SourceFile | Package, Set<string>>();
+    const anywhere = new Set<string>();
+    const note = (file: SourceFile, entities: readonly Entity[]): void => {
+      if (entities.length === 0) return;
+      this.version++;
+      if (isFirst) return;
+      const names = entities.flatMap(namesOf);
+      for (const name of names) if (name.startsWith(ANYWHERE)) anywhere.add(name);
+      for (const place of file.packageKey === undefined ? [file] : [file, this.packageAt(file, file.packageKey)]) {
+        changes.set(place, new Set([...(changes.get(place) ?? []), ...names]));
+      }
+    };
+
+    let pathsChanged = false;
+    for (const { path, rules, facts, base } of updates) {
+      let file = this.files.get(path);
+      if (!file && !facts && !base) continue;
+      if (!file?.rules || (!facts && !base)) {
+        pathsChanged = true;
+        if (!isFirst) for (const part of path.split(/[/.]/)) anywhere.add(ANYWHERE + part);
+      }
+      // An excluded file that something imported was an asset until now.
+      if (file && !file.rules) note(file, [file.module]);
+      if (!file?.rules) this.files.set(path, (file = new SourceFile(path, rules)));
+      this.index(file, false);
+      note(file, installFacts(file, facts ?? emptyFacts(), base));
+      if (file.isDeleted !== !facts) note(file, [file.module]);
+      file.isDeleted = !facts;
+      this.index(file, true);
+      this.unlinked.add(file);
+      if (!facts && !base) this.files.delete(path);
+      this.place(file, note);
+      if (file.base) file.base.rank = file.rank;
+    }
+    if (pathsChanged || hasMoved) this.rank();
+    if (hasMoved && !isFirst) this.relocate(note);
+    if (changes.size + anywhere.size > 0) this.invalidate(changes, anywhere);
+  }
+
+  /** Gives a file its role and package. */
+  private place(file: SourceFile, note: (file: SourceFile, entities: readonly Entity[]) => void): void {
+    const { facts } = file.isDeleted && file.base ? file.base : file;
+    const role = this.environment.roleOf(file.path, file.rules!, facts);
+    const key = this.files.has(file.path) ? this.lookupsFor(file).at(-1)?.packageOf?.(file.path, facts.notes.packageName) : undefined;
+    if (file.base) file.base.role = role;
+    if (role === file.role && key === file.packageKey) return;
+    const everything = [...file.entities, ...file.gone];
+    note(file, everything);
+    if (file.packageKey !== undefined) {
+      const group = this.packageAt(file, file.packageKey);
+      group.files = group.files.filter((other) => other !== file);
+    }
+    [file.role, file.packageKey] = [role, key];
+    if (key !== undefined) this.packageAt(file, key).files.push(file);
+    note(file, everything);
+    this.unlinked.add(file);
+    this.needsRanking = true;
+  }
+
+  private rank(): void {
+    const sources = [...this.files.values()].filter((file) => file.rules).sort((a, b) => compareText(a.path, b.path));
+    for (const [rank, file] of sources.entries()) {
+      file.rank = rank;
+      if (file.base) file.base.rank = rank;
+    }
+    this.sources = sources;
+    this.needsRanking = true;
+    this.version++;
+  }
+
+  /** Paths or manifests changed, so any specifier may mean something else. */
+  private relocate(note: (file: SourceFile, entities: readonly Entity[]) => void): void {
+    const moved = new Set<SourceFile | Package>();
+    for (const file of this.files.values()) {
+      if (!file.rules) {
+        if (file.isDeleted !== this.environment.isDeleted(file.path)) moved.add(file);
+        file.isDeleted = this.environment.isDeleted(file.path);
+        continue;
+      }
+      this.place(file, note);
+      for (const version of file.base ? [file, file.base] : [file]) {
+        const earlier = version.modules;
+        version.modules = new Map();
+        for (const [specifier, target] of earlier) {
+          if (JSON.stringify(target) !== JSON.stringify(this.moduleTarget(version, specifier))) moved.add(file);
+        }
+      }
+    }
+    for (const file of this.sources) {
+      if (moved.has(file) || (moved.size > 0 && [...file.consulted].some((other) => moved.has(other)))) this.unlinked.add(file);
+    }
+  }
+
+  private invalidate(changes: ReadonlyMap<SourceFile | Package, ReadonlySet<string>>, anywhere: ReadonlySet<string>): void {
+    for (const file of this.sources) {
+      if (this.unlinked.has(file)) continue;
+      const touched = changes.size < file.consulted.size ? [...changes.keys()].filter((place) => file.consulted.has(place)) : [...file.consulted].filter((place) => changes.has(place));
+      const sets = touched.map((place) => changes.get(place)!);
+      if (anywhere.size > 0) sets.push(anywhere);
+      if (sets.some((names) => file.consultedNames.some((name) => names.has(name)))) this.unlinked.add(file);
+    }
+  }
+
+  private index(file: SourceFile, add: boolean): void {
+    for (const entity of file.gone.length > 0 ? [...file.entities, ...file.gone] : file.entities) {
+      const map = entity.kind === Kind.Extension ? this.extensions : isIndexed(entity) ? this.structuralMembers : undefined;
+      if (!map) continue;
+      if (add) append(map, entity.name, entity);
+      else map.set(entity.name, map.get(entity.name)!.filter((other) => other !== entity));
+      if (entity.kind === Kind.Extension) this.needsRanking = true;
+    }
+  }
+
+  /** Links the files that need it. It yields after each, so that a caller can serve other work in between. */
+  *link(): Generator<void> {
+    if (this.needsRanking) {
+      const inOrder = (a: Entity, b: Entity): number => a.file.rank - b.file.rank || a.definition.line - b.definition.line;
+      for (const group of this.packages.values()) group.files.sort((a, b) => a.rank - b.rank);
+      for (const extensions of this.extensions.values()) extensions.sort(inOrder);
+      this.needsRanking = false;
+    }
+    const replaced = new Map<SourceFile, Edge[]>();
+    for (const file of this.unlinked) {
+      const linker = new Linker(this, file);
+      file.consulted = linker.resolver.consulted;
+      file.consultedNames = [...linker.resolver.consultedNames];
+      file.unresolvedImports = linker.unresolvedImports;
+      this.setAncestries(file, linker.ancestries);
+      if (linker.edges.length === file.edges.length && linker.edges.every((edge, index) => edge.equals(file.edges[index]!))) {
+        for (const [index, edge] of linker.edges.entries()) file.edges[index]!.reference = edge.reference;
+      } else {
+        replaced.set(file, linker.edges);
+      }
+      yield;
+    }
+    this.unlinked.clear();
+    if (replaced.size > 0) this.replaceEdges(replaced);
+  }
+
+  private replaceEdges(replaced: ReadonlyMap<SourceFile, Edge[]>): void {
+    this.version++;
+    const stale = new Set([...replaced.keys()].flatMap((file) => file.edges.map((edge) => edge.to ?? edge.name)));
+    const stays = (edge: Edge): boolean => !replaced.has(edge.file);
+    for (const target of stale) {
+      if (typeof target !== "string") {
+        target.incoming = target.incoming.filter(stays);
+        continue;
+      }
+      const left = this.openEdges.get(target)!.filter(stays);
+      if (left.length > 0) this.openEdges.set(target, left);
+      else this.openEdges.delete(target);
+    }
+    for (const [file, edges] of replaced) {
+      file.edges = edges;
+      for (const edge of edges) {
+        if (edge.to) edge.to.incoming.push(edge);
+        else append(this.openEdges, edge.name, edge);
+      }
+    }
+  }
+
+  private setAncestries(file: SourceFile, ancestries: readonly Ancestry[]): void {
+    const earlier = this.ancestries.get(file) ?? [];
+    const isSame = (a: Ancestry, b: Ancestry): boolean =>
+      a.entity === b.entity && a.hasForeignSupertype === b.hasForeignSupertype && sameItems(a.supertypes, b.supertypes) && sameItems(a.extended, b.extended);
+    if (earlier.length === ancestries.length && earlier.every((each, index) => isSame(each, ancestries[index]!))) return;
+    this.version++;
+    for (const { entity, supertypes, extended } of earlier) {
+      for (const type of supertypes) type.subtypes = type.subtypes.filter((other) => other !== entity);
+      for (const type of extended) type.extensions = type.extensions.filter((other) => other !== entity);
+      Object.assign(entity, { supertypes: NO_ENTITIES, extended: NO_ENTITIES, hasForeignSupertype: false });
+    }
+    for (const { entity, ...ancestry } of ancestries) {
+      for (const type of ancestry.supertypes) type.subtypes = [...type.subtypes, entity];
+      for (const type of ancestry.extended) type.extensions = [...type.extensions, entity];
+      Object.assign(entity, ancestry);
+    }
+    if (ancestries.length > 0) this.ancestries.set(file, ancestries);
+    else this.ancestries.delete(file);
+  }
+
+  /** Whether an edited import or export now means something else. */
+  pointsElsewhere(alias: Entity): boolean {
+    return alias.before?.definition.shapeHash !== alias.definition.shapeHash && pointsElsewhere(new Resolver(this, alias.file), alias);
+  }
+
+  private lookupsFor(file: SourceFile): readonly ModuleLookup[] {
+    return file.rules && !file.isPrelude ? this.environment.lookupsOf(file.rules.family) : [];
+  }
+
+  moduleTarget(file: SourceFile, specifier: string): ModuleTarget {
+    let target = file.modules.get(specifier);
+    if (target !== undefined) return target;
+    const answers = this.lookupsFor(file).map((lookup) =>
+      specifier === ALSO_LOADS ? { files: lookup.alsoLoads?.(file.path) ?? [] } : lookup.resolve(specifier, file.path),
+    );
+    // The base imported what was there then.
+    if (file.successor) answers.reverse();
+    target = answers.find((answer) => typeof answer !== "string") ?? answers[0] ?? "foreign";
+    file.modules.set(specifier, target);
+    return target;
+  }
+
+  submodule(from: SourceFile, parent: SourceFile | Package, name: string): ModuleTarget | undefined {
+    for (const lookup of this.lookupsFor(from)) {
+      const target = lookup.submodule?.(parent instanceof Package ? { package: parent.key } : { file: parent.path }, name);
+      if (target !== undefined) return target;
+    }
+    return undefined;
+  }
+
+  /** Kept beside the specifiers, so that a change in it is noticed in the same way. */
+  alsoLoads(file: SourceFile): readonly string[] {
+    const target = this.moduleTarget(file, ALSO_LOADS);
+    return typeof target === "object" && "files" in target ? target.files : [];
+  }
+
+  fileAt(path: string): SourceFile {
+    let file = this.files.get(path);
+    if (!file) {
+      this.files.set(path, (file = new SourceFile(path, undefined)));
+      installFacts(file, emptyFacts(Flag.Dynamic), undefined);
+      file.isDeleted = this.environment.isDeleted(path);
+    }
+    return file;
+  }
+
+  packageAt(from: SourceFile, key: string): Package {
+    const id = `${from.rules?.family}\0${key}`;
+    let group = this.packages.get(id);
+    if (!group) this.packages.set(id, (group = new Package(key)));
+    return group;
+  }
+
+  preludeOf(file: SourceFile): SourceFile | undefined {
+    return file.rules && this.preludes.get(file.rules);
+  }
+
+  extensionsNamed(name: string): readonly Entity[] {
+    return this.extensions.get(name) ?? NO_ENTITIES;
+  }
+}

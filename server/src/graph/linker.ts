@@ -1,0 +1,183 @@
+// Turns one file's references into edges, and finds the supertypes of its types.
+import { ANY_MEMBER, Flag, Kind, Op, ReferenceFlag, Use } from "../facts/facts";
+import { EVERY_NAME } from "./file-versions";
+import { constructorsOf, extendedBy } from "./members";
+import { Edge, EdgeUse, type Entity, NO_ENTITIES, NO_REFERENCE, type Package, type SourceFile } from "./model";
+import { allExports, UNDECLARED } from "./names";
+import { chooseOverload } from "./overloads";
+import { argumentsIn } from "./parameters";
+import { Resolver, type World } from "./resolver";
+import { type EntityValue, holdsLive, isGone, OPEN, type Value, type Values } from "./values";
+
+/** Starts the name on an edge that may mean a function of a `Flag.Global` module. */
+export const GLOBAL_PREFIX = "::";
+
+export interface Ancestry {
+  entity: Entity;
+  supertypes: readonly Entity[];
+  extended: readonly Entity[];
+  hasForeignSupertype: boolean;
+}
+
+const isTarget = (value: Value): value is EntityValue => value.kind === "entity" && value.named && !value.entity.file.isPrelude;
+
+export class Linker {
+  readonly edges: Edge[] = [];
+  readonly ancestries: Ancestry[] = [];
+  readonly unresolvedImports: number[] = [];
+  readonly resolver: Resolver;
+  private reference = NO_REFERENCE;
+
+  constructor(
+    private readonly world: World,
+    private readonly file: SourceFile,
+  ) {
+    this.resolver = new Resolver(world, file);
+    for (const entity of file.entities) this.linkAncestry(entity);
+    for (const entity of file.gone) this.linkAncestry(entity);
+    for (const path of world.alsoLoads(file)) this.add(world.fileAt(path).module, EdgeUse.Load);
+    if (file.packageKey !== undefined) this.loadPackage(world.packageAt(file, file.packageKey), EdgeUse.Load);
+    const count = file.facts.referenceCount;
+    for (this.reference = 0; this.reference < count; this.reference++) this.linkReference();
+  }
+
+  private linkAncestry(entity: Entity): void {
+    const { file, definition } = entity;
+    if (definition.supertypes === 0 && entity.kind !== Kind.Extension) return;
+    const { resolver } = this;
+    const values = file.facts.items(definition.supertypes).flatMap((type) => resolver.afresh(() => resolver.held(file, type, undefined)));
+    const types = values.flatMap((value) => (value.kind === "instance" && !value.type.file.isPrelude ? [value.type] : []));
+    this.ancestries.push({
+      entity,
+      supertypes: [...new Set(types)],
+      extended: entity.kind === Kind.Extension ? extendedBy(resolver, entity) : NO_ENTITIES,
+      hasForeignSupertype: values.some(
+        (value) => value.kind === "foreign" || value.kind === "unknown" || (value.kind === "instance" && value.type.file.isPrelude),
+      ),
+    });
+  }
+
+  private add(to: Entity | undefined, use: EdgeUse, from?: Entity): Edge {
+    const { file, reference } = this;
+    const isWritten = reference !== NO_REFERENCE;
+    const edge = new Edge(file, reference, from ?? file.entities[isWritten ? file.facts.owner(reference) : 0]!, to, use);
+    const flags = isWritten ? file.facts.flags(reference) : ReferenceFlag.None;
+    edge.onLoad = (flags & ReferenceFlag.OnLoad) !== 0;
+    edge.uncertain = (flags & ReferenceFlag.Uncertain) !== 0;
+    this.edges.push(edge);
+    return edge;
+  }
+
+  /** The first source file stands for the package and loads the rest, which keeps the edges linear in number. */
+  private loadPackage(group: Package, use: EdgeUse): void {
+    if (!this.file.rules?.loadsWholePackages) return;
+    this.resolver.consulted.add(group);
+    this.resolver.consultedNames.add("");
+    const sources = group.files.filter((file) => file.role === "source");
+    const { reference } = this;
+    this.reference = NO_REFERENCE;
+    for (const file of sources[0] === this.file ? sources.slice(1) : sources.slice(0, 1)) this.add(file.module, use);
+    this.reference = reference;
+  }
+
+  private linkReference(): void {
+    const { facts } = this.file;
+    const { reference, resolver } = this;
+    const [use, target] = [facts.use(reference), facts.target(reference)];
+    if (use === Use.Load || use === Use.TypeLoad) return this.linkLoad(target, use === Use.Load ? EdgeUse.Load : EdgeUse.TypeLoad);
+    const subject = use === Use.Receiver ? facts.operand(target) : target;
+    const values = resolver.start(subject);
+    if (use === Use.Import) return this.linkImport(values);
+    if (use === Use.Register) return this.linkRegistration(values);
+    if (use !== Use.Type) this.linkByName(subject, values, use);
+    if (use === Use.Call && facts.op(subject) === Op.Member && facts.name(subject) === ANY_MEMBER) this.linkComputed(facts.operand(subject));
+    if (use === Use.Value) for (const value of values) if (value.kind === "modules") for (const file of value.files) this.hold(file.module);
+    if (values.some(isTarget)) this.linkTargets(values, use, target);
+  }
+
+  private linkLoad(module: number, use: EdgeUse): void {
+    for (const value of this.resolver.start(module)) {
+      if (value.kind === "package") this.loadPackage(value.package, use);
+      const files = value.kind === "modules" ? value.files : value.kind === "entity" && !value.entity.parent ? [value.entity.file] : [];
+      for (const file of files) {
+        this.resolver.consult(file, "");
+        this.add(file.module, use).dangles = file.isDeleted;
+      }
+    }
+  }
+
+  private linkImport(values: Values): void {
+    if (values.length === 0) this.unresolvedImports.push(this.reference);
+    else if (!holdsLive(values)) for (const value of values.filter(isTarget)) this.add(value.entity, EdgeUse.Import).dangles = true;
+  }
+
+  private linkRegistration(holders: Values): void {
+    const { file, reference } = this;
+    const registered = file.entities[file.facts.owner(reference)]!;
+    const known = holders.filter(isTarget).map(({ entity }) => entity);
+    for (const holder of known.length > 0 ? known : [file.module]) this.add(registered, EdgeUse.Registered, holder);
+  }
+
+  private linkByName(subject: number, values: Values, use: Use): void {
+    const { facts } = this.file;
+    const op = facts.op(subject);
+    const first = values[0];
+    const isUndeclared = op === Op.Free && first?.kind === "foreign" && first.origin === UNDECLARED && (use === Use.Call || use === Use.Value);
+    if (!(op === Op.Member ? values.includes(OPEN) : isUndeclared && !this.file.rules?.isBuiltIn?.(facts.name(subject)))) return;
+    if (facts.name(subject) === ANY_MEMBER) return;
+    const edge = this.add(undefined, use === Use.Call ? EdgeUse.Call : EdgeUse.Value);
+    edge.name = isUndeclared ? GLOBAL_PREFIX + facts.name(subject) : facts.name(subject);
+    if (use !== Use.Call) return;
+    const { positional, keywords, spread } = argumentsIn(facts, facts.arguments(this.reference));
+    if (!spread && keywords.length === 0) edge.argumentCount = positional;
+  }
+
+  /** `receiver[name]()` may call any method. */
+  private linkComputed(receiver: number): void {
+    for (const value of this.resolver.content(this.resolver.start(receiver))) {
+      if (value.kind !== "instance" || value.type.file.isPrelude) continue;
+      this.resolver.consult(value.type.file, EVERY_NAME);
+      for (const member of [...(value.type.members?.values() ?? [])].flat()) {
+        if (member.kind === Kind.Function && !member.has(Flag.Constructor)) this.add(member, EdgeUse.Held).receiver = value.type;
+      }
+    }
+  }
+
+  private hold(module: Entity): void {
+    for (const entity of new Set(allExports(this.resolver, module))) if (!entity.has(Flag.TypeOnly)) this.add(entity, EdgeUse.Held);
+  }
+
+  private linkTargets(all: Values, use: Use, target: number): void {
+    const { file, reference, resolver } = this;
+    const list = file.facts.arguments(reference);
+    const choice = use === Use.Call ? chooseOverload(resolver, all, file, list) : undefined;
+    const values = choice?.values ?? all;
+    const targets = values.filter(isTarget);
+    const dangles = !holdsLive(all);
+    const has = (test: (entity: Entity) => boolean): boolean => targets.length > 1 && targets.some(({ entity }) => test(entity));
+    // Only a member with code of its own takes over from its holder: an interface's member says nothing of what runs.
+    const isMemberKnown = use === Use.Receiver && resolver.start(target).some((value) => isTarget(value) && !value.entity.has(Flag.Abstract));
+
+    for (const { entity, receiver } of targets) {
+      if (entity.kind === Kind.Module) {
+        const isComputed = use === Use.Receiver && file.facts.name(target) === ANY_MEMBER;
+        if (isComputed || (use === Use.Value && targets.length === 1)) this.hold(entity);
+        continue;
+      }
+      // A type and a value may share a name, as may a getter and a setter.
+      if (use === Use.Type ? entity.kind !== Kind.Type && has(({ kind }) => kind === Kind.Type) : entity.has(Flag.TypeOnly) && has((other) => !other.has(Flag.TypeOnly))) continue;
+      if (use === Use.Write ? entity.has(Flag.Getter) && has((other) => other.has(Flag.Setter)) : entity.has(Flag.Setter) && has((other) => other.has(Flag.Getter))) continue;
+      const isMention = use === Use.Type || (entity.kind === Kind.Type && (use === Use.Receiver || entity.has(Flag.TypeOnly)));
+      const edge = this.add(entity, isMention ? EdgeUse.Mention : use === Use.Call ? EdgeUse.Call : isMemberKnown ? EdgeUse.Receiver : EdgeUse.Value);
+      edge.receiver = receiver;
+      edge.dangles = dangles;
+      edge.uncertain ||= choice?.ambiguous ?? false;
+      if (use === Use.Call && entity.kind === Kind.Type) this.linkConstructors(entity, list);
+    }
+  }
+
+  private linkConstructors(type: Entity, list: number): void {
+    const { values, ambiguous } = chooseOverload(this.resolver, constructorsOf(this.resolver, type), this.file, list);
+    for (const value of values) if (isTarget(value) && !(isGone(value) && type.isGone)) this.add(value.entity, EdgeUse.Call).uncertain ||= ambiguous;
+  }
+}

@@ -1,0 +1,218 @@
+// Finds a member on a receiver: in its type, that type's extensions, then its supertypes.
+import { ANY_MEMBER, Flag, Kind, Op } from "../facts/facts";
+import { ANYWHERE } from "./file-versions";
+import { type Entity, NO_ENTITIES, type SourceFile } from "./model";
+import { denote, memberOfPackage, membersNamed, moduleMember } from "./names";
+import { sameParameters } from "./parameters";
+import type { Resolver } from "./resolver";
+import {
+  type AnonymousValue, ANY_OF_THAT_NAME, ANYTHING, type Bindings, type EntityValue, foreignValue, gather, holdsLive,
+  type InstanceValue, instanceValue, NO_VALUES, OPEN, type Value, type Values,
+} from "./values";
+
+/** Asks for a type's constructors, whatever the language calls them. */
+export const CONSTRUCTOR = "\0constructor";
+
+/** One lookup. It notes why a member that it did not find may exist all the same. */
+class Search {
+  metForeign = false;
+  metUnknown = false;
+  private readonly seen = new Set<Entity>();
+
+  constructor(
+    private readonly resolver: Resolver,
+    private readonly name: string,
+    private readonly from: SourceFile,
+  ) {}
+
+  /** `origin` is the receiver that the lookup started from, when `value` is one of its supertypes. */
+  in(value: Value, origin?: Value): Values {
+    const { resolver, name } = this;
+    switch (value.kind) {
+      case "instance":
+        return this.inType(value, origin ?? value);
+      case "entity":
+        return this.inEntity(value, origin);
+      case "record":
+        return this.inRecord(value);
+      case "package":
+        return memberOfPackage(resolver, value.package, name, this.from);
+      case "modules":
+        for (const file of value.files) {
+          const found = moduleMember(resolver, file.module, name);
+          if (found.some(({ kind }) => kind === "entity")) return found;
+        }
+        return NO_VALUES;
+      case "foreign":
+      case "callable":
+        this.metForeign = true;
+        return NO_VALUES;
+      case "open":
+        return NO_VALUES;
+      default:
+        this.metUnknown = true;
+        return NO_VALUES;
+    }
+  }
+
+  private inEntity(value: EntityValue, origin: Value | undefined): Values {
+    const { resolver, name } = this;
+    const { entity, bindings } = value;
+    if (entity.kind === Kind.Module) return moduleMember(resolver, entity, name);
+    if (entity.kind === Kind.Type) {
+      if (entity.has(Flag.TypeOnly)) return NO_VALUES;
+      return gather(resolver.instancesOf(entity, []), (type) => this.in(type, value));
+    }
+    if (value.named) return gather(resolver.content([value]), (held) => this.in(held, origin));
+    if (this.seen.has(entity)) return NO_VALUES;
+    this.seen.add(entity);
+    const own = gather(membersNamed(resolver, entity, name), (member) => denote(resolver, member));
+    if (entity.kind === Kind.Function) this.metForeign = true;
+    if (holdsLive(own)) return own;
+    // What was spread or assigned last wins, and a declared type comes first in the list.
+    const sources = entity.file.facts.items(entity.definition.supertypes).reverse();
+    return [...own, ...this.inFirst(entity.file, sources, bindings, undefined)];
+  }
+
+  private inFirst(file: SourceFile, sources: readonly number[], bindings: Bindings | undefined, origin: Value | undefined): Values {
+    let found = NO_VALUES;
+    for (const source of sources) {
+      const values = this.resolver.held(file, source, bindings);
+      found = [...found, ...this.resolver.bounded(() => gather(values, (value) => this.in(value, origin)))];
+      if (holdsLive(found) && !file.rules?.overloads) break;
+    }
+    return found;
+  }
+
+  private inType(instance: InstanceValue, origin: Value): Values {
+    const { resolver } = this;
+    const { type } = instance;
+    if (this.seen.has(type)) return NO_VALUES;
+    this.seen.add(type);
+    const containers = [type, ...extensionsOf(resolver, type)];
+    const isStatic = origin.kind === "entity";
+    const self = origin.kind === "instance" ? { ...origin, direct: false } : undefined;
+    const receiver = origin.kind === "instance" && !origin.direct ? origin.type : undefined;
+    const bindingsIn = (container: Entity): Bindings => resolver.bind(container, instance.typeArguments, undefined, self);
+
+    const all = containers.flatMap((container) => this.declaredIn(container));
+    const fitting = all.length > 1 && !type.file.rules?.overloads ? all.filter((member) => member.has(Flag.Static) === isStatic) : all;
+    const own = fitting.length > 0 ? fitting : all;
+    let found: Values = own.flatMap((member) => denote(resolver, member, bindingsIn(member.parent!), receiver));
+    const inheritsOverloads = type.file.rules?.overloads && this.name !== CONSTRUCTOR && own.every(({ kind }) => kind === Kind.Function);
+    if (holdsLive(found) && !inheritsOverloads) return found;
+    for (const container of containers) {
+      const sources = container.file.facts.items(container.definition.supertypes);
+      if (sources.length === 0) continue;
+      const isHidden = (value: Value): boolean =>
+        value.kind === "entity" &&
+        found.some((nearer) => nearer.kind === "entity" && !nearer.entity.isGone && sameParameters(nearer.entity, value.entity));
+      for (const value of this.inFirst(container.file, sources, bindingsIn(container), origin)) {
+        if (!inheritsOverloads || !isHidden(value)) found = [...found, value];
+      }
+      if (holdsLive(found) && !inheritsOverloads) break;
+    }
+    return found;
+  }
+
+  private declaredIn(container: Entity): readonly Entity[] {
+    if (this.name !== CONSTRUCTOR) return membersNamed(this.resolver, container, this.name);
+    this.resolver.consult(container.file, container.name);
+    const constructors: Entity[] = [];
+    for (const members of container.members?.values() ?? []) {
+      if (members[0]!.has(Flag.Constructor)) constructors.push(...members);
+    }
+    return constructors;
+  }
+
+  private inRecord({ file, expression, bindings }: AnonymousValue): Values {
+    const { facts } = file;
+    for (const entry of facts.items(facts.list(expression)).reverse()) {
+      if (facts.op(entry) === Op.Spread) {
+        const found = this.inFirst(file, [facts.operand(entry)], bindings, undefined);
+        if (found.length > 0) return found;
+      } else if (facts.name(entry) === this.name) {
+        const held = this.resolver.held(file, facts.operand(entry), bindings);
+        // Anything with such a member is of an anonymous type, so a call of it may go to any of them.
+        return facts.extra(expression) === 1 ? [...held, OPEN] : held.length > 0 ? held : ANYTHING;
+      }
+    }
+    return NO_VALUES;
+  }
+}
+
+export function extensionsOf(resolver: Resolver, type: Entity): readonly Entity[] {
+  let extensions = resolver.extensions.get(type);
+  if (extensions) return extensions;
+  resolver.consultedNames.add(ANYWHERE + type.name);
+  const candidates = resolver.world.extensionsNamed(type.name);
+  if (candidates.length === 0) return NO_ENTITIES;
+  resolver.extensions.set(type, NO_ENTITIES);
+  extensions = candidates.filter((extension) => extendedBy(resolver, extension).includes(type));
+  resolver.extensions.set(type, extensions);
+  return extensions;
+}
+
+export function extendedBy(resolver: Resolver, extension: Entity): Entity[] {
+  const types = resolver.instances(resolver.evaluate(extension.file, extension.definition.value, undefined), []);
+  return types.flatMap((value) => (value.kind === "instance" ? [value.type] : []));
+}
+
+/** Only what is declared: empty when nothing is. */
+export function strictMemberOf(resolver: Resolver, receiver: Value, name: string, from: SourceFile): Values {
+  return new Search(resolver, name, from).in(receiver);
+}
+
+export function constructorsOf(resolver: Resolver, type: Entity): Values {
+  return gather(resolver.instancesOf(type, []), (value) =>
+    value.kind === "instance" ? strictMemberOf(resolver, instanceValue(value.type, [], true), CONSTRUCTOR, type.file) : NO_VALUES,
+  );
+}
+
+export function memberOf(resolver: Resolver, receivers: Values, name: string, from: SourceFile): Values {
+  if (receivers.length === 0 || receivers === ANYTHING) return ANY_OF_THAT_NAME;
+  const held = resolver.content(receivers);
+  const search = new Search(resolver, name, from);
+  const found = gather(held, (value) => {
+    const isForeignName = value.kind === "foreign" && !value.isInstance;
+    return isForeignName ? [foreignValue(name, value.origin, false)] : search.in(value);
+  });
+  const isOpen = held.length === 0 || held.some(({ kind }) => kind === "unknown");
+  if (holdsLive(found)) return isOpen ? [...found, ...ANY_OF_THAT_NAME] : found;
+  if (isOpen || search.metUnknown) return [...found, ...ANY_OF_THAT_NAME];
+  if (found.length > 0) return search.metForeign ? [...found, ...ANYTHING] : found;
+
+  const elements = name === ANY_MEMBER ? NO_VALUES : gather(held, (value) => (value.kind === "instance" || value.kind === "record" ? strictMemberOf(resolver, value, ANY_MEMBER, from) : NO_VALUES));
+  if (elements.length > 0) return resolver.content(elements);
+  if (held.every(isModuleLike)) return name === ANY_MEMBER ? ANYTHING : NO_VALUES;
+  // A subtype may have what its type lacks, but never a foreign type's.
+  const isForeign = (value: Value): boolean => value.kind === "instance" && value.type.file.isPrelude;
+  return search.metForeign || held.every(isForeign) ? ANYTHING : ANY_OF_THAT_NAME;
+}
+
+function isModuleLike(value: Value): boolean {
+  return value.kind === "package" || value.kind === "modules" || (value.kind === "entity" && value.entity.kind === Kind.Module);
+}
+
+/** `instance` as the type `wanted`, with the number of steps up to it. */
+export function asSupertype(resolver: Resolver, instance: InstanceValue, wanted: Entity): [InstanceValue, number] | undefined {
+  const queue: [InstanceValue, number][] = [[instance, 0]];
+  const seen = new Set([instance.type]);
+  for (const [current, distance] of queue) {
+    if (current.type === wanted) return [current, distance];
+    for (const supertype of supertypesOf(resolver, current)) {
+      if (supertype.kind !== "instance" || seen.has(supertype.type)) continue;
+      seen.add(supertype.type);
+      queue.push([supertype, distance + 1]);
+    }
+  }
+  return undefined;
+}
+
+export function supertypesOf(resolver: Resolver, { type, typeArguments }: InstanceValue): Values {
+  return gather([type, ...extensionsOf(resolver, type)], (container) => {
+    const bindings = resolver.bind(container, typeArguments, undefined);
+    const { file, definition } = container;
+    return gather(file.facts.items(definition.supertypes), (supertype) => resolver.held(file, supertype, bindings));
+  });
+}

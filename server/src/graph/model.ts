@@ -1,0 +1,166 @@
+// The nodes and edges of the graph. An entity keeps its identity while its file is edited.
+import { type Definition, emptyFacts, type Facts, Flag, Kind } from "../facts/facts";
+import type { LanguageRules, ModuleTarget, Role } from "../facts/rules";
+
+export const NO_ENTITIES: readonly Entity[] = [];
+
+export class Entity {
+  parent: Entity | undefined = undefined;
+  members: Map<string, Entity[]> | undefined = undefined;
+  incoming: Edge[] = [];
+  /** What this was in the base, when its file has changed and had it there. */
+  before: Entity | undefined = undefined;
+
+  /** The hierarchy, set when the file is linked. An extension's supertypes are those that it adds. */
+  supertypes = NO_ENTITIES;
+  subtypes = NO_ENTITIES;
+  extended = NO_ENTITIES;
+  extensions = NO_ENTITIES;
+  hasForeignSupertype = false;
+
+  constructor(
+    readonly file: SourceFile,
+    public definition: Definition,
+  ) {}
+
+  get name(): string {
+    return this.definition.name;
+  }
+  get kind(): Kind {
+    return this.definition.kind;
+  }
+  has(flags: Flag): boolean {
+    return (this.definition.flags & flags) !== 0;
+  }
+  /** It exists only in the base. It stays in the graph so that the callers it leaves behind still find it. */
+  get isGone(): boolean {
+    return this.file.successor !== undefined;
+  }
+  get isTestCode(): boolean {
+    return this.file.role !== "source" || this.has(Flag.TestCode | Flag.Test);
+  }
+  /** The types, or the object, that this is a member of. */
+  get holders(): readonly Entity[] {
+    const { parent } = this;
+    if (!parent || parent.kind === Kind.Module) return NO_ENTITIES;
+    return parent.kind === Kind.Extension ? parent.extended : [parent];
+  }
+}
+
+export class SourceFile {
+  facts: Facts = emptyFacts();
+  /** By the index of their definition. */
+  entities: Entity[] = [];
+  /** Its place among all files by path, for quick stable sorting. */
+  rank = 0;
+  role: Role = "source";
+  packageKey: string | undefined = undefined;
+  /** It exists only in the base. */
+  isDeleted = false;
+  isPrelude = false;
+
+  /** The file as it was in the base, when it has changed. */
+  base: SourceFile | undefined = undefined;
+  /** On a base version: the file as it is now. */
+  successor: SourceFile | undefined = undefined;
+  /** Entities of the base that are gone. Only the outermost are members of something that still exists. */
+  gone = NO_ENTITIES;
+
+  edges: Edge[] = [];
+  /** References to an import that its module surely does not provide, and never did. */
+  unresolvedImports: number[] = [];
+  /** What linking looked at, so that it is done again only when that changes. */
+  consulted: ReadonlySet<SourceFile | Package> = new Set();
+  consultedNames: readonly string[] = [];
+  modules = new Map<string, ModuleTarget>();
+
+  constructor(
+    readonly path: string,
+    /** Undefined for an asset. */
+    readonly rules: LanguageRules | undefined,
+  ) {}
+
+  get module(): Entity {
+    return this.entities[0]!;
+  }
+}
+
+export class Package {
+  /** Sorted by path. */
+  files: SourceFile[] = [];
+  constructor(readonly key: string) {}
+}
+
+export const enum EdgeUse {
+  Call,
+  /** Read, written or handed on. */
+  Value,
+  /** Only a member of the target is used, and that member has an edge of its own. */
+  Receiver,
+  /** Named as a type. */
+  Mention,
+  Load,
+  TypeLoad,
+  /** An import of something that is gone. */
+  Import,
+  /** The target is an export of a module that is handed on whole. */
+  Held,
+  /** The target registered itself with `from`. */
+  Registered,
+}
+
+/** The `reference` of an edge that no text in the file stands for. */
+export const NO_REFERENCE = -1;
+
+export class Edge {
+  /** The name to match, for an edge whose target is unknown. */
+  name = "";
+  /** The static type of the receiver, when the call may go to an override. */
+  receiver: Entity | undefined = undefined;
+  uncertain = false;
+  onLoad = false;
+  /** Its target is gone, and nothing has taken its place. */
+  dangles = false;
+  /** Of a call whose target is unknown; -1 when it cannot be told. */
+  argumentCount = -1;
+
+  constructor(
+    readonly file: SourceFile,
+    public reference: number,
+    readonly from: Entity,
+    readonly to: Entity | undefined,
+    readonly use: EdgeUse,
+  ) {}
+
+  get line(): number {
+    return this.reference === NO_REFERENCE ? this.from.definition.line : this.file.facts.line(this.reference);
+  }
+
+  /** Whether the two differ only in where they are written. */
+  equals(other: Edge): boolean {
+    return (
+      this.from === other.from &&
+      this.to === other.to &&
+      this.use === other.use &&
+      this.name === other.name &&
+      this.receiver === other.receiver &&
+      this.uncertain === other.uncertain &&
+      this.onLoad === other.onLoad &&
+      this.dangles === other.dangles &&
+      this.argumentCount === other.argumentCount
+    );
+  }
+}
+
+export function append<K, V>(map: Map<K, V[]>, key: K, value: V): void {
+  const values = map.get(key);
+  if (values) values.push(value);
+  else map.set(key, [value]);
+}
+
+/** `name` or `Type.method`, without package or namespace. */
+export function displayName(entity: Entity): string {
+  const { parent, name } = entity;
+  if (!parent || parent.kind === Kind.Module) return name;
+  return `${parent.kind === Kind.Type || parent.kind === Kind.Extension ? parent.name : displayName(parent)}.${name}`;
+}

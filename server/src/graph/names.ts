@@ -1,0 +1,179 @@
+// Looks names up in scopes, modules and packages, and follows imports and re-exports to what they mean.
+import { Flag, Kind, WHOLE_EXPORT } from "../facts/facts";
+import type { ModuleTarget } from "../facts/rules";
+import { ANYWHERE, EVERY_NAME } from "./file-versions";
+import { strictMemberOf } from "./members";
+import { type Entity, NO_ENTITIES, type Package, type SourceFile } from "./model";
+import type { Resolver } from "./resolver";
+import {
+  ANYTHING, type Bindings, entityValue, foreignValue, gather, holdsLive, instanceValue, isGone, NO_VALUES, type Value, type Values,
+} from "./values";
+
+const WILDCARD = "*";
+/** The origin of a foreign name that nothing defines or imports. */
+export const UNDECLARED = "\0";
+
+export function membersNamed(resolver: Resolver, container: Entity, name: string): readonly Entity[] {
+  resolver.consult(container.file, name);
+  return container.members?.get(name) ?? NO_ENTITIES;
+}
+
+function sameTargets(a: Values, b: Values): boolean {
+  const key = (value: Value): unknown =>
+    value.kind === "entity" ? value.entity : value.kind === "foreign" ? `${value.origin}\0${value.name}` : value.kind === "package" ? value.package : value.kind;
+  return a.length === b.length && a.every((value, index) => key(value) === key(b[index]!));
+}
+
+function targetsOf(resolver: Resolver, alias: Entity): Values {
+  return resolver.evaluate(alias.file, alias.definition.value, undefined);
+}
+
+/** Whether an import or export that was edited now means something else. */
+export function pointsElsewhere(resolver: Resolver, alias: Entity): boolean {
+  const { before } = alias;
+  if (!before || before.definition.shapeHash === alias.definition.shapeHash) return false;
+  return !sameTargets(targetsOf(resolver, before), targetsOf(resolver, alias));
+}
+
+/** An alias gives way to its target. One that is gone or points elsewhere stays beside it, to collect its users. */
+export function denote(resolver: Resolver, entity: Entity, bindings?: Bindings, receiver?: Entity): Values {
+  const itself = entityValue(entity, true, bindings, receiver);
+  if (entity.kind !== Kind.Alias) return [itself];
+  const targets = targetsOf(resolver, entity).filter(({ kind }) => kind !== "open");
+  if (entity.isGone) return [itself, ...targets.filter(isGone)];
+  return pointsElsewhere(resolver, entity) ? [itself, ...targets] : targets;
+}
+
+function ownMembers(resolver: Resolver, container: Entity, name: string, fromOutside: boolean): Values {
+  const members = membersNamed(resolver, container, name);
+  if (members.length === 0) return NO_VALUES;
+  const visible = members.filter((member) => (fromOutside ? member.has(Flag.Exported) : !member.has(Flag.OutwardOnly)));
+  return gather(visible, (member) => denote(resolver, member));
+}
+
+/** `foreign` is set when a wildcard over something outside the repository may provide the name. */
+interface Search {
+  seen: Set<Entity>;
+  foreign: Value | undefined;
+}
+
+function wildcardMembers(resolver: Resolver, container: Entity, name: string, fromOutside: boolean, search: Search): Values {
+  const wildcards = membersNamed(resolver, container, WILDCARD);
+  if (wildcards.length === 0 || search.seen.has(container) || container.file.rules?.wildcardSkips?.(name)) return NO_VALUES;
+  search.seen.add(container);
+  let found = NO_VALUES;
+  for (const wildcard of wildcards) {
+    if (wildcard.kind !== Kind.Alias || (fromOutside ? !wildcard.has(Flag.Exported) : wildcard.has(Flag.OutwardOnly))) continue;
+    const values = gather(targetsOf(resolver, wildcard), (source) => {
+      if (source.kind === "entity" && source.entity.kind === Kind.Module) {
+        return resolver.bounded(() => exportOf(resolver, source.entity, name, search));
+      }
+      if (source.kind === "unknown") search.foreign ??= source;
+      if (source.kind === "foreign") search.foreign ??= foreignValue(name, source.origin, false);
+      return source.kind === "package" ? packageMember(resolver, source.package, name, container.file) : strictMemberOf(resolver, source, name, container.file);
+    });
+    if (values.length === 0) continue;
+    found = [...found, ...(wildcard.isGone ? [entityValue(wildcard, true), ...values.filter(isGone)] : values)];
+    if (holdsLive(found) && !container.file.rules?.overloads) break;
+  }
+  return found;
+}
+
+function exportOf(resolver: Resolver, module: Entity, name: string, search: Search): Values {
+  const own = ownMembers(resolver, module, name, true);
+  return holdsLive(own) ? own : [...own, ...wildcardMembers(resolver, module, name, true, search)];
+}
+
+/** Empty only when the module surely has no such member. */
+export function moduleMember(resolver: Resolver, module: Entity, name: string): Values {
+  const own = ownMembers(resolver, module, name, true);
+  if (holdsLive(own)) return own;
+  const search: Search = { seen: new Set(), foreign: undefined };
+  const found = [...own, ...wildcardMembers(resolver, module, name, true, search)];
+  if (holdsLive(found)) return found;
+  const inner = module.parent ? NO_VALUES : submoduleValues(resolver, module.file, module.file, name);
+  if (inner.length > 0) return [...found, ...inner];
+  if (search.foreign) return [...found, search.foreign];
+  resolver.consult(module.file, module.name);
+  return found.length === 0 && module.has(Flag.Dynamic) ? ANYTHING : found;
+}
+
+function submoduleValues(resolver: Resolver, from: SourceFile, parent: SourceFile | Package, name: string): Values {
+  const target = resolver.world.submodule(from, parent, name);
+  resolver.consultedNames.add(ANYWHERE + name);
+  return target === undefined ? NO_VALUES : valuesOfTarget(resolver, from, target, name);
+}
+
+/** Test files are part of a package only for other test code. */
+function packageMember(resolver: Resolver, group: Package, name: string, from: SourceFile): Values {
+  resolver.consulted.add(group);
+  resolver.consultedNames.add(name);
+  const holders = group.files.filter(
+    (file) => file.module.members?.has(name) && (file.role === "source" || (from.successor ?? from).role !== "source"),
+  );
+  return gather(holders, (file) => ownMembers(resolver, file.module, name, true));
+}
+
+export function memberOfPackage(resolver: Resolver, group: Package, name: string, from: SourceFile): Values {
+  const found = packageMember(resolver, group, name, from);
+  return holdsLive(found) ? found : [...found, ...submoduleValues(resolver, from, group, name)];
+}
+
+/** In order: the containers around the name, the file's package, wildcard imports, and the prelude. */
+export function freeName(resolver: Resolver, file: SourceFile, innermost: Entity, name: string): Values {
+  const found: Value[] = [];
+  const settles = (values: Values): boolean => {
+    found.push(...values);
+    return holdsLive(values);
+  };
+  const live = file.successor ?? file;
+  const search: Search = { seen: new Set(), foreign: undefined };
+  for (let container: Entity | undefined = innermost; container; container = container.parent) {
+    if (!container.has(Flag.MembersInScope)) continue;
+    if (container.kind !== Kind.Module) {
+      const types = container.kind === Kind.Type ? [instanceValue(container)] : resolver.instances(targetsOf(resolver, container), []);
+      if (settles(gather(types, (type) => strictMemberOf(resolver, type, name, file)))) return found;
+      continue;
+    }
+    const isSettled = settles(ownMembers(resolver, container, name, false));
+    // An import that finds nothing still hides what lies further out.
+    if (!isSettled && container.members?.get(name)?.some((member) => !member.isGone && !member.has(Flag.OutwardOnly))) return found;
+    const seesPackage = !container.parent && live.packageKey !== undefined && (!isSettled || file.rules?.overloads);
+    const group = seesPackage ? resolver.world.packageAt(live, live.packageKey!) : undefined;
+    if ((group && settles(packageMember(resolver, group, name, file))) || isSettled) return gather(found, (value) => [value]);
+    if (settles(wildcardMembers(resolver, container, name, false, search))) return found;
+  }
+  const declared = file.isPrelude ? undefined : resolver.world.preludeOf(file)?.module.members?.get(name);
+  if (declared) return [...found, ...gather(declared, (entity) => denote(resolver, entity))];
+  if (found.length > 0 && !search.foreign && !file.rules?.isBuiltIn?.(name)) return found;
+  return [...found, search.foreign ?? foreignValue(name, UNDECLARED, false)];
+}
+
+function valuesOfTarget(resolver: Resolver, from: SourceFile, target: ModuleTarget, specifier: string): Values {
+  if (target === "missing") return ANYTHING;
+  if (target === "foreign") return [foreignValue(specifier, specifier, false)];
+  if ("package" in target) return [{ kind: "package", package: resolver.world.packageAt(from, target.package) }];
+  const files = target.files.map((path) => resolver.world.fileAt(path));
+  if (files.length !== 1) return [{ kind: "modules", files }];
+  return [entityValue(files[0]!.module, true), ...ownMembers(resolver, files[0]!.module, WHOLE_EXPORT, true)];
+}
+
+export function moduleValues(resolver: Resolver, file: SourceFile, specifier: string): Values {
+  resolver.consulted.add(file.successor ?? file);
+  return valuesOfTarget(resolver, file, resolver.world.moduleTarget(file, specifier), specifier);
+}
+
+/** Everything that can be had from a module. */
+export function allExports(resolver: Resolver, module: Entity, seen = new Set<Entity>()): Entity[] {
+  if (seen.has(module)) return [];
+  seen.add(module);
+  resolver.consult(module.file, EVERY_NAME);
+  const exported = [...(module.members?.values() ?? [])].flat().filter((member) => member.has(Flag.Exported));
+  return exported.flatMap((member) => {
+    const values = member.kind === Kind.Alias ? resolver.afresh(() => denote(resolver, member)) : [entityValue(member, true)];
+    return values.flatMap((value) => {
+      if (value.kind !== "entity") return [];
+      return value.entity.kind === Kind.Module ? allExports(resolver, value.entity, seen) : [value.entity];
+    });
+  });
+}

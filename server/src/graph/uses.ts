@@ -1,0 +1,122 @@
+// Who uses an entity: its own edges, calls that dispatch to it, and calls that only match it by name.
+import { Flag, Kind } from "../facts/facts";
+import type { EdgeKind } from "../report/report";
+import type { Graph } from "./graph";
+import { GLOBAL_PREFIX } from "./linker";
+import { type Edge, EdgeUse, type Entity, NO_ENTITIES } from "./model";
+import { misfit, sameParameters } from "./parameters";
+
+export interface Usage {
+  edge: Edge;
+  kind: EdgeKind;
+}
+
+const NEVER_OVERRIDDEN = Flag.Static | Flag.Private | Flag.Constructor | Flag.Sealed;
+
+/** Everything that can be had from `start` by `next`, `start` included. */
+export function closureOf<T>(start: Iterable<T>, next: (item: T) => Iterable<T>): Set<T> {
+  const all = new Set(start);
+  for (const item of all) for (const other of next(item)) all.add(other);
+  return all;
+}
+
+export const containersOf = (type: Entity): readonly Entity[] => (type.extensions.length > 0 ? [type, ...type.extensions] : [type]);
+export const directSupertypes = (type: Entity): Entity[] => containersOf(type).flatMap((container) => container.supertypes);
+export const directSubtypes = (type: Entity): Entity[] => type.subtypes.flatMap((each) => (each.kind === Kind.Extension ? each.extended : [each]));
+
+function membersIn(type: Entity, name: string): Entity[] {
+  return containersOf(type).flatMap((container) => container.members?.get(name) ?? NO_ENTITIES);
+}
+
+/** The members of `type` that `method` overrides or is overridden by. */
+export function counterpartsIn(type: Entity, method: Entity): Entity[] {
+  const named = membersIn(type, method.name).filter((other) => other !== method && !other.has(Flag.Static));
+  return method.file.rules?.overloads ? named.filter((other) => sameParameters(other, method)) : named;
+}
+
+/** Holds for one version of the graph. */
+export class Uses {
+  private readonly known = new Map<Entity, readonly Usage[]>();
+
+  constructor(private readonly graph: Graph) {}
+
+  /** In the order of files and of references in them. */
+  of(entity: Entity): readonly Usage[] {
+    let usages = this.known.get(entity);
+    if (!usages) this.known.set(entity, (usages = this.collect(entity)));
+    return usages;
+  }
+
+  private collect(entity: Entity): Usage[] {
+    const certainty = (edge: Edge, kind: EdgeKind): Usage => ({ edge, kind: edge.uncertain || edge.use === EdgeUse.Held ? "possible" : kind });
+    const own = entity.incoming.map((edge) => certainty(edge, "exact"));
+    const others = [...this.dispatched(entity).map(({ edge, kind }) => certainty(edge, kind)), ...this.byName(entity)];
+    const rank = { exact: 0, dispatch: 1, possible: 2 };
+    const all = [...own, ...others].sort(
+      (a, b) => a.edge.file.rank - b.edge.file.rank || a.edge.reference - b.edge.reference || rank[a.kind] - rank[b.kind] || a.edge.use - b.edge.use,
+    );
+    return all.filter(({ edge }, index) => {
+      const previous = all[index - 1]?.edge;
+      return previous?.file !== edge.file || previous.reference !== edge.reference || previous.from !== edge.from;
+    });
+  }
+
+  /** The types on which a call may run `method`: its own, and the subtypes that inherit it. */
+  heirsOf(method: Entity): Set<Entity> {
+    const inherits = (type: Entity): boolean => !counterpartsIn(type, method).some((other) => !other.isGone);
+    return closureOf(method.holders, (type) => directSubtypes(type).filter(inherits));
+  }
+
+  private dispatched(method: Entity): Usage[] {
+    if (method.holders.length === 0 || method.has(Flag.Static | Flag.Constructor) || method.kind === Kind.Type) return [];
+    const heirs = this.heirsOf(method);
+    const receivers = closureOf(heirs, directSupertypes);
+    const usages: Usage[] = [];
+    for (const type of receivers) {
+      for (const declared of counterpartsIn(type, method)) {
+        if (declared.has(NEVER_OVERRIDDEN) || (method.holders.includes(type) && declared.parent === method.parent)) continue;
+        for (const edge of declared.incoming) if (edge.receiver && receivers.has(edge.receiver)) usages.push({ edge, kind: "dispatch" });
+      }
+    }
+    if (method.kind !== Kind.Function || method.has(Flag.Abstract)) return usages;
+    for (const declared of this.graph.structuralMembers.get(method.name) ?? NO_ENTITIES) {
+      if (declared.file.rules?.family !== method.file.rules?.family) continue;
+      const isSure = declared.parent!.has(Flag.ImplicitlyImplemented);
+      const fitting = new Map<Entity, boolean>();
+      for (const edge of declared.incoming) {
+        const wanted = edge.receiver?.has(Flag.Structural | Flag.ImplicitlyImplemented) ? edge.receiver : declared.parent!;
+        if (!fitting.has(wanted)) fitting.set(wanted, [...heirs].some((type) => satisfies(type, wanted, isSure)));
+        if (fitting.get(wanted) && edge.use !== EdgeUse.Mention) usages.push({ edge, kind: isSure ? "dispatch" : "possible" });
+      }
+    }
+    return usages;
+  }
+
+  private byName(entity: Entity): Usage[] {
+    if (entity.kind !== Kind.Function || entity.has(Flag.Constructor) || !entity.parent) return [];
+    const isMember = entity.parent.kind !== Kind.Module;
+    if (!isMember && !entity.parent.has(Flag.Global)) return [];
+    const { file } = entity;
+    const fits = new Map([[-1, true]]);
+    return (this.graph.openEdges.get(isMember ? entity.name : GLOBAL_PREFIX + entity.name) ?? []).flatMap((edge): Usage[] => {
+      if (edge.file.rules?.family !== file.rules?.family || (entity.has(Flag.Private) && edge.file.path !== file.path)) return [];
+      const count = entity.has(Flag.LooseSignature | Flag.Getter | Flag.Setter) ? -1 : edge.argumentCount;
+      const surplus = edge.file.rules?.toleratesSurplus !== undefined;
+      if (!fits.has(count)) fits.set(count, !misfit(entity, { positional: count, keywords: [], spread: false }, surplus));
+      return fits.get(count) ? [{ edge, kind: "possible" }] : [];
+    });
+  }
+}
+
+/** Whether `type` has every method that `wanted` requires. */
+function satisfies(type: Entity, wanted: Entity, exactly: boolean): boolean {
+  const providers = [...closureOf([type], directSupertypes)];
+  if (providers.some((provider) => provider.hasForeignSupertype) && !exactly) return true;
+  const count = ({ file, definition }: Entity): number => file.facts.lists[definition.parameters]!;
+  return [...closureOf([wanted], directSupertypes)]
+    .flatMap((part) => [...(part.members?.values() ?? [])].flat())
+    .filter((member) => member.kind === Kind.Function && !member.has(Flag.Optional) && !member.isGone)
+    .every((required) =>
+      providers.some((provider) => membersIn(provider, required.name).some((own) => !exactly || count(own) === count(required))),
+    );
+}

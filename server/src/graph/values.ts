@@ -1,0 +1,116 @@
+// What an expression may evaluate to. A result is a list of alternatives; an empty one is "no value".
+import type { Entity, Package, SourceFile } from "./model";
+
+export type Values = readonly Value[];
+export type Lazy = () => Values;
+
+/** What type parameters and the receiver stand for. */
+export interface Bindings {
+  parent: Bindings | undefined;
+  names: ReadonlyMap<string, Lazy> | undefined;
+  receiver: Value | undefined;
+}
+
+export interface EntityValue {
+  kind: "entity";
+  entity: Entity;
+  /** The expression names it, so that is a use. Otherwise it was only passed along. */
+  named: boolean;
+  bindings: Bindings | undefined;
+  /** The static type that it was found on, when an override may be called instead. */
+  receiver: Entity | undefined;
+}
+
+export interface InstanceValue {
+  kind: "instance";
+  type: Entity;
+  typeArguments: readonly Lazy[];
+  /** Its members are called as they are, never through an override. */
+  direct: boolean;
+}
+
+/** An `Op.Function` or `Op.Record`. */
+export interface AnonymousValue {
+  kind: "callable" | "record";
+  file: SourceFile;
+  expression: number;
+  bindings: Bindings | undefined;
+}
+
+/** Something outside the repository: a name that `origin` provides, or an instance of the type `name`. */
+export interface ForeignValue {
+  kind: "foreign";
+  name: string;
+  origin: string;
+  isInstance: boolean;
+}
+
+export type Value =
+  | EntityValue
+  | InstanceValue
+  | AnonymousValue
+  | ForeignValue
+  | { kind: "unknown" }
+  /** Beside the values of a member access: it may also mean any member of that name. */
+  | { kind: "open" }
+  | { kind: "package"; package: Package }
+  /** Several modules, of which the first to have a member provides it. */
+  | { kind: "modules"; files: readonly SourceFile[] }
+  /** Stands for a type parameter while it is being inferred. */
+  | { kind: "placeholder" };
+
+export const UNKNOWN: Value = { kind: "unknown" };
+export const OPEN: Value = { kind: "open" };
+export const NO_VALUES: Values = [];
+export const ANYTHING: Values = [UNKNOWN];
+export const ANY_OF_THAT_NAME: Values = [OPEN, UNKNOWN];
+
+export function entityValue(entity: Entity, named: boolean, bindings?: Bindings, receiver?: Entity): EntityValue {
+  return { kind: "entity", entity, named, bindings, receiver };
+}
+
+export function instanceValue(type: Entity, typeArguments: readonly Lazy[] = [], direct = false): InstanceValue {
+  return { kind: "instance", type, typeArguments, direct };
+}
+
+export function foreignValue(name: string, origin: string, isInstance: boolean): ForeignValue {
+  return { kind: "foreign", name, origin, isInstance };
+}
+
+export const isGone = (value: Value): boolean => value.kind === "entity" && value.entity.isGone;
+/** Whether a lookup may stop here: what is gone does not hide what lies behind it. */
+export const holdsLive = (values: Values): boolean => values.some((value) => !isGone(value));
+
+/** While it is being computed it has no values, which ends a cycle. */
+export function lazy(compute: () => Values): Lazy {
+  let values: Values | undefined;
+  return () => {
+    if (!values) {
+      values = NO_VALUES;
+      values = compute();
+    }
+    return values;
+  };
+}
+
+const MAX_VALUES = 40;
+
+function isSame(a: Value, b: Value): boolean {
+  if (a === b) return true;
+  if (a.kind === "entity") return b.kind === a.kind && a.entity === b.entity && a.named === b.named && a.bindings === b.bindings;
+  if (a.kind === "foreign") return b.kind === a.kind && a.name === b.name && a.origin === b.origin && a.isInstance === b.isInstance;
+  return a.kind === "instance" && b.kind === a.kind && a.type === b.type && a.typeArguments.length + b.typeArguments.length === 0;
+}
+
+/** All the distinct results of `each`. Past a limit, the rest become "anything". */
+export function gather<T>(items: readonly T[], each: (item: T) => Values): Values {
+  if (items.length === 1) return each(items[0]!);
+  const all: Value[] = [];
+  for (const item of items) {
+    for (const value of each(item)) {
+      if (all.length >= MAX_VALUES) return [...all, ...ANY_OF_THAT_NAME];
+      if (!all.some((other) => isSame(other, value))) all.push(value);
+    }
+  }
+  return all;
+}

@@ -1,0 +1,18 @@
+// What a language supplies: extraction, module lookup and conventions. Resolving is shared, in graph/.
+import type { Facts } from "../facts/facts";
+import type { LanguageRules, ModuleLookup } from "../facts/rules";
+import type { FileView } from "../repository/types";
+
+export interface Language extends LanguageRules {
+  /** With their dots. */
+  readonly extensions: readonly string[];
+  /** May depend on nothing but its arguments, since the result is cached by them. Load the extractor in here. */
+  extract(text: string, extension: string): Promise<Facts>;
+  /** `view` is valid only during the call, so read all manifests now. Called for the family's first language. */
+  modules(view: FileView): ModuleLookup;
+  /**
+   * Source in this language that declares its generic standard types, so that the type of an element, or of an awaited
+   * value, is found like any other member. Its top-level names are in scope everywhere, and are never a call's target.
+   */
+  readonly prelude?: { extension: string; text: string };
+}

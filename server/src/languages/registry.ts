@@ -1,0 +1,34 @@
+// The only place that names the languages.
+import { extensionOf } from "../paths";
+import type { Language } from "./language";
+import { typescript } from "./typescript/language";
+
+export const LANGUAGES: readonly Language[] = [
+  // One a line.
+  typescript,
+];
+
+const byExtension = new Map(LANGUAGES.flatMap((language) => language.extensions.map((end) => [end, language] as const)));
+
+export function languageOfExtension(extension: string): Language | undefined {
+  return byExtension.get(extension);
+}
+
+export function languageOf(path: string): Language | undefined {
+  return byExtension.get(extensionOf(path));
+}
+
+// prettier-ignore
+const OTHER_LANGUAGES: Readonly<Record<string, string>> = {
+  ".py": "Python", ".go": "Go", ".rs": "Rust", ".java": "Java", ".kt": "Kotlin", ".c": "C", ".h": "C", ".cc": "C++",
+  ".cpp": "C++", ".hpp": "C++", ".cs": "C#", ".ex": "Elixir", ".exs": "Elixir", ".kai": "Kaikai",
+  ".rb": "Ruby", ".php": "PHP", ".swift": "Swift", ".scala": "Scala", ".dart": "Dart", ".lua": "Lua", ".pl": "Perl",
+  ".hs": "Haskell", ".ml": "OCaml", ".clj": "Clojure", ".erl": "Erlang", ".zig": "Zig", ".m": "Objective-C",
+  ".fs": "F#", ".vb": "Visual Basic", ".groovy": "Groovy", ".r": "R", ".R": "R", ".jl": "Julia", ".sh": "Shell",
+  ".astro": "Astro", ".pyx": "Cython",
+};
+
+/** The name of a file's programming language, when it is one that is not analysed. */
+export function unanalysedLanguageOf(path: string): string | undefined {
+  return languageOf(path) ? undefined : OTHER_LANGUAGES[extensionOf(path)];
+}

@@ -1,0 +1,105 @@
+// Imports and re-exports: ES modules, `require`, and the dynamic forms whose target is written out.
+import { Flag, Use } from "../../facts/facts";
+import { type Expression, member, UNKNOWN } from "../../syntax/expressions";
+import type { SyntaxNode } from "../../syntax/tree";
+import { expression } from "./expressions";
+import { GLOB_PREFIX } from "./specifiers";
+import { bare, dottedName, keyName, literalText, promiseOf, uncast, type Walk } from "./walk";
+
+const LOADERS = new Set(["require", "jest.requireActual"]);
+const ASYNCHRONOUS_LOADERS = new Set(["import", "vi.importActual"]);
+/** They name a file that something else then loads. */
+const LOCATORS = new Set(["require.resolve", "import.meta.resolve"]);
+const GLOBS = new Set(["import.meta.glob"]);
+
+function calleeOf(node: SyntaxNode): string {
+  const callee = node.type === "call_expression" ? node.get("function") : undefined;
+  if (!callee) return "";
+  if (callee.type === "import") return "import";
+  if (callee.type === "identifier") return callee.text;
+  return callee.end - callee.start <= "import.meta.resolve".length ? (dottedName(callee) ?? "") : "";
+}
+
+/** The module that `require("a")` or `await import("a")` gives. In a type, `import("a")` needs no `await`. */
+export function importedModule(w: Walk, node: SyntaxNode, use: Use.Load | Use.TypeLoad = Use.Load): Expression | undefined {
+  const isAwaited = node.type === "await_expression" && node.firstNamed !== undefined;
+  const inner = isAwaited ? bare(node.firstNamed!) : node;
+  if (!(isAwaited || use === Use.TypeLoad ? ASYNCHRONOUS_LOADERS : LOADERS).has(calleeOf(inner))) return undefined;
+  const written = inner.get("arguments")?.firstNamed;
+  const specifier = literalText(written);
+  if (specifier === undefined) return undefined;
+  if (w.moduleSystem === "none") w.moduleSystem = "commonjs";
+  return w.load(specifier, written!, use);
+}
+
+/** The module, or member of one, that declaring `pattern` with the value `node` gives another name. */
+export function aliasedModule(w: Walk, node: SyntaxNode, pattern: SyntaxNode): Expression | undefined {
+  const inner = uncast(node);
+  const isDestructured = pattern.type === "object_pattern";
+  if (inner.type === "identifier") return isDestructured && w.namespaces.has(inner.text) ? w.name(inner.text) : undefined;
+  const [object, property] = inner.type === "member_expression" ? [inner.get("object"), inner.get("property")] : [];
+  const module = importedModule(w, object ? bare(object) : inner);
+  if (module && !property && !isDestructured) w.namespaces.add(pattern.text);
+  return module && property ? member(module, property.text) : module;
+}
+
+/** A module that is handed on whole, so that any of its exports may be used. */
+export function moduleAsValue(w: Walk, node: SyntaxNode): Expression | undefined {
+  const callee = calleeOf(node);
+  const isPromised = ASYNCHRONOUS_LOADERS.has(callee);
+  if (!isPromised && !LOADERS.has(callee) && !LOCATORS.has(callee) && !GLOBS.has(callee)) return undefined;
+  const written = node.get("arguments")?.firstNamed;
+  const exact = GLOBS.has(callee) ? undefined : literalText(written);
+  const pattern = /^["'`](\.{1,2}\/.*)["'`]$/.exec(written?.text ?? "")?.[1]?.replaceAll(/\$\{[^}]*\}/g, "*");
+  if (!written || (exact ?? pattern) === undefined) return undefined;
+  expression(w, written);
+  const module = w.load(exact ?? GLOB_PREFIX + pattern, written);
+  w.refer(Use.Value, module, written);
+  if (exact === undefined || LOCATORS.has(callee)) return UNKNOWN;
+  return isPromised ? promiseOf(module) : module;
+}
+
+const isTypeOnly = (node: SyntaxNode): boolean => (node.find("type") ?? node.find("typeof")) !== undefined;
+
+export function importStatement(w: Walk, node: SyntaxNode): void {
+  w.moduleSystem = "esm";
+  const required = node.find("import_require_clause");
+  const source = (required ?? node).get("source");
+  const clause = required ?? node.find("import_clause");
+  if (!source) return;
+  // An import for side effects is code that runs on load, so its tokens count.
+  if (clause) w.ignore(node);
+  const typeOnly = isTypeOnly(node);
+  const module = w.load(keyName(source), source, typeOnly ? Use.TypeLoad : Use.Load);
+  for (const part of clause?.namedChildren ?? []) {
+    const whole = part.type === "namespace_import" ? part.firstNamed : required && part.type === "identifier" ? part : undefined;
+    if (whole) {
+      w.namespaces.add(whole.text);
+      w.alias(whole.text, module, whole);
+    } else if (part.type === "identifier") {
+      w.alias(part.text, member(module, "default"), part);
+    }
+    for (const specifier of part.type === "named_imports" ? part.namedChildren : []) {
+      const name = specifier.get("name");
+      if (name) w.alias((specifier.get("alias") ?? name).text, member(module, keyName(name)), name);
+    }
+  }
+}
+
+export const EXPORT_ONLY = Flag.Exported | Flag.OutwardOnly;
+
+/** `export { … }`, `export * from` and `export = name`. */
+export function reexport(w: Walk, node: SyntaxNode): void {
+  w.ignore(node);
+  const source = node.get("source");
+  const module = source && w.load(keyName(source), source, isTypeOnly(node) ? Use.TypeLoad : Use.Load);
+  const [clause, namespace] = [node.find("export_clause"), node.find("namespace_export")?.lastNamed];
+  if (module && !clause) w.alias(namespace ? keyName(namespace) : "*", module, namespace ?? source, EXPORT_ONLY);
+  for (const specifier of clause?.namedChildren ?? []) {
+    const name = specifier.get("name");
+    if (!name) continue;
+    const value = module ? member(module, keyName(name)) : w.name(name.text);
+    w.alias(keyName(specifier.get("alias") ?? name), value, name, EXPORT_ONLY);
+    if (!module) w.refer(Use.Import, value, name);
+  }
+}

@@ -1,0 +1,68 @@
+// What tsconfig.json and jsconfig.json say about where modules are, with `extends` applied.
+import { parse } from "jsonc-parser";
+import { isTable, listAt, type Table, tableAt, textAt, textsAt } from "../../data";
+import { directoryOf, joinPath } from "../../paths";
+import type { FileView } from "../../repository/types";
+
+/** Every path is relative to the repository's root. */
+export interface CompilerConfiguration {
+  baseUrl?: string;
+  /** Relative to `baseUrl`, or else to `pathsHome`. */
+  paths?: Table;
+  pathsHome?: string;
+  outDir?: string;
+  declarationDir?: string;
+  rootDir?: string;
+  references: string[];
+}
+
+/** JSON with comments and trailing commas. A broken file gives as much as could be read. */
+export function readJson(view: FileView, path: string): Table {
+  const value: unknown = parse(view.text(path) ?? "", [], { allowTrailingComma: true });
+  return isTable(value) ? value : {};
+}
+
+export const CONFIGURATION_NAME = /(^|\/)[tj]sconfig[^/]*\.json$/;
+
+/** `locate` turns a package's name and subpath into a path. */
+export function readCompilerConfiguration(
+  view: FileView,
+  path: string,
+  locate: (specifier: string) => string | undefined,
+): CompilerConfiguration {
+  const fileAt = (place: string | undefined): string | undefined =>
+    place === undefined ? undefined : [place, `${place}.json`, joinPath(place, "tsconfig.json")].find((file) => view.has(file));
+  const merged: CompilerConfiguration = { references: [] };
+  const seen = new Set<string>();
+
+  function apply(file: string): void {
+    if (seen.has(file)) return;
+    seen.add(file);
+    const [json, directory] = [readJson(view, file), directoryOf(file)];
+    for (const base of textsAt(json, "extends")) {
+      const found = fileAt(base.startsWith(".") ? joinPath(directory, base) : locate(base));
+      if (found !== undefined) apply(found);
+    }
+    const options = tableAt(json, "compilerOptions");
+    for (const key of ["baseUrl", "outDir", "declarationDir", "rootDir"] as const) {
+      const value = textAt(options, key);
+      if (value !== undefined) merged[key] = placeOf(value, directory, directoryOf(path));
+    }
+    if (isTable(options.paths)) [merged.paths, merged.pathsHome] = [options.paths, directory];
+    if (file !== path) return;
+    for (const reference of listAt(json, "references")) {
+      const found = fileAt(joinPath(directory, textAt(reference, "path") ?? ""));
+      if (found !== undefined) merged.references.push(found);
+    }
+  }
+
+  apply(path);
+  return merged;
+}
+
+/** `${configDir}` is the folder of the configuration in use, not of the one that it extends. */
+export function placeOf(written: string, directory: string, configDirectory: string): string {
+  const value = written.replaceAll("\\", "/");
+  const variable = "${configDir}";
+  return value.startsWith(variable) ? joinPath(configDirectory, `.${value.slice(variable.length)}`) : joinPath(directory, value);
+}

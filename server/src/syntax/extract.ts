@@ -1,0 +1,50 @@
+// From a file's content to its facts, within the limits on what is parsed.
+import { createHash } from "node:crypto";
+import { emptyFacts, type Facts, Flag } from "../facts/facts";
+import { languageOfExtension } from "../languages/registry";
+import type { Content } from "../repository/types";
+import { Lines } from "./lines";
+
+const MINIFIED_LINE_LENGTH = 500;
+const MINIFIED_FILE_LENGTH = 20_000;
+
+const REASONS = {
+  binary: "it is not text",
+  "too-large": "it is too large",
+  unreadable: "it could not be read",
+  link: "it is a link",
+};
+
+export interface Extracted {
+  facts: Facts;
+  /** The same content would give the same facts again, so they may be cached. */
+  repeatable: boolean;
+}
+
+const skipped = (reason: string, repeatable: boolean): Extracted => ({
+  facts: emptyFacts(Flag.Dynamic, { skipped: reason }),
+  repeatable,
+});
+
+export async function extractFacts(content: Content, extension: string): Promise<Extracted> {
+  if ("skipped" in content) return skipped(REASONS[content.skipped], false);
+  const { text } = content;
+  if (text.length > MINIFIED_FILE_LENGTH && text.length / new Lines(text).count > MINIFIED_LINE_LENGTH) {
+    return skipped("it is minified", true);
+  }
+  try {
+    return { facts: await languageOfExtension(extension)!.extract(text, extension), repeatable: true };
+  } catch (error) {
+    const { ParseTimeout } = await import("./parser");
+    if (error instanceof ParseTimeout) return skipped("parsing it took too long", false);
+    return skipped(`reading it failed: ${error instanceof Error ? error.message : String(error)}`, false);
+  }
+}
+
+/** Git's id for this content, by the hash function that made the id `like`. */
+export function contentId(bytes: Uint8Array, like = ""): string {
+  return createHash(like.length === 64 ? "sha256" : "sha1")
+    .update(`blob ${bytes.length}\0`)
+    .update(bytes)
+    .digest("hex");
+}

@@ -1,0 +1,273 @@
+// What every extractor writes to: it walks a syntax tree and reports definitions, locals and references here.
+import { blankDefinition, type Definition, Facts, Flag, Kind, type Notes, Op, ReferenceFlag, Use } from "../facts/facts";
+import { mix, mixText } from "../facts/hash";
+import { Expression, member, moduleNamed, NONE, UNKNOWN } from "./expressions";
+import { Lines } from "./lines";
+import { Scope } from "./scope";
+import { localOf, Tables } from "./tables";
+import { bodyMark, hashTokens, IGNORED, signatureMark, type TokenRules } from "./token-hash";
+import type { SyntaxNode, SyntaxTree } from "./tree";
+
+/** A stretch of the source; any node is one. */
+export interface Range {
+  start: number;
+  end: number;
+}
+
+/** A definition that its extractor may still add to. */
+export interface Draft {
+  readonly index: number;
+  readonly parent: Draft | undefined;
+  name: string;
+  kind: Kind;
+  flags: Flag;
+  at: Range;
+  extent: Range;
+  value: Expression;
+  supertypes: Expression[];
+  parameters: readonly Expression[];
+  typeParameters: readonly Expression[];
+}
+
+export interface DefinitionSpec {
+  name: string;
+  kind: Kind;
+  /** Its name in the source. */
+  at: Range;
+  /** All of it. Its tokens are its signature, except for those of `body` and of definitions inside it. */
+  node?: SyntaxNode;
+  body?: SyntaxNode;
+  flags?: Flag;
+  value?: Expression;
+  /** Defaults to the definition being visited. */
+  parent?: Draft;
+  /** It belongs to `parent` although it is written inside a function, like a field that a constructor sets. */
+  hoisted?: boolean;
+}
+
+interface DraftReference {
+  use: Use;
+  target: Expression;
+  at: Range;
+  owner: number;
+  flags: ReferenceFlag;
+  given: readonly Expression[];
+}
+
+export const SILENCING_COMMENT = "blast-radius-ignore";
+
+export class FactsBuilder {
+  readonly file: Draft;
+  readonly notes: Notes = {};
+  readonly lines: Lines;
+  scope = new Scope(undefined, 0);
+  /** The parent of new definitions. */
+  current: Draft;
+  /** The definition that references are charged to. */
+  owner: Draft;
+  /** The code being visited runs while the file loads. */
+  runsOnLoad = true;
+  /** A value named here is only stored in the owner, so loading the file does not run it. */
+  stores = false;
+  /** Added to every reference. */
+  referenceFlags = ReferenceFlag.None;
+  /** Greater than zero inside a function or closure, where definitions are local. */
+  functionDepth = 0;
+
+  private readonly drafts: Draft[] = [];
+  private readonly references: DraftReference[] = [];
+
+  constructor(readonly source: string) {
+    this.lines = new Lines(source);
+    const [at, extent] = [{ start: 0, end: 0 }, { start: 0, end: source.length }];
+    this.file = this.current = this.owner = this.add("", Kind.Module, Flag.MembersInScope, undefined, at, extent);
+  }
+
+  private add(name: string, kind: Kind, flags: Flag, parent: Draft | undefined, at: Range, extent: Range): Draft {
+    const index = this.drafts.length;
+    // prettier-ignore
+    const draft = { index, parent, name, kind, flags, at, extent, value: UNKNOWN, supertypes: [], parameters: NONE, typeParameters: NONE };
+    this.drafts.push(draft);
+    return draft;
+  }
+
+  define(spec: DefinitionSpec): Draft {
+    const { name, kind, at, node, body, flags = Flag.None, value, parent = this.current } = spec;
+    const local = this.functionDepth > 0 && !spec.hoisted ? Flag.Local : Flag.None;
+    const inherited = (parent.flags & (Flag.TestCode | Flag.Local)) | local;
+    const draft = this.add(name.replaceAll("\0", ""), kind, flags | inherited, parent, at, node ?? at);
+    if (value) draft.value = value;
+    if (node) this.charge(node, draft, "signature");
+    if (body) this.charge(body, draft, "body");
+    return draft;
+  }
+
+  /** Defines an import or export, or a local alias inside a function. The name "*" is a wildcard. */
+  alias(name: string, value: Expression, at: Range, flags = Flag.None): void {
+    if (this.functionDepth > 0 && name !== "*") {
+      this.scope.declare(name, value, { alias: true });
+    } else {
+      this.define({ name, kind: Kind.Alias, at, flags, value, parent: this.drafts[this.scope.container], hoisted: true });
+    }
+    if (value.op === Op.Member) this.refer(flags & Flag.TypeOnly ? Use.Type : Use.Import, value, at);
+  }
+
+  /** Makes the tokens of `node` part of a definition. A local one has none of its own. */
+  charge(node: SyntaxNode, draft: Draft, part: "signature" | "body"): void {
+    if (!(draft.flags & Flag.Local)) node.mark = (part === "body" ? bodyMark : signatureMark)(draft.index);
+  }
+
+  /** Editing these tokens changes nothing by itself: an import, a docstring. Definitions inside still count. */
+  ignore(node: SyntaxNode): void {
+    node.mark = IGNORED;
+  }
+
+  /** Counts text outside the tree, such as a build tag in a comment, as top-level code. */
+  directive(at: Range, text = this.source.slice(at.start, at.end)): void {
+    (this.notes.statements ??= []).push([mixText(0, text), this.lines.lineOf(at.start)]);
+  }
+
+  /** Visits the inside of a definition, in a scope of its own. */
+  within<T>(draft: Draft, visit: () => T): T {
+    const { scope, current, owner, runsOnLoad, stores, functionDepth } = this;
+    this.scope = new Scope(scope, draft.flags & Flag.MembersInScope ? draft.index : scope.container);
+    this.current = draft;
+    if (!(draft.flags & Flag.Local)) {
+      if (draft.kind !== Kind.Module) this.owner = draft;
+      this.stores = draft.kind === Kind.Value;
+      if (draft.kind === Kind.Function) this.runsOnLoad = false;
+    }
+    if (draft.kind === Kind.Function) this.functionDepth++;
+    const result = visit();
+    Object.assign(this, { scope, current, owner, runsOnLoad, stores, functionDepth });
+    return result;
+  }
+
+  /** Visits a closure. It counts as the code around it, but a stored one does not run on load. */
+  closure<T>(visit: () => T): T {
+    const { scope, runsOnLoad, stores } = this;
+    this.scope = new Scope(scope, scope.container);
+    if (stores) this.runsOnLoad = false;
+    this.stores = false;
+    this.functionDepth++;
+    const result = visit();
+    this.functionDepth--;
+    this.scope = scope;
+    this.runsOnLoad = runsOnLoad;
+    this.stores = stores;
+    return result;
+  }
+
+  block<T>(visit: () => T): T {
+    const { scope } = this;
+    this.scope = new Scope(scope, scope.container);
+    const result = visit();
+    this.scope = scope;
+    return result;
+  }
+
+  name(name: string): Expression {
+    const expression = new Expression(Op.Free, name);
+    expression.scope = this.scope;
+    return expression;
+  }
+
+  /** A name in a type, which a local variable does not shadow. */
+  typeName(name: string): Expression {
+    const expression = new Expression(Op.Free, name, undefined, NONE, 1);
+    expression.scope = this.scope;
+    return expression;
+  }
+
+  definition(draft: Draft): Expression {
+    return new Expression(Op.Definition, "", undefined, NONE, draft.index);
+  }
+
+  receiver(type: Draft, op: Op.This | Op.Super = Op.This): Expression {
+    return new Expression(op, "", undefined, NONE, type.index);
+  }
+
+  /** `at` is the name that is used. A call's `given` may be all UNKNOWN where only their number matters. */
+  refer(use: Use, target: Expression, at: Range, given = NONE): void {
+    const runs = use === Use.Call || use === Use.Load || !this.stores;
+    const onLoad = this.runsOnLoad && runs && this.owner !== this.file ? ReferenceFlag.OnLoad : ReferenceFlag.None;
+    this.references.push({ use, target, at, owner: this.owner.index, flags: this.referenceFlags | onLoad, given });
+  }
+
+  load(specifier: string, at: Range, use: Use.Load | Use.TypeLoad = Use.Load): Expression {
+    const module = moduleNamed(specifier);
+    this.refer(use, module, at);
+    return module;
+  }
+
+  /** A name in a part that did not parse: it may be a call of anything so named. */
+  guess(name: string, at: Range): void {
+    const flags = this.referenceFlags;
+    this.referenceFlags |= ReferenceFlag.Uncertain;
+    this.refer(Use.Value, this.name(name), at);
+    this.refer(Use.Value, member(UNKNOWN, name), at);
+    this.referenceFlags = flags;
+  }
+
+  finish(tree: SyntaxTree, rules: TokenRules): Facts {
+    const { lines, notes } = this;
+    const identities: number[] = [];
+    for (const { name, kind, parent } of this.drafts) {
+      identities.push(mixText(mix(parent ? identities[parent.index]! : 0, kind), name));
+    }
+    const tables = new Tables(identities);
+    const references = this.referenceRows(tables);
+    const { hashes, statements } = hashTokens(tree.root, this.drafts.length, rules);
+    const definitions = this.drafts.map((draft) => this.definitionOf(draft, tables, hashes));
+    for (const [hash, node] of statements) (notes.statements ??= []).push([hash, lines.lineOf(node.start)]);
+    if (tree.errors.length > 0) notes.gaps = [...new Set(tree.errors.map(({ start }) => lines.lineOf(start)))];
+    if (this.source.includes(SILENCING_COMMENT)) notes.silenced = this.silencedLines(tree.comments);
+    const [expressions, lists] = [Int32Array.from(tables.expressions), Int32Array.from(tables.lists)];
+    return new Facts(definitions, tables.strings, expressions, lists, references, notes);
+  }
+
+  /** A comment beside code silences its own line; one on a line of its own, the next. */
+  private silencedLines(comments: readonly Range[]): number[] {
+    return comments
+      .filter(({ start, end }) => this.source.slice(start, end).includes(SILENCING_COMMENT))
+      .map(({ start, end }) => {
+        const line = this.lines.lineOf(start);
+        const alone = /^[\s{]*$/.test(this.source.slice(this.lines.startOf(line), start));
+        return alone ? this.lines.lineOf(end - 1) + 1 : line;
+      });
+  }
+
+  private referenceRows(tables: Tables): Int32Array {
+    const rows: number[] = [];
+    for (const { use, target, at, owner, flags, given } of this.references) {
+      const subject = use === Use.Receiver ? target.operand! : target;
+      if (subject === UNKNOWN && use !== Use.Register) continue;
+      // Whoever put a function in a variable has used it; reading the variable is no second use.
+      const local = use === Use.Register ? undefined : localOf(subject);
+      if (local && !local.alias && !local.values.some(({ op }) => op === Op.Definition)) continue;
+      const line = this.lines.lineOf(at.start);
+      const packed = use | (flags << 4) | (Math.min(at.end - at.start, 0xffff) << 8);
+      rows.push(tables.row(target), owner, line, at.start - this.lines.startOf(line), tables.list(given), packed);
+    }
+    return Int32Array.from(rows);
+  }
+
+  private definitionOf(draft: Draft, tables: Tables, hashes: Int32Array): Definition {
+    const definition = blankDefinition(draft.name, draft.kind, draft.flags, draft.parent?.index ?? -1);
+    definition.line = this.lines.lineOf(draft.at.start);
+    definition.column = draft.at.start - this.lines.startOf(definition.line);
+    definition.length = draft.at.end - draft.at.start;
+    definition.startLine = this.lines.lineOf(draft.extent.start);
+    definition.endLine = this.lines.lineOf(Math.max(draft.extent.end - 1, draft.extent.start));
+    definition.value = tables.row(draft.value);
+    definition.supertypes = tables.list(draft.supertypes);
+    definition.parameters = tables.list(draft.parameters);
+    definition.typeParameters = tables.list(draft.typeParameters);
+    definition.signatureHash = hashes[signatureMark(draft.index)]!;
+    definition.bodyHash = hashes[bodyMark(draft.index)]!;
+    const lists = [definition.supertypes, definition.parameters, definition.typeParameters];
+    const own = mix(draft.flags, tables.hashOf(definition.value));
+    definition.shapeHash = lists.reduce((hash, list) => mix(hash, tables.hashOfList(list)), own);
+    return definition;
+  }
+}

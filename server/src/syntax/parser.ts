@@ -1,0 +1,67 @@
+// The tree-sitter parsers of this thread. A grammar is loaded when a file first needs it.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { Language, Parser } from "web-tree-sitter";
+import { TreeReader } from "./read-tree";
+import type { SyntaxTree } from "./tree";
+
+export const MAX_PARSE_MILLISECONDS = 3000;
+
+export class ParseTimeout extends Error {}
+
+/** Parses `text`. The nodes take their text from `source`, which must be as long. */
+export type Parse = (text: string, source?: string) => SyntaxTree;
+
+/** Beside the bundle; when run from source, in the last build. */
+export function builtFile(name: string): string {
+  const beside = join(__dirname, name);
+  return existsSync(beside) ? beside : join(__dirname, "../../../dist", name);
+}
+
+const PAGES_OF_32_MB = 512;
+const PAGES_OF_2_GB = 32768;
+/** The runtime copies whatever the callback returns, so a whole file at a time would be copied over and over. */
+const CHUNK = 4096;
+
+let runtime: Promise<WebAssembly.Memory> | undefined;
+const parsers = new Map<string, Promise<Parse>>();
+
+async function startRuntime(): Promise<WebAssembly.Memory> {
+  const wasmMemory = new WebAssembly.Memory({ initial: PAGES_OF_32_MB, maximum: PAGES_OF_2_GB });
+  await Parser.init({ wasmMemory, locateFile: builtFile });
+  return wasmMemory;
+}
+
+async function loadParser(grammar: string): Promise<Parse> {
+  const memory = await (runtime ??= startRuntime());
+  const language = await Language.load(builtFile(`tree-sitter-${grammar}.wasm`));
+  const parser = new Parser().setLanguage(language);
+  const reader = new TreeReader(memory, language);
+  return (text, source = text) => {
+    const deadline = performance.now() + MAX_PARSE_MILLISECONDS;
+    const progressCallback = (): boolean => performance.now() > deadline;
+    const tree = parser.parse((index) => text.slice(index, index + CHUNK), null, { progressCallback });
+    if (!tree) {
+      parser.reset(); // Otherwise the next parse would resume this one.
+      throw new ParseTimeout();
+    }
+    try {
+      return reader.read(tree, source);
+    } finally {
+      tree.delete();
+    }
+  };
+}
+
+let lastLoad: Promise<unknown> = Promise.resolve();
+
+export function parserFor(grammar: string): Promise<Parse> {
+  let parser = parsers.get(grammar);
+  if (!parser) {
+    // Grammars are linked into one shared memory, so they load one at a time.
+    parser = lastLoad.then(() => loadParser(grammar));
+    lastLoad = parser.catch(() => undefined);
+    parsers.set(grammar, parser);
+  }
+  return parser;
+}

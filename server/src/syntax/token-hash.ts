@@ -1,0 +1,89 @@
+// Hashes each definition's tokens and the shape of its tree, so that comments and formatting change nothing.
+import { mix, mixText } from "../facts/hash";
+import type { SyntaxNode } from "./tree";
+
+/** What a formatter may alter in a language. */
+export interface TokenRules {
+  /** Tokens that the tree's shape makes redundant: separators and terminators. */
+  redundant: ReadonlySet<string>;
+  /** Nodes that only group, such as parentheses: just their named children count. */
+  transparent: ReadonlySet<string>;
+  /** Nodes whose canonical text stands for them, by type. A function may return undefined to pass. */
+  canonical?: Readonly<Record<string, (node: SyntaxNode) => string | undefined>>;
+}
+
+/** A node's `mark` sends its tokens to a hash, until a node below it has a mark of its own. */
+export const IGNORED = -1;
+export const signatureMark = (definition: number): number => definition * 2;
+export const bodyMark = (definition: number): number => definition * 2 + 1;
+/** Top-level code outside every definition. */
+export const STATEMENT = bodyMark(0);
+
+const CLOSE = 0x7fffffff;
+const typeHashes = new Map<string, number>();
+
+function hashOfType(type: string): number {
+  let hash = typeHashes.get(type);
+  if (hash === undefined) typeHashes.set(type, (hash = mixText(0, type)));
+  return hash;
+}
+
+export interface TokenHashes {
+  /** By mark. */
+  hashes: Int32Array;
+  /** The children of the root that hold top-level code, with its hash. */
+  statements: [hash: number, node: SyntaxNode][];
+}
+
+export function hashTokens(root: SyntaxNode, definitionCount: number, rules: TokenRules): TokenHashes {
+  const hashes = new Int32Array(definitionCount * 2);
+  const canonical = new Map(Object.entries(rules.canonical ?? {}));
+  let firstToken: SyntaxNode | undefined;
+
+  function addText(mark: number, node: SyntaxNode, text: string, start?: number, end?: number): void {
+    hashes[mark] = mixText(hashes[mark]!, text, start, end);
+    if (mark === STATEMENT) firstToken ??= node;
+  }
+
+  function visit(node: SyntaxNode, inherited: number): void {
+    const mark = node.mark || inherited;
+    const { type, children } = node;
+    if (mark === IGNORED) {
+      for (const child of children) visit(child, mark);
+      return;
+    }
+    if (!node.named && children.length === 0) {
+      if (!rules.redundant.has(type)) addText(mark, node, node.source, node.start, node.end);
+      return;
+    }
+    const text = canonical.get(type)?.(node);
+    if (text !== undefined) return text === "" ? undefined : addText(mark, node, text);
+    if (children.length === 0) return addText(mark, node, node.source, node.start, node.end);
+    if (rules.transparent.has(type)) {
+      for (const child of children) if (child.named) visit(child, mark);
+      return;
+    }
+    hashes[mark] = mix(hashes[mark]!, hashOfType(type));
+    // Some grammars leave the text of a string between its tokens, in no node.
+    const quoted = type.includes("string");
+    let covered = node.start;
+    for (const child of children) {
+      if (quoted && child.start > covered && !type.startsWith("concatenated")) {
+        addText(mark, node, node.source, covered, child.start);
+      }
+      visit(child, mark);
+      covered = child.end;
+    }
+    hashes[mark] = mix(hashes[mark]!, CLOSE);
+  }
+
+  const statements: TokenHashes["statements"] = [];
+  for (const statement of root.children) {
+    hashes[STATEMENT] = 0;
+    firstToken = undefined;
+    visit(statement, STATEMENT);
+    if (firstToken) statements.push([hashes[STATEMENT], firstToken]);
+  }
+  hashes[STATEMENT] = 0;
+  return { hashes, statements };
+}

@@ -1,0 +1,66 @@
+// A syntax tree as plain objects, so that an extractor never calls into WebAssembly.
+
+const NO_CHILDREN: SyntaxNode[] = [];
+
+/** The type of a part that did not parse, and of one that is nested past the limit. */
+export const ERROR = "ERROR";
+
+export class SyntaxNode {
+  /** Punctuation and keywords included; comments are in the tree's `comments` instead. */
+  children: SyntaxNode[] = NO_CHILDREN;
+  /** Which hash its tokens go to; see token-hash.ts. */
+  mark = 0;
+
+  constructor(
+    readonly type: string,
+    /** False for punctuation and keywords. */
+    readonly named: boolean,
+    /** Its field name in the parent, or "". */
+    readonly field: string,
+    /** Offsets in UTF-16 units. */
+    readonly start: number,
+    readonly end: number,
+    readonly parent: SyntaxNode | undefined,
+    readonly source: string,
+  ) {}
+
+  get text(): string {
+    return this.source.slice(this.start, this.end);
+  }
+
+  get namedChildren(): SyntaxNode[] {
+    return this.children.filter((child) => child.named);
+  }
+
+  get firstNamed(): SyntaxNode | undefined {
+    for (const child of this.children) if (child.named) return child;
+    return undefined;
+  }
+
+  get lastNamed(): SyntaxNode | undefined {
+    return this.children.findLast((child) => child.named);
+  }
+
+  /** The first child in a field. */
+  get(field: string): SyntaxNode | undefined {
+    for (const child of this.children) if (child.field === field) return child;
+    return undefined;
+  }
+
+  all(field: string): SyntaxNode[] {
+    return this.children.filter((child) => child.field === field);
+  }
+
+  /** The first child of a type, which may be a keyword. */
+  find(type: string): SyntaxNode | undefined {
+    for (const child of this.children) if (child.type === type) return child;
+    return undefined;
+  }
+}
+
+export interface SyntaxTree {
+  root: SyntaxNode;
+  comments: SyntaxNode[];
+  /** Parts that did not parse, and tokens that the parser had to invent. */
+  errors: SyntaxNode[];
+}
