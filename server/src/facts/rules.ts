@@ -33,6 +33,8 @@ export interface LanguageRules {
   roleOf(path: string): Role;
   /** Run by its location, beyond the folders that every language shares. */
   isEntryPoint?(path: string): boolean;
+  /** Read by a build tool or a test runner, so that a change to it may concern its whole project. */
+  isConfiguration?(path: string): boolean;
   /** The test that a data file such as a snapshot belongs to. */
   testOfDataFile?(path: string): string | undefined;
   /** Functions may share a name, and a call picks among them by its arguments. */

@@ -14,6 +14,7 @@ export interface Environment {
   /** The lookup over the files that exist, then, if some were deleted, one that still finds those. */
   lookupsOf(family: string): readonly ModuleLookup[];
   roleOf(path: string, rules: LanguageRules, facts: Facts): Role;
+  setupFilesOf(test: string): readonly string[];
   isDeleted(path: string): boolean;
 }
 
@@ -38,6 +39,8 @@ export class Graph implements World {
   sources: readonly SourceFile[] = [];
   /** Goes up whenever anything but positions and the text of bodies changes. */
   version = 0;
+  /** Files that were skipped or only partly parsed. */
+  readonly unreadable = new Set<SourceFile>();
   /** Edges whose target is unknown, by name. */
   readonly openEdges = new Map<string, Edge[]>();
   /** The members of types that need not be declared as supertypes, by name. */
@@ -97,6 +100,8 @@ export class Graph implements World {
       if (file.isDeleted !== !facts) note(file, [file.module]);
       file.isDeleted = !facts;
       this.index(file, true);
+      if (facts?.notes.gaps ?? facts?.notes.skipped) this.unreadable.add(file);
+      else this.unreadable.delete(file);
       this.unlinked.add(file);
       if (!facts && !base) this.files.delete(path);
       this.place(file, note);
@@ -121,6 +126,7 @@ export class Graph implements World {
       group.files = group.files.filter((other) => other !== file);
     }
     [file.role, file.packageKey] = [role, key];
+    file.modules.delete(ALSO_LOADS);
     if (key !== undefined) this.packageAt(file, key).files.push(file);
     note(file, everything);
     this.unlinked.add(file);
@@ -262,7 +268,7 @@ export class Graph implements World {
     let target = file.modules.get(specifier);
     if (target !== undefined) return target;
     const answers = this.lookupsFor(file).map((lookup) =>
-      specifier === ALSO_LOADS ? { files: lookup.alsoLoads?.(file.path) ?? [] } : lookup.resolve(specifier, file.path),
+      specifier === ALSO_LOADS ? { files: [...(lookup.alsoLoads?.(file.path) ?? []), ...(file.role === "test" ? this.environment.setupFilesOf(file.path) : [])] } : lookup.resolve(specifier, file.path),
     );
     // The base imported what was there then.
     if (file.successor) answers.reverse();

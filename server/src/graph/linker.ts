@@ -29,7 +29,7 @@ export class Linker {
   private reference = NO_REFERENCE;
 
   constructor(
-    private readonly world: World,
+    world: World,
     private readonly file: SourceFile,
   ) {
     this.resolver = new Resolver(world, file);

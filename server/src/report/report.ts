@@ -44,6 +44,7 @@ export interface Caller extends Place {
   tested: boolean;
   /** What coverage data says of the function around the call: how often it ran. Absent without fresh data. */
   hits?: number;
+  observed?: boolean;
   /** Only tests declared flaky reach it. */
   flaky_only?: true;
   /** It lies in a file declared critical. */
@@ -54,7 +55,7 @@ export interface ReachedCaller extends Caller {
   /** The name of what it calls, and the file that defines it. */
   calls: string;
   calls_file: string;
-  /** 0 for a neighbour in the changed file that carries the change on; 1 for who calls either from another file. */
+  /** 1 for who calls a changed function, or a neighbour in its file that carries the change on. */
   distance: number;
   /** The changed definitions whose reach this call is nearest to, as indexes into `changed`. */
   origins: number[];

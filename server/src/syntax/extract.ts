@@ -1,5 +1,4 @@
 // From a file's content to its facts, within the limits on what is parsed.
-import { createHash } from "node:crypto";
 import { emptyFacts, type Facts, Flag } from "../facts/facts";
 import { languageOfExtension } from "../languages/registry";
 import type { Content } from "../repository/types";
@@ -39,12 +38,4 @@ export async function extractFacts(content: Content, extension: string): Promise
     if (error instanceof ParseTimeout) return skipped("parsing it took too long", false);
     return skipped(`reading it failed: ${error instanceof Error ? error.message : String(error)}`, false);
   }
-}
-
-/** Git's id for this content, by the hash function that made the id `like`. */
-export function contentId(bytes: Uint8Array, like = ""): string {
-  return createHash(like.length === 64 ? "sha256" : "sha1")
-    .update(`blob ${bytes.length}\0`)
-    .update(bytes)
-    .digest("hex");
 }

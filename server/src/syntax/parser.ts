@@ -1,7 +1,6 @@
 // The tree-sitter parsers of this thread. A grammar is loaded when a file first needs it.
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { Language, Parser } from "web-tree-sitter";
+import { builtFile } from "./built-file";
 import { TreeReader } from "./read-tree";
 import type { SyntaxTree } from "./tree";
 
@@ -11,12 +10,6 @@ export class ParseTimeout extends Error {}
 
 /** Parses `text`. The nodes take their text from `source`, which must be as long. */
 export type Parse = (text: string, source?: string) => SyntaxTree;
-
-/** Beside the bundle; when run from source, in the last build. */
-export function builtFile(name: string): string {
-  const beside = join(__dirname, name);
-  return existsSync(beside) ? beside : join(__dirname, "../../../dist", name);
-}
 
 const PAGES_OF_32_MB = 512;
 const PAGES_OF_2_GB = 32768;

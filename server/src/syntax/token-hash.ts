@@ -82,7 +82,7 @@ export function hashTokens(root: SyntaxNode, definitionCount: number, rules: Tok
     hashes[STATEMENT] = 0;
     firstToken = undefined;
     visit(statement, STATEMENT);
-    if (firstToken) statements.push([hashes[STATEMENT], firstToken]);
+    if (firstToken) statements.push([hashes[STATEMENT]!, firstToken]);
   }
   hashes[STATEMENT] = 0;
   return { hashes, statements };

@@ -23,6 +23,10 @@ const RUN_BY_LOCATION = [
   /(^|\/)(main|cli|middleware|gulpfile|Gruntfile)\.\w+$/,
 ];
 
+/** Application code has files such as `app.config.ts` too, so only the tools that build or run tests are named. */
+const CONFIGURATION =
+  /(^|\/)((vite|vitest|jest|babel|webpack|rollup|tsup|tsdown|next|nuxt|svelte|astro|playwright|cypress|karma|ava|postcss)\.([\w-]+\.)?(config|conf|workspace)(\.[\w-]+)?|\.(babelrc|mocharc|swcrc))\.[cm]?[jt]s$/;
+
 // prettier-ignore
 const BROWSER_GLOBALS = new Set([
   "fetch", "open", "close", "focus", "blur", "print", "alert", "confirm", "prompt", "stop", "scroll", "name", "status", "event",
@@ -38,6 +42,7 @@ export const typescript: Language = {
   prelude: { extension: ".ts", text: PRELUDE },
   roleOf,
   isEntryPoint: (path) => RUN_BY_LOCATION.some((pattern) => pattern.test(path)),
+  isConfiguration: (path) => CONFIGURATION.test(path),
   testOfDataFile: (path) => (/(^|\/)__snapshots__\/[^/]+\.snap$/.test(path) ? path.replace("__snapshots__/", "").slice(0, -".snap".length) : undefined),
   callMember: "()",
   toleratesSurplus: (path) => !/\.[cm]?tsx?$/.test(path),

@@ -1,0 +1,56 @@
+// While a file is half typed, the parser may lose definitions that are still there. The last facts that were whole
+// then stand in, moved to where their lines now are, with the definitions around the edited lines marked as edited.
+import { diffArrays } from "diff";
+import { Facts, Flag, Kind, REFERENCE_WIDTH } from "../facts/facts";
+import { mix } from "../facts/hash";
+import { pairDefinitions, UNPAIRED } from "../graph/pairing";
+
+export interface Version {
+  text: string;
+  facts: Facts;
+}
+
+const MAX_EDITED_LINES = 2000;
+
+export function losesDefinitions(broken: Facts, good: Facts): boolean {
+  return pairDefinitions(broken, good).some((pair, index) => pair === UNPAIRED && !(good.definitions[index]!.flags & Flag.Local));
+}
+
+export function carryForward(good: Version, broken: Version): Facts {
+  const [before, after] = [good.text.split("\n"), broken.text.split("\n")];
+  const parts = diffArrays(before, after, { maxEditLength: MAX_EDITED_LINES }) ?? [{ count: before.length, removed: true, added: false }];
+  const moved = [1];
+  /** Old lines that were changed; a half is an insertion between two. */
+  const edited: number[] = [];
+  let line = 1;
+  for (const { count, added, removed } of parts) {
+    if (added) {
+      edited.push(moved.length - 0.5);
+      line += count;
+      continue;
+    }
+    for (let left = count; left > 0; left--) {
+      if (removed) edited.push(moved.length);
+      moved.push(removed ? Math.min(line, after.length) : line++);
+    }
+  }
+  const now = (old: number): number => moved[old] ?? after.length;
+
+  const definitions = good.facts.definitions.map((each) => ({ ...each, line: now(each.line), startLine: now(each.startLine), endLine: now(each.endLine) }));
+  const touched = edited.map((at) =>
+    good.facts.definitions.findLastIndex(
+      ({ startLine, endLine, flags, kind }) => startLine <= at && at <= endLine && !(flags & Flag.Local) && kind !== Kind.Alias,
+    ),
+  );
+  for (const index of new Set(touched)) {
+    const definition = definitions[index];
+    if (definition && definition.kind !== Kind.Module) definition.bodyHash = mix(definition.bodyHash, 1);
+  }
+  const { strings, expressions, lists, notes } = good.facts;
+  const references = good.facts.references.map((word, at) => (at % REFERENCE_WIDTH === 2 ? now(word) : word));
+  return new Facts(definitions, strings, expressions, lists, references, {
+    ...notes,
+    gaps: broken.facts.notes.gaps,
+    silenced: notes.silenced?.map(now),
+  });
+}

@@ -1,0 +1,89 @@
+// Puts together everything that one state of the repository can be asked.
+import type { Analysis, AnalysisRequest, Explanation } from "../analysis";
+import type { Entity } from "../graph/model";
+import type { Place, Report } from "../report/report";
+import type { Comparison } from "../repository/types";
+import { type Context, placeOf, spanOfUse } from "./context";
+import { type Impact, impactOf } from "./impact";
+import { countedCalls, functionAt, lensesOf } from "./lenses";
+import { sortChange, type SortedChange } from "./sorted-change";
+import { callersAnswer } from "./subjects";
+import { chainOf } from "./test-selection";
+import { DEFAULT_MAX_FILES, Doubts } from "./trust";
+
+/** The parts of the Report that come from git alone. */
+export type HistoryParts = Pick<Report, "pending" | "diffusion" | "logical_radius">;
+
+function doubtsAbout(context: Context, comparison: Comparison, request: AnalysisRequest): Doubts {
+  const doubts = new Doubts(context);
+  for (const doubt of [...comparison.doubts, ...context.coverage.problems]) doubts.note(doubt);
+  for (const file of comparison.conflicts) {
+    doubts.widenToProjects("merge-conflict", file, `${file} has an unresolved merge conflict; resolve it to narrow the tests`);
+  }
+  const { expectFingerprint } = request;
+  if (expectFingerprint !== undefined && expectFingerprint !== comparison.fingerprint) {
+    const message = `The change has the fingerprint ${comparison.fingerprint}, not ${expectFingerprint}, so it is not the one that was expected. Run every test, or ask again.`;
+    doubts.widenToEverything({ kind: "fingerprint-mismatch", message });
+  }
+  return doubts;
+}
+
+function explanationOf(context: Context, { walk }: Impact, entity: Entity): Explanation {
+  const fromChange: Place[] = [];
+  const onLoad = walk.calls.find(({ edge, kind }) => kind !== "possible" && edge.file === entity.file && !entity.parent && edge.from.kind === entity.kind);
+  const first = walk.reached.get(entity);
+  if (!first && onLoad) fromChange.push({ ...placeOf(entity), line: onLoad.edge.line });
+  for (let link = first ?? onLoad?.target; link; link = link.via) fromChange.unshift(placeOf(link.entity));
+  const proofs = [...context.derived.reach.proofs([entity]).values()];
+  return { function: placeOf(entity), fromChange, fromTest: proofs[0] ? chainOf(proofs[0]) : [] };
+}
+
+export function analyse(context: Context, comparison: Comparison, request: AnalysisRequest, history: HistoryParts): Analysis {
+  const { graph } = context;
+  const reportOf = ({ parts }: Impact, source: string, { pending, diffusion, logical_radius }: HistoryParts): Report => ({
+    schema: 1, source, pending, fingerprint: comparison.fingerprint, ...parts, diffusion, logical_radius,
+  });
+  const doubts = doubtsAbout(context, comparison, request);
+  const change = sortChange(context, comparison.changes);
+  const limit = request.maxFiles ?? DEFAULT_MAX_FILES;
+  if (change.paths.length > limit) {
+    const message = `${change.paths.length} files changed, more than the limit of ${limit}. Run every test, split the change, or raise --max-files.`;
+    doubts.widenToEverything({ kind: "too-many-files", message });
+  }
+  const impact = impactOf(context, change, request, doubts);
+
+  return {
+    report: reportOf(impact, comparison.label, history),
+    findings: impact.findings,
+    configurationProblems: context.configuration.problems,
+    lenses(path) {
+      const file = graph.files.get(path);
+      return file?.rules && !file.facts.notes.skipped ? lensesOf(context, file, impact.changed) : undefined;
+    },
+    callSites(path, line, column) {
+      const entity = functionAt(graph.files.get(path), line, column);
+      const calls = entity ? countedCalls(context, entity) : [];
+      return [...calls.filter(({ kind }) => kind !== "possible"), ...calls.filter(({ kind }) => kind === "possible")].map(({ edge }) => spanOfUse(edge));
+    },
+    functionAt(path, line) {
+      const entity = functionAt(graph.files.get(path), line);
+      return entity && placeOf(entity);
+    },
+    reportFor(path, line) {
+      const entity = functionAt(graph.files.get(path), line);
+      if (!entity) return undefined;
+      const files = [{ file: entity.file, entities: [{ entity, change: "edited" as const, listed: true }] }];
+      const supposed: SortedChange = { files, assets: [], testData: [], inert: [], opaque: [], paths: [path] };
+      return reportOf(impactOf(context, supposed, request, new Doubts(context)), `a change to ${placeOf(entity).name}`, {
+        pending: [],
+        diffusion: { files: 1, directories: 1, subsystems: 1, lines_added: 0, lines_deleted: 0, entropy: 0, generated_ignored: 0 },
+        logical_radius: { missing: [], missing_total: 0, no_history: [], commits_analysed: 0, large_commits_ignored: 0 },
+      });
+    },
+    explain(path, line) {
+      const file = graph.files.get(path);
+      return file?.rules && explanationOf(context, impact, functionAt(file, line) ?? file.module);
+    },
+    callers: (subjects, options = {}) => callersAnswer(context, subjects, options, request, doubtsAbout(context, comparison, request)),
+  };
+}

@@ -1,0 +1,131 @@
+// What every part of the impact analysis works from.
+import type { Configuration } from "../configuration/types";
+import type { Coverage } from "../coverage/coverage";
+import { Flag, Kind } from "../facts/facts";
+import type { Graph } from "../graph/graph";
+import { displayName, type Edge, EdgeUse, type Entity, NO_REFERENCE, type SourceFile } from "../graph/model";
+import { type Usage, Uses } from "../graph/uses";
+import type { ProjectGraph } from "../projects/projects";
+import type { Span } from "../report/findings";
+import { type Caller, type Place, TOP_LEVEL } from "../report/report";
+import type { Runners } from "../runners/runners";
+import { TestReach } from "./test-reach";
+
+const REMEMBERED_ANSWERS = 16;
+
+/** What is worked out from one version of the graph. It holds no positions, so it survives most keystrokes. */
+export class Derived {
+  readonly version: number;
+  readonly uses: Uses;
+  readonly reach: TestReach;
+  private readonly tables = new Map<string, Map<unknown, unknown>>();
+  private readonly ids = new Map<object, number>();
+
+  constructor(readonly graph: Graph) {
+    this.version = graph.version;
+    this.uses = new Uses(graph);
+    this.reach = new TestReach(graph, this.uses);
+  }
+
+  /** `topic` names one question, always with the same type of answer. */
+  remember<T>(topic: string, key: unknown, compute: () => T): T {
+    let table = this.tables.get(topic);
+    if (!table) this.tables.set(topic, (table = new Map()));
+    if (table.has(key)) return table.get(key) as T;
+    // Text keys describe a change, of which there is no end.
+    if (typeof key === "string" && table.size >= REMEMBERED_ANSWERS) table.delete(table.keys().next().value);
+    const answer = compute();
+    table.set(key, answer);
+    return answer;
+  }
+
+  keyOf(items: readonly object[]): string {
+    return items.map((item) => this.ids.get(item) ?? this.ids.set(item, this.ids.size).get(item)).join();
+  }
+
+  /** The files that import this one or use something in it. */
+  dependentsOf(file: SourceFile): readonly SourceFile[] {
+    return this.remember("dependents", file, () => {
+      const dependents = new Set<SourceFile>();
+      for (const entity of [...file.entities, ...file.gone]) for (const edge of entity.incoming) dependents.add(edge.file);
+      dependents.delete(file);
+      return [...dependents].sort((a, b) => a.rank - b.rank);
+    });
+  }
+}
+
+export interface Context {
+  readonly graph: Graph;
+  readonly derived: Derived;
+  readonly configuration: Configuration;
+  readonly projects: ProjectGraph;
+  readonly runners: Runners;
+  readonly coverage: Coverage;
+  hasFile(path: string): boolean;
+  isInert(path: string): boolean;
+  /** The name of a file's language, when that is not analysed. */
+  unanalysedLanguageOf(path: string): string | undefined;
+  /** The test that a data file belongs to. */
+  testOfDataFile(path: string): string | undefined;
+}
+
+/** Calls and uses as a value, as against imports and mentions as a type. */
+export function isCall({ edge }: Usage, target: Entity): boolean {
+  const { use } = edge;
+  return (use === EdgeUse.Call || use === EdgeUse.Value || use === EdgeUse.Receiver || use === EdgeUse.Held) && edge.from !== target;
+}
+
+/** Who counts as the caller: the function, the field whose initialiser it is, or else the file's top level. */
+export function callerOf({ from }: Edge): Entity {
+  const isField = from.kind === Kind.Value && from.parent?.kind === Kind.Type && !from.has(Flag.Static);
+  return from.kind === Kind.Function || isField ? from : from.file.module;
+}
+
+export const nameOf = (entity: Entity): string => (entity.parent ? displayName(entity) : TOP_LEVEL);
+export const placeOf = (entity: Entity): Place => ({ file: entity.file.path, line: entity.definition.line, name: nameOf(entity) });
+
+export function spanOfName({ file, definition: { line, column, length } }: Entity): Span {
+  return { file: file.path, line, column, length };
+}
+
+export function spanOfUse({ file, reference, from }: Edge): Span {
+  if (reference === NO_REFERENCE) return spanOfName(from);
+  const { facts } = file;
+  return { file: file.path, line: facts.line(reference), column: facts.column(reference), length: facts.length(reference) };
+}
+
+/** How often fresh coverage saw a function run. The line of its name also counts when it is only defined. */
+export function hitsOf({ coverage }: Context, entity: Entity): number | undefined {
+  const lines = entity.kind === Kind.Function && !entity.isGone ? coverage.linesOf(entity.file.path) : undefined;
+  const { line, endLine } = entity.definition;
+  for (let at = line + 1; lines && at <= endLine; at++) if (lines.has(at)) return lines.get(at);
+  return undefined;
+}
+
+export function isTested(context: Context, entity: Entity): boolean {
+  return context.derived.reach.testsOf(entity) !== 0n || (hitsOf(context, entity) ?? 0) > 0;
+}
+
+function flakyTests({ derived, configuration }: Context): bigint {
+  const { reach } = derived;
+  return derived.remember("flaky", configuration, () =>
+    reach.testFiles.filter(({ path }) => configuration.flaky(path)).reduce((all, file) => all | reach.setOf(file), 0n),
+  );
+}
+
+export function isOnlyFlakilyTested(context: Context, entity: Entity): boolean {
+  const flaky = flakyTests(context);
+  const tests = flaky === 0n ? 0n : context.derived.reach.testsOf(entity);
+  return tests !== 0n && (tests & ~flaky) === 0n;
+}
+
+export function describeCaller(context: Context, { edge, kind }: Usage): Caller {
+  const caller = callerOf(edge);
+  const [file, test] = [edge.file.path, edge.from.isTestCode];
+  const described: Caller = { file, line: edge.line, name: nameOf(caller), edge: kind, test, tested: isTested(context, caller) };
+  const hits = hitsOf(context, caller);
+  if (hits !== undefined) Object.assign(described, { hits, observed: hits > 0 });
+  if (!test && isOnlyFlakilyTested(context, caller)) described.flaky_only = true;
+  if (context.configuration.critical(file)) described.critical = true;
+  return described;
+}

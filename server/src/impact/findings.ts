@@ -1,0 +1,96 @@
+// The warnings and errors that a change gives rise to.
+import type { ChangedEntity } from "../change/changed-definitions";
+import { Flag, Kind } from "../facts/facts";
+import { append, type Entity } from "../graph/model";
+import { compareText } from "../paths";
+import type { Finding, Severity, Span } from "../report/findings";
+import { type Breakage, brokenName } from "./broken-calls";
+import type { CallerWalk, Reached } from "./caller-walk";
+import { callerOf, type Context, isTested, nameOf, spanOfName, spanOfUse } from "./context";
+import { isEntryPoint, protectionOf } from "./protection";
+import { isSilenced } from "./structural";
+
+const SEVERITIES: Severity[] = ["error", "warning", "information", "hint"];
+const MAX_RELATED = 20;
+const NAMED_CALLERS = 3;
+
+/** New code has no behaviour to break, and a type or an import has none at all. */
+export function isWarnedAbout({ entity, change }: ChangedEntity): boolean {
+  return change !== "added" && !entity.isTestCode && entity.kind !== Kind.Alias && !entity.has(Flag.TypeOnly | Flag.Abstract);
+}
+
+/** A removed definition has no name in the file any more, so the start of the line that took its place stands in. */
+function spanOf(entity: Entity): Span {
+  const live = entity.file.successor;
+  if (!live) return spanOfName(entity);
+  return { file: live.path, line: Math.min(entity.definition.startLine, live.module.definition.endLine), column: 0, length: 0 };
+}
+
+const isPlaced = (entity: Entity): boolean => !entity.file.successor?.isDeleted;
+const shown = (caller: Entity): string => (caller.parent ? nameOf(caller) : `the top level of ${caller.file.path}`);
+
+function whatChanged(target: Reached, { entity, change }: ChangedEntity): string {
+  const verb = change === "removed" ? "was removed" : "changed";
+  return target.entity === entity ? `${nameOf(entity)}, which ${verb}` : `${nameOf(target.entity)}, which reaches ${nameOf(entity)}, which ${verb}`;
+}
+
+/** `starts` are those of the walk; an undefined one raises no warning. */
+export function warningsOf(context: Context, starts: readonly (ChangedEntity | undefined)[], walk: CallerWalk, depth: number): Finding[] {
+  // Without any test, every caller would be warned about.
+  if (context.derived.reach.testFiles.length === 0) return [];
+  const warnings: Finding[] = [];
+  const byOrigin = new Map<Entity, { warning: Finding; caller: Entity }[]>();
+  const sites = new Set<string>();
+  for (const { edge, kind, target } of walk.calls) {
+    if (kind === "possible" || edge.from.isTestCode || (target.distance >= depth && !context.configuration.critical(edge.file.path))) continue;
+    const caller = callerOf(edge);
+    const origins = target.origins.flatMap((origin) => starts[origin] ?? []).filter(isWarnedAbout);
+    if (origins.length === 0 || isTested(context, caller) || isSilenced(edge)) continue;
+    const site = `${edge.file.rank} ${edge.reference}`;
+    if (sites.has(site)) continue;
+    sites.add(site);
+    const isBare = protectionOf(context, edge.file).degree === "none";
+    const warning: Finding = {
+      ...spanOfUse(edge),
+      code: "unprotected-caller",
+      severity: isEntryPoint(context, edge.file) ? "hint" : isBare ? "warning" : "information",
+      message: `No test reaches ${caller.parent ? nameOf(caller) : "the top level of this file"}. It uses ${whatChanged(target, origins[0]!)}.`,
+      related: origins.filter(({ entity }) => isPlaced(entity)).slice(0, MAX_RELATED).map(({ entity, change }) => ({
+        ...spanOf(entity),
+        message: `${nameOf(entity)} ${change === "removed" ? "was removed" : "changed"} here`,
+      })),
+    };
+    warnings.push(warning);
+    for (const { entity } of origins) if (isPlaced(entity)) append(byOrigin, entity, { warning, caller });
+  }
+
+  for (const [entity, raised] of byOrigin) {
+    const callers = [...new Set(raised.map(({ caller }) => caller))];
+    const names = callers.slice(0, NAMED_CALLERS).map(shown).join(", ");
+    const more = callers.length > NAMED_CALLERS ? ` and ${callers.length - NAMED_CALLERS} more` : "";
+    warnings.push({
+      ...spanOf(entity),
+      code: "untested-reach",
+      severity: SEVERITIES.find((severity) => raised.some(({ warning }) => warning.severity === severity))!,
+      message: `${entity.isGone ? "Removing" : "This change to"} ${nameOf(entity)} reaches ${callers.length} caller${callers.length === 1 ? "" : "s"} that no test runs: ${names}${more}.`,
+      related: raised.slice(0, MAX_RELATED).map(({ warning: { file, line, column, length }, caller }) => ({
+        file, line, column, length, message: `No test reaches ${shown(caller)}`,
+      })),
+    });
+  }
+  return warnings;
+}
+
+export function errorsOf(breakages: readonly Breakage[]): Finding[] {
+  return breakages.map((breakage) => ({
+    ...spanOfUse(breakage.edge),
+    code: "broken-call",
+    severity: "error",
+    message: `The change breaks this use of ${brokenName(breakage)}: ${breakage.reason}.`,
+    related: breakage.target.parent && isPlaced(breakage.target) ? [{ ...spanOf(breakage.target), message: `${brokenName(breakage)} changed here` }] : [],
+  }));
+}
+
+export function inPlaceOrder(findings: Finding[]): Finding[] {
+  return findings.sort((a, b) => compareText(a.file, b.file) || a.line - b.line || a.column - b.column || compareText(a.code, b.code));
+}

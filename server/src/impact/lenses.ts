@@ -1,0 +1,58 @@
+// The counts shown on each function, and finding a function by its place.
+import { Flag, Kind } from "../facts/facts";
+import { EdgeUse, type Entity, type SourceFile } from "../graph/model";
+import type { Usage } from "../graph/uses";
+import type { Lens } from "../report/findings";
+import { callerOf, type Context, isCall, isTested, nameOf, spanOfName } from "./context";
+import { runsImplicitly } from "./reach-inputs";
+
+const isFunction = (entity: Entity): boolean => entity.kind === Kind.Function && !entity.has(Flag.Local);
+
+/** The calls from outside test code. */
+export function countedCalls({ derived }: Context, entity: Entity): Usage[] {
+  return derived.uses.of(entity).filter((usage) => isCall(usage, entity) && !usage.edge.from.isTestCode);
+}
+
+/** Whether something may run it that no call shows. */
+export function mayRunUnnamed(entity: Entity): boolean {
+  const isDefaultExport = entity.parent?.members?.get("default")?.some(({ definition }) => definition.line === entity.definition.line);
+  return (
+    runsImplicitly(entity) ||
+    entity.has(Flag.EntryPoint) ||
+    entity.incoming.some(({ use }) => use === EdgeUse.Registered) ||
+    Boolean(isDefaultExport && entity.file.rules?.isEntryPoint?.(entity.file.path))
+  );
+}
+
+export function lensesOf(context: Context, file: SourceFile, changed: ReadonlySet<Entity>): Lens[] {
+  const shown = file.entities.filter((entity) => isFunction(entity) && !entity.isTestCode && !entity.has(Flag.Abstract));
+  const lenses = shown.map((entity) => {
+    const { sure, possible } = context.derived.remember("lens", entity, () => {
+      const calls = countedCalls(context, entity);
+      const callers = (isSure: boolean): Set<Entity> => new Set(calls.filter(({ kind }) => (kind !== "possible") === isSure).map(({ edge }) => callerOf(edge)));
+      const known = callers(true);
+      return { sure: [...known], possible: [...callers(false)].filter((caller) => !known.has(caller)).length };
+    });
+    // With callers to show, only what the language itself calls is worth pointing out.
+    const isSpecial = entity.has(Flag.Implicit) && !entity.has(Flag.Getter | Flag.Setter);
+    return {
+      ...spanOfName(entity),
+      name: nameOf(entity),
+      callers: sure.length,
+      untested: sure.filter((caller) => !isTested(context, caller)).length,
+      possible,
+      implicit: isSpecial || (sure.length === 0 && mayRunUnnamed(entity)),
+      changed: changed.has(entity),
+    };
+  });
+  return lenses.sort((a, b) => a.line - b.line || a.column - b.column);
+}
+
+/** The function named on a line, or else the innermost one around it. */
+export function functionAt(file: SourceFile | undefined, line: number, column?: number): Entity | undefined {
+  const functions = file?.entities.filter(isFunction) ?? [];
+  return (
+    functions.find(({ definition }) => definition.line === line && (column === undefined || definition.column === column)) ??
+    functions.findLast(({ definition }) => definition.startLine <= line && line <= definition.endLine)
+  );
+}

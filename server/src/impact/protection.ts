@@ -1,0 +1,104 @@
+// How well tests protect a file, and whether it is run rather than used.
+import { Flag, Kind } from "../facts/facts";
+import { append, EdgeUse, NO_REFERENCE, type SourceFile } from "../graph/model";
+import { directoryOf, fileNameOf } from "../paths";
+import type { Protection } from "../report/report";
+import { type Context, type Derived, hitsOf } from "./context";
+
+export interface FileProtection {
+  degree: Protection;
+  /** The tests that protect it directly or by name. */
+  tests: readonly SourceFile[];
+}
+
+/** Folders that only say which side of the layout a file is on. */
+const LAYOUT_FOLDER = /^(src|lib|app|source|main|tests?|__tests__|specs?|unit|java|kotlin)$/;
+const TEST_AFFIX = /^test_|[._-](tests?|spec|test-d|unittest)$|(Tests?|TestCase|IT|Spec)$|^Test(?=[A-Z])/;
+const RUN_FOLDER = /(^|\/)(scripts?|bin|bench(es|marks?)?|examples?|stories|mix\/tasks|management\/commands)\//;
+
+const stemOf = (path: string): string => fileNameOf(path).replace(/\.[^.]*$/, "");
+const placeOf = (path: string): string =>
+  directoryOf(path).split("/").filter((folder) => !LAYOUT_FOLDER.test(folder)).join("/");
+
+/** A test file that touches no source checks nothing yet, so its name protects nothing either. */
+function touchesSource(test: SourceFile): boolean {
+  return test.edges.some(({ to, reference }) => to && reference !== NO_REFERENCE && to.file !== test);
+}
+
+function testsByStem(derived: Derived): ReadonlyMap<string, SourceFile[]> {
+  return derived.remember("tests by stem", undefined, () => {
+    const tests = new Map<string, SourceFile[]>();
+    for (const test of derived.reach.testFiles) {
+      if (test.role === "test" && touchesSource(test)) append(tests, stemOf(test.path).replace(TEST_AFFIX, ""), test);
+    }
+    return tests;
+  });
+}
+
+/** The test at the place of a source file is that file's, and names no other. */
+function hasOwnSubject(derived: Derived, test: SourceFile, stem: string): boolean {
+  const places = derived.remember("source places", undefined, () => {
+    const sources = derived.graph.sources.filter(({ role }) => role === "source");
+    return new Set(sources.map(({ path }) => `${placeOf(path)}/${stemOf(path)}`));
+  });
+  return places.has(`${placeOf(test.path)}/${stem}`);
+}
+
+function ownProtection({ derived, projects }: Context, file: SourceFile): FileProtection {
+  return derived.remember("own protection", file, (): FileProtection => {
+    const [stem, place] = [stemOf(file.path), placeOf(file.path)];
+    const namesakes = (name: string): SourceFile[] =>
+      (testsByStem(derived).get(name) ?? []).filter(
+        (test) => test.rules?.family === file.rules?.family && projects.projectOf(test.path) === projects.projectOf(file.path),
+      );
+    const direct = new Set(namesakes(stem).filter((test) => placeOf(test.path) === place));
+    if (derived.reach.setOf(file) !== 0n) direct.add(file);
+    for (const entity of file.entities) {
+      for (const { edge } of derived.uses.of(entity).filter(({ kind }) => kind === "exact")) {
+        const isUse = edge.reference !== NO_REFERENCE && edge.use !== EdgeUse.TypeLoad && edge.use !== EdgeUse.Mention;
+        if (isUse && edge.from.isTestCode && derived.reach.setOf(edge.file) !== 0n) direct.add(edge.file);
+      }
+    }
+    if (direct.size > 0) return { degree: "direct", tests: [...direct].sort((a, b) => a.rank - b.rank) };
+
+    const folder = fileNameOf(directoryOf(file.path));
+    const isNear = (test: SourceFile): boolean => [directoryOf(place), place].includes(placeOf(test.path)) || directoryOf(placeOf(test.path)) === place;
+    const named = [stem, folder].flatMap((name) => namesakes(name).filter((test) => isNear(test) && !hasOwnSubject(derived, test, name)));
+    return { degree: named.length > 0 ? "named" : "none", tests: [...new Set(named)] };
+  });
+}
+
+/** The source files that use something in this one. A re-export or a mention as a type is no use. */
+export function usersOf(derived: Derived, file: SourceFile): readonly SourceFile[] {
+  return derived.remember("users", file, () => {
+    const users = new Set<SourceFile>();
+    for (const entity of [...file.entities, ...file.gone]) {
+      for (const { edge, kind } of derived.uses.of(entity)) {
+        const isUse = edge.use === EdgeUse.Call || edge.use === EdgeUse.Value || edge.use === EdgeUse.Receiver;
+        if (isUse && kind !== "possible" && !edge.from.isTestCode && edge.file !== file) users.add(edge.file);
+      }
+    }
+    return [...users];
+  });
+}
+
+export function protectionOf(context: Context, file: SourceFile): FileProtection {
+  const { derived } = context;
+  const own = ownProtection(context, file);
+  if (own.degree !== "none") return own;
+  const isReached = derived.remember("reached", file, () => {
+    const callsOnLoad = file.edges.some((edge) => edge.to && (edge.use === EdgeUse.Call || edge.use === EdgeUse.Value) && edge.from.kind !== Kind.Function);
+    const code = file.entities.filter((entity) => entity.kind === Kind.Function || (!entity.parent && callsOnLoad));
+    return (
+      code.some((entity) => derived.reach.testsOf(entity) !== 0n) ||
+      usersOf(derived, file).some((user) => ownProtection(context, user).degree !== "none")
+    );
+  });
+  return isReached || file.entities.some((entity) => hitsOf(context, entity)) ? { degree: "users", tests: [] } : own;
+}
+
+export function isEntryPoint({ derived, configuration }: Context, file: SourceFile): boolean {
+  if (configuration.entryPoints(file.path)) return true;
+  const isRun = RUN_FOLDER.test(file.path) || file.rules?.isEntryPoint?.(file.path) || file.entities.some((entity) => entity.has(Flag.EntryPoint));
+  return Boolean(isRun) && usersOf(derived, file).length === 0;
+}

@@ -1,0 +1,89 @@
+// The rules of test reach: from where a test gets to an entity, and what else it must have reached for that.
+import { Flag, Kind } from "../facts/facts";
+import { type Edge, EdgeUse, type Entity } from "../graph/model";
+import { closureOf, counterpartsIn, directSubtypes, directSupertypes, type Uses } from "../graph/uses";
+
+/** A test that reaches `from`, and `gate` if there is one, reaches the entity. For a module, reaching is loading. */
+export interface Input {
+  from: Entity;
+  gate: Entity | undefined;
+  sure: boolean;
+  edge: Edge | undefined;
+}
+
+const runs = ({ use }: Edge): boolean => use === EdgeUse.Call || use === EdgeUse.Value || use === EdgeUse.Held;
+const inOrder = (a: Entity, b: Entity): number => a.file.rank - b.file.rank || a.definition.line - b.definition.line;
+
+/** Whether code outside the repository, or the language itself, may call a method without naming it. */
+export function runsImplicitly(entity: Entity): boolean {
+  if (entity.has(Flag.Implicit)) return true;
+  if (entity.kind !== Kind.Function || entity.has(Flag.Constructor | Flag.Static) || entity.holders.length === 0) return false;
+  const ancestors = [...closureOf(entity.holders, directSupertypes)];
+  if (ancestors.some((type) => type.has(Flag.Dynamic))) return true;
+  if (entity.has(Flag.Private) || entity.parent!.kind === Kind.Value) return false;
+  if (entity.has(Flag.Override) && !ancestors.some((type) => counterpartsIn(type, entity).length > 0)) return true;
+  // Of an extension, only the supertypes that it adds can ask for its members.
+  return [...closureOf([entity.parent!], (type) => type.supertypes)].some((type) => type.hasForeignSupertype);
+}
+
+function isMadeAnywhere(type: Entity): boolean {
+  return [...closureOf([type], directSubtypes)].some((each) => each.has(Flag.MayRunOnLoad) || each.incoming.some(runs));
+}
+
+/** A test can only run a method of something that it can get hold of: by making it, or else by loading it. */
+function gatesOf(member: Entity): readonly Entity[] {
+  const made = member.has(Flag.Static) ? [] : member.holders.filter(isMadeAnywhere);
+  return made.length > 0 ? made : [member.file.module];
+}
+
+export function inputsOf(entity: Entity, uses: Uses): Input[] {
+  const inputs: Input[] = [];
+  const ungated = new Set<Entity>();
+  const gated = new Map<Entity, boolean>();
+  let gates: readonly Entity[] | undefined;
+  const add = (from: Entity, sure: boolean, edge?: Edge): void => {
+    if (ungated.has(from) || from === entity) return;
+    if (sure) ungated.add(from);
+    inputs.push({ from, gate: undefined, sure, edge });
+  };
+  const addGated = (from: Entity, sure: boolean, edge: Edge): void => {
+    if (ungated.has(from) || gated.get(from) === true || gated.get(from) === sure) return;
+    gated.set(from, sure);
+    for (const gate of (gates ??= gatesOf(entity))) inputs.push({ from, gate, sure, edge });
+  };
+
+  for (const { edge, kind } of uses.of(entity)) {
+    if (edge.use === EdgeUse.Registered) {
+      // The holder runs what it holds when it is used in any way; registering more with it is no such use.
+      add(edge.from, true, edge);
+      for (const { edge: used } of uses.of(edge.from)) if (used.use === EdgeUse.Receiver && !used.onLoad) add(used.from, true, used);
+    }
+    if (!runs(edge) && edge.use !== EdgeUse.Load) continue;
+    const follow = edge.to === entity ? add : addGated;
+    follow(edge.from, kind !== "possible", edge);
+    if (edge.onLoad) follow(edge.file.module, kind !== "possible", edge);
+  }
+
+  const { parent, holders } = entity;
+  const { module } = entity.file.successor ?? entity.file;
+  if (!parent) return inputs;
+  if (entity.has(Flag.MayRunOnLoad)) add(module, false);
+  if (entity.kind === Kind.Type) for (const subtype of directSubtypes(entity).sort(inOrder)) add(subtype, true);
+  if (entity.has(Flag.Local) || parent.kind === Kind.Value || parent.kind === Kind.Function) add(parent, entity.has(Flag.Local));
+  // A test class's methods are run by the runner, also when a subclass inherits them.
+  if (runsImplicitly(entity) || (entity.isTestCode && parent.kind === Kind.Type)) {
+    for (const holder of holders.length > 0 ? holders : [module]) add(holder, false);
+  }
+  if (entity.has(Flag.Constructor)) {
+    const isOverloaded = (parent.members?.get(entity.name)?.length ?? 0) > 1;
+    for (const type of holders) {
+      for (const { edge } of uses.of(type)) {
+        if (!runs(edge) || edge.use === EdgeUse.Call) continue;
+        add(edge.onLoad ? edge.file.module : edge.from, false, edge);
+      }
+      if (type.has(Flag.MayRunOnLoad)) add(module, false);
+      if (!isOverloaded || entity.definition.parameters === 0) for (const subtype of directSubtypes(type).sort(inOrder)) add(subtype, false);
+    }
+  }
+  return inputs;
+}

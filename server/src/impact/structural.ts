@@ -1,0 +1,123 @@
+// The blast radius in source files: who uses what changed, how well each is protected, and how far it goes.
+import type { ChangedFile } from "../change/changed-definitions";
+import { Flag, Kind } from "../facts/facts";
+import { append, type Edge, EdgeUse, NO_REFERENCE, type SourceFile } from "../graph/model";
+import { closureOf } from "../graph/uses";
+import { compareText } from "../paths";
+import type { Dependent, Structural } from "../report/report";
+import type { CallerWalk, ReachedUse } from "./caller-walk";
+import { type Context, type Derived, nameOf } from "./context";
+import { isEntryPoint, protectionOf, usersOf } from "./protection";
+
+const PROTECTION_ORDER = ["none", "users", "named", "direct"];
+const EXPOSURE_ORDER = ["calls", "refers", "elsewhere"];
+
+const isSource = (file: SourceFile): boolean => file.role === "source" && !file.isDeleted;
+const sortedNames = (names: Iterable<string>): string[] => [...new Set(names)].sort();
+
+export const isSilenced = (edge: Edge): boolean => edge.file.facts.notes.silenced?.includes(edge.line) ?? false;
+
+export function sourceFileCount(derived: Derived): number {
+  return derived.remember("source count", undefined, () => derived.graph.sources.filter(isSource).length);
+}
+
+interface Exposure {
+  calls: Map<SourceFile, ReachedUse[]>;
+  refers: Set<SourceFile>;
+  elsewhere: Set<SourceFile>;
+  reach: Structural["reach"];
+  upperBound: number;
+}
+
+function exposureOf(derived: Derived, files: readonly SourceFile[], walk: CallerWalk): Exposure {
+  const exposure: Exposure = { calls: new Map(), refers: new Set(), elsewhere: new Set(), reach: [], upperBound: 0 };
+  const seen = new Set(files);
+  for (const use of walk.calls) {
+    const { edge, kind, target } = use;
+    if (edge.from.isTestCode) continue;
+    if (target.distance === 0 && edge.file.path !== target.entity.file.path) {
+      if (kind === "possible") exposure.refers.add(edge.file);
+      else append(exposure.calls, edge.file, use);
+    }
+    if (kind === "possible" || seen.has(edge.file)) continue;
+    seen.add(edge.file);
+    const distance = target.distance + 1;
+    if (exposure.reach.at(-1)?.distance !== distance) exposure.reach.push({ distance, files: [] });
+    exposure.reach.at(-1)!.files.push(edge.file.path);
+  }
+  for (const level of exposure.reach) level.files.sort();
+  for (const { edge, target } of walk.mentions) if (edge.file.path !== target.entity.file.path) exposure.refers.add(edge.file);
+  for (const file of files) {
+    const users = new Set(usersOf(derived, file));
+    for (const user of users) exposure.elsewhere.add(user);
+    for (const { file: importer, use, reference } of file.module.incoming) {
+      const reexports = importer.entities.some((entity) => entity.kind === Kind.Alias && entity.has(Flag.OutwardOnly));
+      if (users.has(importer) || reference === NO_REFERENCE || reexports) continue;
+      const mentionsOthers = use === EdgeUse.TypeLoad || importer.edges.some(({ to }) => to?.file === file && to.parent);
+      exposure[mentionsOthers ? "elsewhere" : "refers"].add(importer);
+    }
+  }
+  const bound = closureOf(seen, (file) => derived.dependentsOf(file).filter(isSource));
+  exposure.upperBound = bound.size - files.length;
+  return exposure;
+}
+
+export function structuralRadius(context: Context, changed: readonly ChangedFile[], walk: CallerWalk, unavailable: string[]): Structural {
+  const { derived } = context;
+  const sources = changed.filter(({ file }) => file.role === "source");
+  const files = sources.map(({ file }) => file);
+  const exposure = derived.remember("exposure", derived.keyOf([walk, ...files]), () => exposureOf(derived, files, walk));
+  const editedTests = new Set(changed.map(({ file }) => file));
+
+  const dependents = new Set([...exposure.calls.keys(), ...exposure.refers, ...exposure.elsewhere]);
+  const silenced = new Set<string>();
+  const direct = [...dependents].filter(isSource).map((file): Dependent => {
+    const calls = exposure.calls.get(file);
+    const { degree, tests } = protectionOf(context, file);
+    if (calls?.every(({ edge }) => isSilenced(edge))) silenced.add(file.path);
+    return {
+      file: file.path,
+      exposure: calls ? "calls" : exposure.refers.has(file) ? "refers" : "elsewhere",
+      protection: degree,
+      calls: sortedNames(calls?.map(({ target }) => nameOf(target.entity)) ?? []),
+      tests: tests.map(({ path }) => path),
+      tests_in_diff: tests.filter((test) => editedTests.has(test)).map(({ path }) => path),
+      entry_point: isEntryPoint(context, file),
+    };
+  });
+  direct.sort(
+    (a, b) =>
+      PROTECTION_ORDER.indexOf(a.protection) - PROTECTION_ORDER.indexOf(b.protection) ||
+      EXPOSURE_ORDER.indexOf(a.exposure) - EXPOSURE_ORDER.indexOf(b.exposure) ||
+      compareText(a.file, b.file),
+  );
+  const untested = (exposed: Dependent["exposure"], entryPoint: boolean): string[] =>
+    direct
+      .filter((each) => each.protection === "none" && each.exposure === exposed && each.entry_point === entryPoint && !silenced.has(each.file))
+      .map(({ file }) => file);
+
+  const affected = new Map<string, string[]>();
+  for (const { entity, distance } of walk.reached.values()) {
+    if (distance > 0) break;
+    if (!entity.isTestCode) append(affected, entity.file.path, nameOf(entity));
+  }
+  const narrowing = sources.map(({ file, unnarrowed }) => {
+    const reason = unnarrowed ?? (file.base ? undefined : "the file is new");
+    return reason ? { file: file.path, functions: null, reason } : { file: file.path, functions: sortedNames(affected.get(file.path) ?? []) };
+  });
+  const narrowed = narrowing.flatMap(({ functions }) => (functions ? [functions] : []));
+  const [radius, total] = [exposure.reach.reduce((sum, level) => sum + level.files.length, 0), sourceFileCount(derived)];
+  return {
+    functions: narrowed.length > 0 ? sortedNames(narrowed.flat()) : null,
+    narrowing,
+    direct,
+    unprotected: untested("calls", false),
+    untested_entry_points: untested("calls", true),
+    unknown_without_tests: untested("refers", false),
+    change_tests_a_dependent: direct.some((each) => each.exposure !== "elsewhere" && each.tests_in_diff.length > 0),
+    radius: { files: radius, source_files: total, share: total === 0 ? 0 : Math.round((radius / total) * 10_000) / 10_000 },
+    reach: exposure.reach,
+    upper_bound: exposure.upperBound,
+    unavailable,
+  };
+}

@@ -1,0 +1,71 @@
+// The tests to run: those that reach the change, and those that whatever cannot be seen adds.
+import { Kind } from "../facts/facts";
+import { EdgeUse, type Entity, type SourceFile } from "../graph/model";
+import { closureOf } from "../graph/uses";
+import { compareText } from "../paths";
+import type { Place, SelectedTest, Tests } from "../report/report";
+import { type Context, type Derived, hitsOf, placeOf } from "./context";
+import type { Proof } from "./test-reach";
+
+export interface Selection {
+  /** Tests that reach these are selected, with a proof. */
+  targets: Entity[];
+  /** Likewise, but only because something in them cannot be seen. */
+  doubtful: Entity[];
+  /** Tests that changed themselves. */
+  changedTests: Map<SourceFile, Place>;
+  /** Projects whose tests all run. */
+  projects: ReadonlySet<string> | "all";
+}
+
+/** What a change to `entity` amounts to for the tests: a type or value also matters to what only mentions it. */
+export function affectedBy({ uses }: Derived, entity: Entity): Iterable<Entity> {
+  if (entity.kind === Kind.Function && !entity.isGone) return [entity];
+  const members = entity.kind === Kind.Extension ? entity.file.entities.filter(({ parent }) => parent === entity) : [];
+  return closureOf([entity, ...members], (each) => {
+    if (each !== entity && (each.kind === Kind.Function || each.kind === Kind.Module)) return [];
+    const others = uses.of(each).filter(({ edge }) => edge.use === EdgeUse.Mention || edge.use === EdgeUse.Receiver);
+    return others.map(({ edge }) => (edge.onLoad && edge.use === EdgeUse.Receiver ? edge.file.module : edge.from));
+  });
+}
+
+export function chainOf({ steps }: Proof): Place[] {
+  return steps.map(({ entity, edge }) => (edge?.file === entity.file ? { ...placeOf(entity), line: edge.line } : placeOf(entity)));
+}
+
+/** Coverage does not say which test ran a line, so this means that it saw the whole chain run. */
+function isObserved(context: Context, { steps }: Proof): boolean {
+  const hits = steps.flatMap(({ entity }) => (entity.isTestCode ? [] : (hitsOf(context, entity) ?? [])));
+  return hits.length > 0 && !hits.includes(0);
+}
+
+export function selectTests(context: Context, { targets, doubtful, changedTests, projects }: Selection): Tests {
+  const { derived, configuration } = context;
+  const { reach } = derived;
+  const selected = new Map<SourceFile, SelectedTest>();
+  const select = (test: SourceFile, how: Pick<SelectedTest, "tier" | "basis" | "proof">, observed = false): void => {
+    if (selected.has(test)) return;
+    const flaky = configuration.flaky(test.path) ? { flaky: true as const } : {};
+    selected.set(test, { file: test.path, tier: how.tier, observed, basis: how.basis, proof: how.proof, ...flaky });
+  };
+
+  for (const [test, place] of changedTests) select(test, { tier: "likely", basis: "changed", proof: [place] });
+  for (const starts of [targets, doubtful]) {
+    for (const [test, proof] of derived.remember("proofs", derived.keyOf(starts), () => reach.proofs(starts))) {
+      const isLoaded = proof.steps.some(({ edge }) => edge?.use === EdgeUse.Load) || proof.steps.at(-1)!.entity.file.rules === undefined;
+      const tier = proof.sure && starts === targets ? "likely" : "possible";
+      select(test, { tier, basis: isLoaded ? "imports" : "calls", proof: chainOf(proof) }, isObserved(context, proof));
+    }
+  }
+  if (projects === "all" || projects.size > 0) {
+    for (const test of reach.testFiles) {
+      const project = context.projects.projectOf(test.path);
+      if (projects === "all" || project === undefined || projects.has(project)) select(test, { tier: "possible", basis: "fallback", proof: [] });
+    }
+  }
+
+  const files = [...selected.values()].sort((a, b) => compareText(a.tier, b.tier) || compareText(a.file, b.file));
+  const paths = files.map(({ file }) => file);
+  const { commands, withoutRunner } = derived.remember("commands", `${derived.keyOf([context.runners])}\0${paths.join("\0")}`, () => context.runners.commandsFor(paths));
+  return { kind: projects === "all" ? "all" : "subset", files, commands, without_runner: withoutRunner, total: reach.testFiles.length };
+}

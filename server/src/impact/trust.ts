@@ -1,0 +1,121 @@
+// Whatever could hide a dependency becomes an uncertainty, and widens the answer no further than it must.
+import type { AnalysisRequest } from "../analysis";
+import { NO_REFERENCE, type SourceFile } from "../graph/model";
+import { closureOf } from "../graph/uses";
+import { compareText } from "../paths";
+import type { Trust, Uncertainty } from "../report/report";
+import type { Context, Derived } from "./context";
+import { sourceFileCount } from "./structural";
+
+export const DEFAULT_MAX_FILES = 2000;
+/** The default thresholds apply from these sizes on: a small repository can be healthy with few edges. */
+const DEFAULT_MIN_DENSITY = 0.25;
+const JUDGED_SOURCE_FILES = 50;
+const MIN_CONNECTED_TESTS = 0.1;
+const JUDGED_TEST_FILES = 10;
+
+export class Doubts {
+  readonly uncertainties: Uncertainty[] = [];
+  /** Files whose every loader is selected. */
+  readonly files = new Set<SourceFile>();
+  projects: Set<string> | "all" = new Set();
+
+  constructor(private readonly context: Context) {}
+
+  note(uncertainty: Uncertainty): void {
+    this.uncertainties.push(uncertainty);
+  }
+
+  widenToEverything(uncertainty: Uncertainty): void {
+    this.note(uncertainty);
+    this.projects = "all";
+  }
+
+  /** To the projects that a change to `path` affects. */
+  widenToProjects(kind: string, path: string, cause: string): void {
+    const { projects } = this.context;
+    const { affected, outside } = projects.reach({ changed: [path], inert: [] });
+    const isEverything = outside.length > 0 || affected.length === projects.all.length;
+    const advice = isEverything ? "Run every test" : "Run all the tests of the projects that it affects";
+    const remedy = kind === "unanalysed-file" ? ", or list it under `inert` in .blast-radius.toml if it reaches nothing" : "";
+    this.note({ kind, file: path, message: `${cause}. ${advice}${remedy}.` });
+    if (this.projects === "all") return;
+    for (const project of affected) this.projects.add(project);
+    if (isEverything || this.projects.size === projects.all.length) this.projects = "all";
+  }
+
+  widenToFile(file: SourceFile): void {
+    const { skipped, gaps } = file.facts.notes;
+    const reason = skipped ?? file.base?.facts.notes.skipped;
+    const [kind, cause] = reason ? ["skipped-file", `was not parsed: ${reason}`] : ["partial-parse", `could not be parsed at line ${gaps?.[0] ?? 1}`];
+    const remedy = reason ? "list it under `exclude` in .blast-radius.toml if it is generated" : "mend it to narrow them";
+    this.note({ kind, file: file.path, message: `${file.path} ${cause}. Every test that loads it is selected; ${remedy}.` });
+    this.files.add(file);
+  }
+
+  /** Files that were not read whole, and can load one of `changed`. */
+  widenToUnreadable(changed: readonly SourceFile[]): void {
+    const { derived, projects } = this.context;
+    const unreadable = unreadableFiles(derived).filter((file) => !this.files.has(file));
+    if (unreadable.length === 0 || changed.length === 0) return;
+    const loaders = derived.remember("loaders", derived.keyOf(changed), () => closureOf(changed, (file) => derived.dependentsOf(file)));
+    const families = new Set(changed.map(({ rules }) => rules?.family));
+    const changedProjects = changed.map(({ path }) => projects.projectOf(path));
+    for (const file of unreadable) {
+      // A skipped file's imports are unknown, so it may load anything that its project can.
+      const own = projects.projectOf(file.path);
+      const isNear = (): boolean => changedProjects.some((project) => !own || !project || projects.dependenciesOf(own).has(project));
+      const mayLoad = file.facts.notes.skipped && families.has(file.rules?.family) && derived.reach.testsOf(file.module) !== 0n && isNear();
+      if (mayLoad || loaders.has(file)) this.widenToFile(file);
+    }
+  }
+
+  /** A graph that is too sparse, or too disconnected from the tests, cannot be believed. */
+  judgeGraph({ minDensity, minTestReachability }: AnalysisRequest): void {
+    const { derived } = this.context;
+    const sources = sourceFileCount(derived);
+    const density = derived.remember("density", undefined, () => edgesPerFile(derived));
+    if (density < (minDensity ?? (sources >= JUDGED_SOURCE_FILES ? DEFAULT_MIN_DENSITY : 0))) {
+      const message = `Only ${density.toFixed(2)} uses were resolved for each file, too few to narrow by. Run every test, or lower --min-density.`;
+      this.widenToEverything({ kind: "sparse-graph", message });
+    }
+    const { testFiles } = derived.reach;
+    const connected = derived.remember("connected", undefined, () => testFiles.filter(usesOtherCode).length);
+    const share = minTestReachability === undefined ? undefined : reachableShare(derived);
+    const isDisconnected = share === undefined ? testFiles.length >= JUDGED_TEST_FILES && connected < testFiles.length * MIN_CONNECTED_TESTS : share < minTestReachability!;
+    if (isDisconnected) {
+      const measure = share === undefined ? `Only ${connected} of ${testFiles.length} test files import the source` : `The tests can load only ${Math.round(share * 100)}% of the source files`;
+      const message = `${measure}, so they may reach it in a way that cannot be seen. Run every test, or lower --min-test-reachability.`;
+      this.widenToEverything({ kind: "tests-disconnected", message });
+    }
+  }
+
+  verdict(): Trust {
+    const distinct = new Map(this.uncertainties.map((each) => [`${each.kind}\0${each.file}\0${each.message}`, each]));
+    const uncertainties = [...distinct].sort(([a], [b]) => compareText(a, b)).map(([, each]) => each);
+    const fallback = this.projects === "all" ? "full-run" : this.projects.size > 0 ? "project" : "targeted";
+    const isUnknown = uncertainties.some(({ kind }) => UNKNOWN_COVERAGE.has(kind));
+    const coverage = uncertainties.length === 0 ? "full" : isUnknown ? "unknown" : "partial";
+    return { coverage, fully_verified: uncertainties.length === 0, fallback, uncertainties };
+  }
+}
+
+const UNKNOWN_COVERAGE = new Set(["sparse-graph", "tests-disconnected", "too-many-files", "fingerprint-mismatch", "merge-conflict"]);
+
+/** Not remembered, since a gap comes and goes without changing the graph's version. */
+export function unreadableFiles({ graph }: Derived): SourceFile[] {
+  return [...graph.unreadable].sort((a, b) => a.rank - b.rank);
+}
+
+const usesOtherCode = (test: SourceFile): boolean => test.edges.some(({ to, reference }) => to && reference !== NO_REFERENCE && !to.isTestCode);
+
+function edgesPerFile({ graph }: Derived): number {
+  let count = 0;
+  for (const file of graph.sources) for (const entity of file.entities) count += entity.incoming.length;
+  return count / Math.max(graph.sources.length, 1);
+}
+
+function reachableShare(derived: Derived): number {
+  const reachable = closureOf(derived.reach.testFiles, (file) => file.edges.flatMap(({ to }) => (to?.file.rules && !to.isGone ? [to.file] : [])));
+  return [...reachable].filter(({ role, isDeleted }) => role === "source" && !isDeleted).length / Math.max(sourceFileCount(derived), 1);
+}

@@ -1,0 +1,162 @@
+// Keeps the graph in step with a change: the files as they are now, and the base versions of those that changed.
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Version } from "../change/last-good";
+import type { Configuration } from "../configuration/types";
+import type { Facts } from "../facts/facts";
+import type { ModuleLookup } from "../facts/rules";
+import { type Environment, type FileUpdate, Graph } from "../graph/graph";
+import type { Language } from "../languages/language";
+import { languageOf, LANGUAGES } from "../languages/registry";
+import { extensionOf } from "../paths";
+import { textOf } from "../repository/text";
+import type { Comparison, Content, Snapshot } from "../repository/types";
+import type { Runners } from "../runners/runners";
+import { type FactsStore, idOfText, keyOf, type Wanted } from "../syntax/facts-store";
+import { Manifests } from "./manifests";
+import { roleOf } from "./roles";
+import { differenceBetween, holds } from "./snapshot-difference";
+
+interface WantedFile extends Wanted {
+  path: string;
+  /** Absent when it is to be read from the snapshot. */
+  content?: Content;
+}
+
+/** Installed dependencies are foreign even where they are committed. */
+const DEPENDENCY = /(^|\/)(node_modules|site-packages|\.yarn)\//;
+/** Linking gives way to other requests this often. */
+const SLICE_MILLISECONDS = 30;
+
+function wantedContent(path: string, content: Content, keep: boolean): WantedFile {
+  return { path, content, keep, extension: extensionOf(path), id: "text" in content ? idOfText(content.text) : content.skipped };
+}
+
+export class Indexer {
+  readonly graph = new Graph();
+  readonly manifests = new Manifests();
+  private snapshot: Snapshot | undefined;
+  /** Paths whose content changed since the graph last took them in. */
+  private readonly stale = new Set<string>();
+  private bases = new Map<string, Content>();
+  private readonly baseFacts = new Map<string, Facts>();
+  private readonly lastGood = new Map<string, Version>();
+  private readonly languages = new Set<Language>();
+  private configuration: Configuration | undefined;
+  private environment: { value: Environment; inputs: unknown[] } | undefined;
+
+  constructor(
+    private readonly store: FactsStore,
+    private readonly onProgress?: (done: number, total: number) => void,
+  ) {}
+
+  /** Enough for reading manifests. */
+  see(snapshot: Snapshot): void {
+    const difference = differenceBetween(this.snapshot, snapshot);
+    this.snapshot = snapshot;
+    this.manifests.invalidate(difference);
+    for (const path of difference.paths) this.stale.add(path);
+  }
+
+  async update({ snapshot, changes }: Comparison): Promise<void> {
+    this.see(snapshot);
+    const configuration = await this.manifests.configuration(snapshot);
+    const isAnalysed = (path: string): boolean => !configuration.exclude(path) && !DEPENDENCY.test(path);
+    if (this.configuration && this.configuration !== configuration) {
+      const isInGraph = (path: string): boolean => this.graph.files.get(path)?.rules !== undefined;
+      for (const path of snapshot.stored.keys()) if (languageOf(path) && isAnalysed(path) !== isInGraph(path)) this.stale.add(path);
+    }
+    this.configuration = configuration;
+
+    const [bases, deleted] = [new Map<string, Content>(), new Map<string, string | undefined>()];
+    for (const { path, oldPath = path, before } of changes) {
+      if (!holds(snapshot, oldPath)) deleted.set(oldPath, textOf(before));
+      if (!before) continue;
+      bases.set(oldPath, before);
+      if (extensionOf(path) === extensionOf(oldPath) || languageOf(path) === languageOf(oldPath)) bases.set(path, before);
+    }
+    for (const path of new Set([...bases.keys(), ...this.bases.keys()])) {
+      if (bases.has(path) === this.bases.has(path) && textOf(bases.get(path)) === textOf(this.bases.get(path))) continue;
+      this.stale.add(path);
+      this.baseFacts.delete(path);
+      this.lastGood.delete(path);
+    }
+    this.bases = bases;
+
+    const paths = [...this.stale].filter((path) => languageOf(path));
+    for (const path of paths) this.languages.add(languageOf(path)!);
+    const updates = await this.updatesFor(paths, snapshot, isAnalysed);
+    const environment = await this.environmentFor(snapshot, configuration, await this.manifests.runners(snapshot), deleted);
+    this.stale.clear();
+    this.graph.update(updates, environment);
+    let sliceEnd = performance.now() + SLICE_MILLISECONDS;
+    for (const _ of this.graph.link()) {
+      if (performance.now() < sliceEnd) continue;
+      await nextTurn();
+      sliceEnd = performance.now() + SLICE_MILLISECONDS;
+    }
+    this.store.cache.save(() => [...snapshot.stored].map(([path, id]) => keyOf({ id, extension: extensionOf(path) })));
+  }
+
+  private async updatesFor(paths: readonly string[], snapshot: Snapshot, isAnalysed: (path: string) => boolean): Promise<FileUpdate[]> {
+    const analysed = paths.filter(isAnalysed);
+    const preludes = [...this.languages].filter((language) => language.prelude && !this.graph.hasPrelude(language));
+    const bases = analysed.filter((path) => this.bases.has(path) && !this.baseFacts.has(path));
+    // Changed and open files come first.
+    const present = analysed.filter((path) => holds(snapshot, path)).sort((a, b) => Number(this.bases.has(b)) - Number(this.bases.has(a)));
+    const wanted = [
+      ...preludes.map(({ prelude }) => wantedContent(`prelude${prelude!.extension}`, { text: prelude!.text }, true)),
+      ...bases.map((path) => wantedContent(path, this.bases.get(path)!, true)),
+      ...present.map((path): WantedFile => {
+        const text = snapshot.unsaved.get(path);
+        if (text === undefined) return { path, id: snapshot.stored.get(path)!, extension: extensionOf(path), keep: true };
+        return { path, id: idOfText(text), extension: extensionOf(path), keep: false };
+      }),
+    ];
+    const read = async (batch: readonly WantedFile[]): Promise<Content[]> => {
+      const fetched = await snapshot.read(batch.filter(({ content }) => !content).map(({ path }) => path));
+      return batch.map(({ content }) => content ?? fetched.shift()!);
+    };
+    const facts = (await this.store.factsOf(wanted, read, this.onProgress)).values();
+    for (const language of preludes) this.graph.setPrelude(language, facts.next().value!);
+    for (const path of bases) this.baseFacts.set(path, facts.next().value!);
+    const current = new Map(present.map((path) => [path, facts.next().value!]));
+    for (const path of present) if (this.bases.has(path)) current.set(path, await this.mended(path, current.get(path)!, snapshot));
+    return paths.map((path) => ({ path, rules: languageOf(path)!, facts: current.get(path), base: isAnalysed(path) ? this.baseFacts.get(path) : undefined }));
+  }
+
+  /** The facts of a changed file, or its last good ones while half-typed code hides its definitions. */
+  private async mended(path: string, facts: Facts, snapshot: Snapshot): Promise<Facts> {
+    const base = { text: textOf(this.bases.get(path)) ?? "", facts: this.baseFacts.get(path)! };
+    const isBroken = (facts.notes.gaps?.length ?? 0) > (base.facts.notes.gaps?.length ?? 0);
+    const text = isBroken ? textOf((await snapshot.read([path]))[0]) : snapshot.unsaved.get(path);
+    if (text === undefined) this.lastGood.delete(path);
+    else if (!isBroken) this.lastGood.set(path, { text, facts });
+    if (!isBroken || text === undefined) return facts;
+    const { carryForward, losesDefinitions } = await import("../change/last-good");
+    const good = this.lastGood.get(path) ?? base;
+    return losesDefinitions(facts, good.facts) ? carryForward(good, { text, facts }) : facts;
+  }
+
+  private async environmentFor(
+    snapshot: Snapshot,
+    configuration: Configuration,
+    runners: Runners,
+    deleted: ReadonlyMap<string, string | undefined>,
+  ): Promise<Environment> {
+    const lookups = new Map<string, ModuleLookup[]>();
+    for (const family of new Set([...this.languages].map((language) => language.family))) {
+      lookups.set(family, await this.manifests.lookups(snapshot, LANGUAGES.find((language) => language.family === family)!, deleted));
+    }
+    const inputs = [configuration, runners, ...lookups.values()];
+    if (this.environment?.inputs.length !== inputs.length || this.environment.inputs.some((input, index) => input !== inputs[index])) {
+      const value: Environment = {
+        lookupsOf: (family) => lookups.get(family) ?? [],
+        roleOf: (path, rules, facts) => roleOf(path, rules, facts, configuration, runners),
+        setupFilesOf: (path) => runners.setupFilesOf(path),
+        isDeleted: (path) => deleted.has(path),
+      };
+      this.environment = { value, inputs };
+    }
+    return this.environment.value;
+  }
+}

@@ -1,0 +1,72 @@
+// What is read from manifests and configuration. Each part is read again only when something that it read changes.
+import { readConfiguration } from "../configuration/configuration";
+import type { Configuration } from "../configuration/types";
+import type { ModuleLookup } from "../facts/rules";
+import type { Language } from "../languages/language";
+import { type ProjectGraph, readProjects } from "../projects/projects";
+import { readThrough } from "../repository/file-view";
+import type { FileView, Snapshot } from "../repository/types";
+import { readRunners, type Runners } from "../runners/runners";
+
+/** How a snapshot differs from the one before. */
+export interface Difference {
+  paths: ReadonlySet<string>;
+  /** Files came or went. */
+  moved: boolean;
+}
+
+class Reading<T> {
+  private last: { value: T; read: ReadonlySet<string>; inputs: readonly unknown[] } | undefined;
+
+  invalidate({ paths, moved }: Difference): void {
+    if (moved || [...paths].some((path) => this.last?.read.has(path))) this.last = undefined;
+  }
+
+  /** `inputs` are whatever else `compute` depends on. */
+  async get(snapshot: Snapshot, compute: (view: FileView) => T, ...inputs: unknown[]): Promise<T> {
+    if (!this.last?.inputs.every((input, index) => input === inputs[index])) this.last = { ...(await readThrough(snapshot, compute)), inputs };
+    return this.last!.value;
+  }
+}
+
+/** The repository with its deleted files still in place. */
+function withDeleted(view: FileView, deleted: ReadonlyMap<string, string | undefined>): FileView {
+  return {
+    paths: [...view.paths, ...deleted.keys()].sort(),
+    has: (path) => view.has(path) || deleted.has(path),
+    text: (path) => (deleted.has(path) ? deleted.get(path) : view.text(path)),
+  };
+}
+
+export class Manifests {
+  private readonly configurationReading = new Reading<Configuration>();
+  private readonly projectsReading = new Reading<ProjectGraph>();
+  private readonly runnersReading = new Reading<Runners>();
+  private readonly lookupReadings = new Map<string, Reading<ModuleLookup[]>>();
+
+  invalidate(difference: Difference): void {
+    const readings = [this.configurationReading, this.projectsReading, this.runnersReading, ...this.lookupReadings.values()];
+    for (const reading of readings) reading.invalidate(difference);
+  }
+
+  configuration(snapshot: Snapshot): Promise<Configuration> {
+    return this.configurationReading.get(snapshot, readConfiguration);
+  }
+
+  projects(snapshot: Snapshot): Promise<ProjectGraph> {
+    return this.projectsReading.get(snapshot, readProjects);
+  }
+
+  async runners(snapshot: Snapshot): Promise<Runners> {
+    const projects = await this.projects(snapshot);
+    return this.runnersReading.get(snapshot, (view) => readRunners(view, projects), projects);
+  }
+
+  /** `deleted` has the base's text of each deleted file. */
+  lookups(snapshot: Snapshot, language: Language, deleted: ReadonlyMap<string, string | undefined>): Promise<ModuleLookup[]> {
+    const reading = this.lookupReadings.get(language.family) ?? new Reading<ModuleLookup[]>();
+    this.lookupReadings.set(language.family, reading);
+    const compute = (view: FileView): ModuleLookup[] => (deleted.size > 0 ? [view, withDeleted(view, deleted)] : [view]).map((each) => language.modules(each));
+    return reading.get(snapshot, compute, [...deleted.keys()].join("\0"));
+  }
+}

@@ -1,0 +1,34 @@
+// One worker thread. If it dies, this thread does its work instead, so the answer is the same.
+import { Worker } from "node:worker_threads";
+import { builtFile } from "./built-file";
+import { type Job, type JobResult, runJobs } from "./jobs";
+
+export class ParsingThread {
+  private readonly worker = new Worker(builtFile("worker.js"), { resourceLimits: { maxYoungGenerationSizeMb: 16 } });
+  private isDead = false;
+  private waiting: ((results: JobResult[] | undefined) => void) | undefined;
+
+  constructor() {
+    const die = (): void => {
+      this.isDead = true;
+      this.waiting?.(undefined);
+    };
+    this.worker.on("message", (results: JobResult[]) => this.waiting?.(results));
+    this.worker.on("error", die).on("exit", die);
+  }
+
+  /** One batch at a time. */
+  async run(jobs: readonly Job[]): Promise<JobResult[]> {
+    if (this.isDead) return runJobs(jobs);
+    const results = await new Promise<JobResult[] | undefined>((resolve) => {
+      this.waiting = resolve;
+      this.worker.postMessage(jobs);
+    });
+    return results ?? runJobs(jobs);
+  }
+
+  /** Its memory, which a parser never gives back, goes with it. */
+  async stop(): Promise<void> {
+    await this.worker.terminate();
+  }
+}

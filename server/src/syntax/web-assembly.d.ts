@@ -1,0 +1,7 @@
+// Node has WebAssembly, but its types come only with those of the DOM.
+declare namespace WebAssembly {
+  class Memory {
+    constructor(limits: { initial: number; maximum: number });
+    readonly buffer: ArrayBuffer;
+  }
+}
