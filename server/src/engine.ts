@@ -19,7 +19,13 @@ export type * from "./analysis";
 export type { ChangeSource } from "./repository/types";
 export { UserError } from "./errors";
 
-const NO_HISTORY: LogicalRadius = { missing: [], missing_total: 0, no_history: [], commits_analysed: 0, large_commits_ignored: 0 };
+const NO_HISTORY: LogicalRadius = {
+  missing: [],
+  missing_total: 0,
+  no_history: [],
+  commits_analysed: 0,
+  large_commits_ignored: 0,
+};
 
 export class Engine {
   /** Real paths. The git directories are those to watch: a linked worktree has two. */
@@ -71,9 +77,16 @@ export class Engine {
       const comparison = await this.compare(request);
       const { history: mode = "wait", coChange = {} } = request;
       // Git reads the history while files are parsed.
-      const reading = mode === "skip" || comparison.changes.length === 0 ? NO_HISTORY : this.history.logicalRadius(comparison, coChange, mode);
+      const reading =
+        mode === "skip" || comparison.changes.length === 0
+          ? NO_HISTORY
+          : this.history.logicalRadius(comparison, coChange, mode);
       const [context, radius] = await Promise.all([this.contextFor(comparison), reading]);
-      const history = { pending: radius ? [] : ["history"], diffusion: measureDiffusion(comparison.changes), logical_radius: radius ?? NO_HISTORY };
+      const history = {
+        pending: radius ? [] : ["history"],
+        diffusion: measureDiffusion(comparison.changes),
+        logical_radius: radius ?? NO_HISTORY,
+      };
       return analyse(context, comparison, request, history);
     });
   }
@@ -86,7 +99,9 @@ export class Engine {
       const { manifests } = this.indexer;
       const [configuration, projects] = [await manifests.configuration(snapshot), await manifests.projects(snapshot)];
       const paths = [...new Set(changes.flatMap(({ path, oldPath = path }) => [path, oldPath]))];
-      const inert = new Set(paths.filter((path) => (languageOf(path) ? configuration.inert(path) : isInert(path, configuration, projects))));
+      const inert = new Set(
+        paths.filter((path) => (languageOf(path) ? configuration.inert(path) : isInert(path, configuration, projects))),
+      );
       return projects.reach({ changed: paths.filter((path) => !inert.has(path)), inert: [...inert] });
     });
   }
@@ -121,7 +136,9 @@ export class Engine {
   private async compare({ source = { kind: "uncommitted" }, ignore = [] }: AnalysisRequest): Promise<Comparison> {
     const comparison = await this.repository.compare(source);
     const isIgnored = compileGlobs(ignore);
-    return ignore.length === 0 ? comparison : { ...comparison, changes: comparison.changes.filter(({ path }) => !isIgnored(path)) };
+    return ignore.length === 0
+      ? comparison
+      : { ...comparison, changes: comparison.changes.filter(({ path }) => !isIgnored(path)) };
   }
 
   private async contextFor(comparison: Comparison): Promise<Context> {
@@ -150,7 +167,10 @@ export class Engine {
       configuration,
       projects,
       runners: await manifests.runners(snapshot),
-      coverage: { problems: coverage.problems, linesOf: (path) => (isOnDisk(path) ? coverage.linesOf(path) : undefined) },
+      coverage: {
+        problems: coverage.problems,
+        linesOf: (path) => (isOnDisk(path) ? coverage.linesOf(path) : undefined),
+      },
       hasFile,
       isInert: (path) => isInert(path, configuration, projects),
       unanalysedLanguageOf,

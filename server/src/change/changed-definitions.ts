@@ -25,7 +25,10 @@ export type FileStatus = "compared" | "assumed" | "moved";
 
 const hasText = ({ definition }: Entity): boolean => definition.signatureHash !== 0 || definition.bodyHash !== 0;
 const isOwnCode = (entity: Entity): boolean =>
-  !entity.has(Flag.Local) && entity.kind !== Kind.Module && entity.kind !== Kind.Alias && entity.kind !== Kind.Extension;
+  !entity.has(Flag.Local) &&
+  entity.kind !== Kind.Module &&
+  entity.kind !== Kind.Alias &&
+  entity.kind !== Kind.Extension;
 
 /** Adding, removing or reordering fields changes a type, as adding a method does not. */
 function fieldsOf(type: Entity): string {
@@ -45,7 +48,8 @@ function changeOf(graph: Graph, entity: Entity): ChangedEntity["change"] | undef
   if (entity.has(Flag.Local) || entity.kind === Kind.Module) return undefined;
   if (!before) return entity.kind === Kind.Extension || !hasText(entity) ? undefined : "added";
   if (before.has(Flag.Exported) && !entity.has(Flag.Exported)) return "signature";
-  if (before.definition.signatureHash !== definition.signatureHash) return entity.kind === Kind.Function ? "signature" : "edited";
+  if (before.definition.signatureHash !== definition.signatureHash)
+    return entity.kind === Kind.Function ? "signature" : "edited";
   if (before.definition.bodyHash !== definition.bodyHash) return "edited";
   return entity.kind === Kind.Type && fieldsOf(entity) !== fieldsOf(before) ? "edited" : undefined;
 }
@@ -55,7 +59,8 @@ function removedFrom(file: SourceFile, status: FileStatus): ChangedEntity[] {
   const removedNames = new Set(file.gone.filter(isOwnCode).map(({ name }) => name));
   return file.gone.flatMap((entity): ChangedEntity[] => {
     const isMissed = entity.incoming.length > 0;
-    if (entity.has(Flag.Local) || (!isMissed && (status === "moved" || !isOwnCode(entity) || !hasText(entity)))) return [];
+    if (entity.has(Flag.Local) || (!isMissed && (status === "moved" || !isOwnCode(entity) || !hasText(entity))))
+      return [];
     const listed = entity.kind === Kind.Alias ? !removedNames.has(entity.name) : !survivors.has(entity);
     return [{ entity, change: "removed", listed }];
   });
@@ -67,7 +72,10 @@ function firstChangedStatement(file: SourceFile): number | undefined {
   if (differing || then.length > now.length) return (differing ?? then[now.length]!)[1];
   const namespace = file.entities.find(
     ({ kind, before, definition }) =>
-      kind === Kind.Module && before && (before.definition.signatureHash !== definition.signatureHash || before.definition.bodyHash !== definition.bodyHash),
+      kind === Kind.Module &&
+      before &&
+      (before.definition.signatureHash !== definition.signatureHash ||
+        before.definition.bodyHash !== definition.bodyHash),
   );
   return namespace?.definition.line;
 }

@@ -13,12 +13,16 @@ export interface Version {
 const MAX_EDITED_LINES = 2000;
 
 export function losesDefinitions(broken: Facts, good: Facts): boolean {
-  return pairDefinitions(broken, good).some((pair, index) => pair === UNPAIRED && !(good.definitions[index]!.flags & Flag.Local));
+  return pairDefinitions(broken, good).some(
+    (pair, index) => pair === UNPAIRED && !(good.definitions[index]!.flags & Flag.Local),
+  );
 }
 
 export function carryForward(good: Version, broken: Version): Facts {
   const [before, after] = [good.text.split("\n"), broken.text.split("\n")];
-  const parts = diffArrays(before, after, { maxEditLength: MAX_EDITED_LINES }) ?? [{ count: before.length, removed: true, added: false }];
+  const parts = diffArrays(before, after, { maxEditLength: MAX_EDITED_LINES }) ?? [
+    { count: before.length, removed: true, added: false },
+  ];
   const moved = [1];
   /** Old lines that were changed; a half is an insertion between two. */
   const edited: number[] = [];
@@ -36,10 +40,16 @@ export function carryForward(good: Version, broken: Version): Facts {
   }
   const now = (old: number): number => moved[old] ?? after.length;
 
-  const definitions = good.facts.definitions.map((each) => ({ ...each, line: now(each.line), startLine: now(each.startLine), endLine: now(each.endLine) }));
+  const definitions = good.facts.definitions.map((each) => ({
+    ...each,
+    line: now(each.line),
+    startLine: now(each.startLine),
+    endLine: now(each.endLine),
+  }));
   const touched = edited.map((at) =>
     good.facts.definitions.findLastIndex(
-      ({ startLine, endLine, flags, kind }) => startLine <= at && at <= endLine && !(flags & Flag.Local) && kind !== Kind.Alias,
+      ({ startLine, endLine, flags, kind }) =>
+        startLine <= at && at <= endLine && !(flags & Flag.Local) && kind !== Kind.Alias,
     ),
   );
   for (const index of new Set(touched)) {

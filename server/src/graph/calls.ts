@@ -5,7 +5,16 @@ import type { Entity, SourceFile } from "./model";
 import { chooseOverload } from "./overloads";
 import type { Resolver } from "./resolver";
 import {
-  ANYTHING, type Bindings, entityValue, foreignValue, gather, lazy, type Lazy, NO_VALUES, type Value, type Values,
+  ANYTHING,
+  type Bindings,
+  entityValue,
+  foreignValue,
+  gather,
+  lazy,
+  type Lazy,
+  NO_VALUES,
+  type Value,
+  type Values,
 } from "./values";
 
 /** An `Op.Call` or `Op.New`; or, with no expression, a call with unknown arguments. */
@@ -30,9 +39,15 @@ const argumentsOf = ({ file, expression }: CallSite): number[] => file.facts.ite
 /** The functions, types and closures behind what is called. */
 function calleesOf(resolver: Resolver, values: Values, site: CallSite): Values {
   const { file } = site;
-  const chosen = site.expression === 0 ? values : chooseOverload(resolver, values, file, file.facts.list(site.expression), site.bindings).values;
+  const chosen =
+    site.expression === 0
+      ? values
+      : chooseOverload(resolver, values, file, file.facts.list(site.expression), site.bindings).values;
   return gather(resolver.content(chosen), (value) => {
-    const isObject = value.kind === "instance" || value.kind === "record" || (value.kind === "entity" && value.entity.kind === Kind.Value);
+    const isObject =
+      value.kind === "instance" ||
+      value.kind === "record" ||
+      (value.kind === "entity" && value.entity.kind === Kind.Value);
     if (!isObject) return value.kind === "entity" && value.entity.has(Flag.TypeOnly) ? NO_VALUES : [value];
     const name = file.rules?.callMember;
     return name === undefined ? NO_VALUES : resolver.content(strictMemberOf(resolver, value, name, file));
@@ -44,20 +59,26 @@ function match(resolver: Resolver, patterns: Values, actual: Values, from: Sourc
   const inside = (pattern: Value): Values => {
     if (pattern.kind === "instance") {
       return gather(actual, (value) => {
-        const given = value.kind === "instance" ? asSupertype(resolver, value, pattern.type)?.[0].typeArguments : undefined;
+        const given =
+          value.kind === "instance" ? asSupertype(resolver, value, pattern.type)?.[0].typeArguments : undefined;
         return gather([...pattern.typeArguments.entries()], ([index, argument]) =>
           given?.[index] ? match(resolver, argument(), given[index](), from, depth + 1) : NO_VALUES,
         );
       });
     }
-    if ((pattern.kind !== "callable" && pattern.kind !== "record") || !pattern.file.facts.isGeneric(pattern.expression)) return NO_VALUES;
+    if ((pattern.kind !== "callable" && pattern.kind !== "record") || !pattern.file.facts.isGeneric(pattern.expression))
+      return NO_VALUES;
     const { file, expression, bindings } = pattern;
-    const returned = (callee: Values): Values => resultOfCall(resolver, callee, { file: from, expression: 0, bindings: undefined });
+    const returned = (callee: Values): Values =>
+      resultOfCall(resolver, callee, { file: from, expression: 0, bindings: undefined });
     if (pattern.kind === "callable") return match(resolver, returned([pattern]), returned(actual), from, depth + 1);
     const fields = file.facts.items(file.facts.list(expression)).filter((field) => file.facts.isGeneric(field));
     return gather(fields, (field) => {
       const name = file.facts.name(field);
-      const given = name === from.rules?.callMember ? actual : gather(actual, (value) => strictMemberOf(resolver, value, name, from));
+      const given =
+        name === from.rules?.callMember
+          ? actual
+          : gather(actual, (value) => strictMemberOf(resolver, value, name, from));
       return match(resolver, resolver.held(file, field, bindings), resolver.content(given), from, depth + 1);
     });
   };
@@ -66,7 +87,13 @@ function match(resolver: Resolver, patterns: Values, actual: Values, from: Sourc
 }
 
 /** One for each type parameter of `generic`. `taker` finds the function that takes the arguments. */
-function typeArgumentsOf(resolver: Resolver, generic: Entity, taker: () => Entity | undefined, site: CallSite, outer?: Bindings): Lazy[] {
+function typeArgumentsOf(
+  resolver: Resolver,
+  generic: Entity,
+  taker: () => Entity | undefined,
+  site: CallSite,
+  outer?: Bindings,
+): Lazy[] {
   const declared = generic.file.facts.items(generic.definition.typeParameters);
   if (declared.length === 0) return [];
   const written = resolver.lazyList(site.file, site.file.facts.extra(site.expression), site.bindings);
@@ -97,13 +124,19 @@ function firstConstructor(resolver: Resolver, type: Entity): Entity | undefined 
 function signatureOf(resolver: Resolver, callee: Value, site: CallSite): Signature | undefined {
   if (callee.kind === "callable") {
     const { file, expression, bindings } = callee;
-    return { file, parameters: file.facts.items(file.facts.list(expression)), result: file.facts.operand(expression), bindings };
+    return {
+      file,
+      parameters: file.facts.items(file.facts.list(expression)),
+      result: file.facts.operand(expression),
+      bindings,
+    };
   }
   if (callee.kind !== "entity") return undefined;
   const taker = callee.entity.kind === Kind.Type ? firstConstructor(resolver, callee.entity) : callee.entity;
   if (taker?.kind !== Kind.Function) return undefined;
   const typeArguments = typeArgumentsOf(resolver, callee.entity, () => taker, site, callee.bindings);
-  const bindings = typeArguments.length > 0 ? resolver.bind(callee.entity, typeArguments, callee.bindings) : callee.bindings;
+  const bindings =
+    typeArguments.length > 0 ? resolver.bind(callee.entity, typeArguments, callee.bindings) : callee.bindings;
   const { file, definition } = taker;
   return { file, parameters: file.facts.items(definition.parameters), result: definition.value, bindings };
 }
@@ -113,15 +146,21 @@ export function resultOfCall(resolver: Resolver, values: Values, site: CallSite)
   const callees = calleesOf(resolver, values, site);
   if (callees.length === 0) return ANYTHING;
   return gather(callees, (callee) => {
-    if (callee.kind === "foreign") return isNew && !callee.isInstance ? [foreignValue(callee.name, callee.origin, true)] : ANYTHING;
+    if (callee.kind === "foreign")
+      return isNew && !callee.isInstance ? [foreignValue(callee.name, callee.origin, true)] : ANYTHING;
     if (callee.kind === "entity" && callee.entity.kind === Kind.Type) {
       const type = callee.entity;
-      return resolver.instancesOf(type, typeArgumentsOf(resolver, type, () => firstConstructor(resolver, type), site));
+      return resolver.instancesOf(
+        type,
+        typeArgumentsOf(resolver, type, () => firstConstructor(resolver, type), site),
+      );
     }
     // A constructor function holds its instances' members itself.
     if (isNew && callee.kind === "entity" && callee.entity.members) return [entityValue(callee.entity, false)];
     const signature = signatureOf(resolver, callee, site);
-    return signature ? resolver.bounded(() => resolver.held(signature.file, signature.result, signature.bindings)) : ANYTHING;
+    return signature
+      ? resolver.bounded(() => resolver.held(signature.file, signature.result, signature.bindings))
+      : ANYTHING;
   });
 }
 

@@ -76,7 +76,8 @@ function shapesOf(file: SourceFile): Map<Entity, string> {
 
 /** The names under which a lookup may find, or fail to find, this entity. */
 export function namesOf(entity: Entity): string[] {
-  const extension = entity.kind === Kind.Extension ? entity : entity.parent?.kind === Kind.Extension ? entity.parent : undefined;
+  const extension =
+    entity.kind === Kind.Extension ? entity : entity.parent?.kind === Kind.Extension ? entity.parent : undefined;
   const names = [entity.name, EVERY_NAME];
   if (entity.has(Flag.Constructor) && entity.parent) names.push(entity.parent.name);
   if (extension) names.push(ANYWHERE + extension.name);

@@ -29,8 +29,10 @@ export interface FileUpdate {
 
 const ALSO_LOADS = "\0";
 
-const sameItems = <T>(a: readonly T[], b: readonly T[]): boolean => a.length === b.length && a.every((item, index) => item === b[index]);
-const isIndexed = (entity: Entity): boolean => entity.parent?.has(Flag.Structural | Flag.ImplicitlyImplemented) ?? false;
+const sameItems = <T>(a: readonly T[], b: readonly T[]): boolean =>
+  a.length === b.length && a.every((item, index) => item === b[index]);
+const isIndexed = (entity: Entity): boolean =>
+  entity.parent?.has(Flag.Structural | Flag.ImplicitlyImplemented) ?? false;
 
 export class Graph implements World {
   /** Source files, deleted ones included, and the assets that they import. */
@@ -59,7 +61,8 @@ export class Graph implements World {
     file.isPrelude = true;
     installFacts(file, facts, undefined);
     this.preludes.set(rules, file);
-    for (const entity of file.entities) if (entity.kind === Kind.Extension) append(this.extensions, entity.name, entity);
+    for (const entity of file.entities)
+      if (entity.kind === Kind.Extension) append(this.extensions, entity.name, entity);
   }
 
   hasPrelude(rules: LanguageRules): boolean {
@@ -116,7 +119,9 @@ export class Graph implements World {
   private place(file: SourceFile, note: (file: SourceFile, entities: readonly Entity[]) => void): void {
     const { facts } = file.isDeleted && file.base ? file.base : file;
     const role = this.environment.roleOf(file.path, file.rules!, facts);
-    const key = this.files.has(file.path) ? this.lookupsFor(file).at(-1)?.packageOf?.(file.path, facts.notes.packageName) : undefined;
+    const key = this.files.has(file.path)
+      ? this.lookupsFor(file).at(-1)?.packageOf?.(file.path, facts.notes.packageName)
+      : undefined;
     if (file.base) file.base.role = role;
     if (role === file.role && key === file.packageKey) return;
     const everything = [...file.entities, ...file.gone];
@@ -163,14 +168,21 @@ export class Graph implements World {
       }
     }
     for (const file of this.sources) {
-      if (moved.has(file) || (moved.size > 0 && [...file.consulted].some((other) => moved.has(other)))) this.unlinked.add(file);
+      if (moved.has(file) || (moved.size > 0 && [...file.consulted].some((other) => moved.has(other))))
+        this.unlinked.add(file);
     }
   }
 
-  private invalidate(changes: ReadonlyMap<SourceFile | Package, ReadonlySet<string>>, anywhere: ReadonlySet<string>): void {
+  private invalidate(
+    changes: ReadonlyMap<SourceFile | Package, ReadonlySet<string>>,
+    anywhere: ReadonlySet<string>,
+  ): void {
     for (const file of this.sources) {
       if (this.unlinked.has(file)) continue;
-      const touched = changes.size < file.consulted.size ? [...changes.keys()].filter((place) => file.consulted.has(place)) : [...file.consulted].filter((place) => changes.has(place));
+      const touched =
+        changes.size < file.consulted.size
+          ? [...changes.keys()].filter((place) => file.consulted.has(place))
+          : [...file.consulted].filter((place) => changes.has(place));
       const sets = touched.map((place) => changes.get(place)!);
       if (anywhere.size > 0) sets.push(anywhere);
       if (sets.some((names) => file.consultedNames.some((name) => names.has(name)))) this.unlinked.add(file);
@@ -179,10 +191,15 @@ export class Graph implements World {
 
   private index(file: SourceFile, add: boolean): void {
     for (const entity of file.gone.length > 0 ? [...file.entities, ...file.gone] : file.entities) {
-      const map = entity.kind === Kind.Extension ? this.extensions : isIndexed(entity) ? this.structuralMembers : undefined;
+      const map =
+        entity.kind === Kind.Extension ? this.extensions : isIndexed(entity) ? this.structuralMembers : undefined;
       if (!map) continue;
       if (add) append(map, entity.name, entity);
-      else map.set(entity.name, map.get(entity.name)!.filter((other) => other !== entity));
+      else
+        map.set(
+          entity.name,
+          map.get(entity.name)!.filter((other) => other !== entity),
+        );
       if (entity.kind === Kind.Extension) this.needsRanking = true;
     }
   }
@@ -190,7 +207,8 @@ export class Graph implements World {
   /** Links the files that need it. It yields after each, so that a caller can serve other work in between. */
   *link(): Generator<void> {
     if (this.needsRanking) {
-      const inOrder = (a: Entity, b: Entity): number => a.file.rank - b.file.rank || a.definition.line - b.definition.line;
+      const inOrder = (a: Entity, b: Entity): number =>
+        a.file.rank - b.file.rank || a.definition.line - b.definition.line;
       for (const group of this.packages.values()) group.files.sort((a, b) => a.rank - b.rank);
       for (const extensions of this.extensions.values()) extensions.sort(inOrder);
       this.needsRanking = false;
@@ -202,7 +220,10 @@ export class Graph implements World {
       file.consultedNames = [...linker.resolver.consultedNames];
       file.unresolvedImports = linker.unresolvedImports;
       this.setAncestries(file, linker.ancestries);
-      if (linker.edges.length === file.edges.length && linker.edges.every((edge, index) => edge.equals(file.edges[index]!))) {
+      if (
+        linker.edges.length === file.edges.length &&
+        linker.edges.every((edge, index) => edge.equals(file.edges[index]!))
+      ) {
         for (const [index, edge] of linker.edges.entries()) file.edges[index]!.reference = edge.reference;
       } else {
         replaced.set(file, linker.edges);
@@ -238,8 +259,12 @@ export class Graph implements World {
   private setAncestries(file: SourceFile, ancestries: readonly Ancestry[]): void {
     const earlier = this.ancestries.get(file) ?? [];
     const isSame = (a: Ancestry, b: Ancestry): boolean =>
-      a.entity === b.entity && a.hasForeignSupertype === b.hasForeignSupertype && sameItems(a.supertypes, b.supertypes) && sameItems(a.extended, b.extended);
-    if (earlier.length === ancestries.length && earlier.every((each, index) => isSame(each, ancestries[index]!))) return;
+      a.entity === b.entity &&
+      a.hasForeignSupertype === b.hasForeignSupertype &&
+      sameItems(a.supertypes, b.supertypes) &&
+      sameItems(a.extended, b.extended);
+    if (earlier.length === ancestries.length && earlier.every((each, index) => isSame(each, ancestries[index]!)))
+      return;
     this.version++;
     for (const { entity, supertypes, extended } of earlier) {
       for (const type of supertypes) type.subtypes = type.subtypes.filter((other) => other !== entity);
@@ -257,7 +282,10 @@ export class Graph implements World {
 
   /** Whether an edited import or export now means something else. */
   pointsElsewhere(alias: Entity): boolean {
-    return alias.before?.definition.shapeHash !== alias.definition.shapeHash && pointsElsewhere(new Resolver(this, alias.file), alias);
+    return (
+      alias.before?.definition.shapeHash !== alias.definition.shapeHash &&
+      pointsElsewhere(new Resolver(this, alias.file), alias)
+    );
   }
 
   private lookupsFor(file: SourceFile): readonly ModuleLookup[] {
@@ -268,7 +296,14 @@ export class Graph implements World {
     let target = file.modules.get(specifier);
     if (target !== undefined) return target;
     const answers = this.lookupsFor(file).map((lookup) =>
-      specifier === ALSO_LOADS ? { files: [...(lookup.alsoLoads?.(file.path) ?? []), ...(file.role === "test" ? this.environment.setupFilesOf(file.path) : [])] } : lookup.resolve(specifier, file.path),
+      specifier === ALSO_LOADS
+        ? {
+            files: [
+              ...(lookup.alsoLoads?.(file.path) ?? []),
+              ...(file.role === "test" ? this.environment.setupFilesOf(file.path) : []),
+            ],
+          }
+        : lookup.resolve(specifier, file.path),
     );
     // The base imported what was there then.
     if (file.successor) answers.reverse();
@@ -279,7 +314,10 @@ export class Graph implements World {
 
   submodule(from: SourceFile, parent: SourceFile | Package, name: string): ModuleTarget | undefined {
     for (const lookup of this.lookupsFor(from)) {
-      const target = lookup.submodule?.(parent instanceof Package ? { package: parent.key } : { file: parent.path }, name);
+      const target = lookup.submodule?.(
+        parent instanceof Package ? { package: parent.key } : { file: parent.path },
+        name,
+      );
       if (target !== undefined) return target;
     }
     return undefined;

@@ -19,7 +19,8 @@ export interface Ancestry {
   hasForeignSupertype: boolean;
 }
 
-const isTarget = (value: Value): value is EntityValue => value.kind === "entity" && value.named && !value.entity.file.isPrelude;
+const isTarget = (value: Value): value is EntityValue =>
+  value.kind === "entity" && value.named && !value.entity.file.isPrelude;
 
 export class Linker {
   readonly edges: Edge[] = [];
@@ -45,14 +46,21 @@ export class Linker {
     const { file, definition } = entity;
     if (definition.supertypes === 0 && entity.kind !== Kind.Extension) return;
     const { resolver } = this;
-    const values = file.facts.items(definition.supertypes).flatMap((type) => resolver.afresh(() => resolver.held(file, type, undefined)));
-    const types = values.flatMap((value) => (value.kind === "instance" && !value.type.file.isPrelude ? [value.type] : []));
+    const values = file.facts
+      .items(definition.supertypes)
+      .flatMap((type) => resolver.afresh(() => resolver.held(file, type, undefined)));
+    const types = values.flatMap((value) =>
+      value.kind === "instance" && !value.type.file.isPrelude ? [value.type] : [],
+    );
     this.ancestries.push({
       entity,
       supertypes: [...new Set(types)],
       extended: entity.kind === Kind.Extension ? extendedBy(resolver, entity) : NO_ENTITIES,
       hasForeignSupertype: values.some(
-        (value) => value.kind === "foreign" || value.kind === "unknown" || (value.kind === "instance" && value.type.file.isPrelude),
+        (value) =>
+          value.kind === "foreign" ||
+          value.kind === "unknown" ||
+          (value.kind === "instance" && value.type.file.isPrelude),
       ),
     });
   }
@@ -60,7 +68,13 @@ export class Linker {
   private add(to: Entity | undefined, use: EdgeUse, from?: Entity): Edge {
     const { file, reference } = this;
     const isWritten = reference !== NO_REFERENCE;
-    const edge = new Edge(file, reference, from ?? file.entities[isWritten ? file.facts.owner(reference) : 0]!, to, use);
+    const edge = new Edge(
+      file,
+      reference,
+      from ?? file.entities[isWritten ? file.facts.owner(reference) : 0]!,
+      to,
+      use,
+    );
     const flags = isWritten ? file.facts.flags(reference) : ReferenceFlag.None;
     edge.onLoad = (flags & ReferenceFlag.OnLoad) !== 0;
     edge.uncertain = (flags & ReferenceFlag.Uncertain) !== 0;
@@ -84,21 +98,29 @@ export class Linker {
     const { facts } = this.file;
     const { reference, resolver } = this;
     const [use, target] = [facts.use(reference), facts.target(reference)];
-    if (use === Use.Load || use === Use.TypeLoad) return this.linkLoad(target, use === Use.Load ? EdgeUse.Load : EdgeUse.TypeLoad);
+    if (use === Use.Load || use === Use.TypeLoad)
+      return this.linkLoad(target, use === Use.Load ? EdgeUse.Load : EdgeUse.TypeLoad);
     const subject = use === Use.Receiver ? facts.operand(target) : target;
     const values = resolver.start(subject);
     if (use === Use.Import) return this.linkImport(values);
     if (use === Use.Register) return this.linkRegistration(values);
     if (use !== Use.Type) this.linkByName(subject, values, use);
-    if (use === Use.Call && facts.op(subject) === Op.Member && facts.name(subject) === ANY_MEMBER) this.linkComputed(facts.operand(subject));
-    if (use === Use.Value) for (const value of values) if (value.kind === "modules") for (const file of value.files) this.hold(file.module);
+    if (use === Use.Call && facts.op(subject) === Op.Member && facts.name(subject) === ANY_MEMBER)
+      this.linkComputed(facts.operand(subject));
+    if (use === Use.Value)
+      for (const value of values) if (value.kind === "modules") for (const file of value.files) this.hold(file.module);
     if (values.some(isTarget)) this.linkTargets(values, use, target);
   }
 
   private linkLoad(module: number, use: EdgeUse): void {
     for (const value of this.resolver.start(module)) {
       if (value.kind === "package") this.loadPackage(value.package, use);
-      const files = value.kind === "modules" ? value.files : value.kind === "entity" && !value.entity.parent ? [value.entity.file] : [];
+      const files =
+        value.kind === "modules"
+          ? value.files
+          : value.kind === "entity" && !value.entity.parent
+            ? [value.entity.file]
+            : [];
       for (const file of files) {
         this.resolver.consult(file, "");
         this.add(file.module, use).dangles = file.isDeleted;
@@ -108,7 +130,8 @@ export class Linker {
 
   private linkImport(values: Values): void {
     if (values.length === 0) this.unresolvedImports.push(this.reference);
-    else if (!holdsLive(values)) for (const value of values.filter(isTarget)) this.add(value.entity, EdgeUse.Import).dangles = true;
+    else if (!holdsLive(values))
+      for (const value of values.filter(isTarget)) this.add(value.entity, EdgeUse.Import).dangles = true;
   }
 
   private linkRegistration(holders: Values): void {
@@ -122,8 +145,15 @@ export class Linker {
     const { facts } = this.file;
     const op = facts.op(subject);
     const first = values[0];
-    const isUndeclared = op === Op.Free && first?.kind === "foreign" && first.origin === UNDECLARED && (use === Use.Call || use === Use.Value);
-    if (!(op === Op.Member ? values.includes(OPEN) : isUndeclared && !this.file.rules?.isBuiltIn?.(facts.name(subject)))) return;
+    const isUndeclared =
+      op === Op.Free &&
+      first?.kind === "foreign" &&
+      first.origin === UNDECLARED &&
+      (use === Use.Call || use === Use.Value);
+    if (
+      !(op === Op.Member ? values.includes(OPEN) : isUndeclared && !this.file.rules?.isBuiltIn?.(facts.name(subject)))
+    )
+      return;
     if (facts.name(subject) === ANY_MEMBER) return;
     const edge = this.add(undefined, use === Use.Call ? EdgeUse.Call : EdgeUse.Value);
     edge.name = isUndeclared ? GLOBAL_PREFIX + facts.name(subject) : facts.name(subject);
@@ -138,13 +168,15 @@ export class Linker {
       if (value.kind !== "instance" || value.type.file.isPrelude) continue;
       this.resolver.consult(value.type.file, EVERY_NAME);
       for (const member of [...(value.type.members?.values() ?? [])].flat()) {
-        if (member.kind === Kind.Function && !member.has(Flag.Constructor)) this.add(member, EdgeUse.Held).receiver = value.type;
+        if (member.kind === Kind.Function && !member.has(Flag.Constructor))
+          this.add(member, EdgeUse.Held).receiver = value.type;
       }
     }
   }
 
   private hold(module: Entity): void {
-    for (const entity of new Set(allExports(this.resolver, module))) if (!entity.has(Flag.TypeOnly)) this.add(entity, EdgeUse.Held);
+    for (const entity of new Set(allExports(this.resolver, module)))
+      if (!entity.has(Flag.TypeOnly)) this.add(entity, EdgeUse.Held);
   }
 
   private linkTargets(all: Values, use: Use, target: number): void {
@@ -154,9 +186,12 @@ export class Linker {
     const values = choice?.values ?? all;
     const targets = values.filter(isTarget);
     const dangles = !holdsLive(all);
-    const has = (test: (entity: Entity) => boolean): boolean => targets.length > 1 && targets.some(({ entity }) => test(entity));
+    const has = (test: (entity: Entity) => boolean): boolean =>
+      targets.length > 1 && targets.some(({ entity }) => test(entity));
     // Only a member with code of its own takes over from its holder: an interface's member says nothing of what runs.
-    const isMemberKnown = use === Use.Receiver && resolver.start(target).some((value) => isTarget(value) && !value.entity.has(Flag.Abstract));
+    const isMemberKnown =
+      use === Use.Receiver &&
+      resolver.start(target).some((value) => isTarget(value) && !value.entity.has(Flag.Abstract));
 
     for (const { entity, receiver } of targets) {
       if (entity.kind === Kind.Module) {
@@ -165,10 +200,30 @@ export class Linker {
         continue;
       }
       // A type and a value may share a name, as may a getter and a setter.
-      if (use === Use.Type ? entity.kind !== Kind.Type && has(({ kind }) => kind === Kind.Type) : entity.has(Flag.TypeOnly) && has((other) => !other.has(Flag.TypeOnly))) continue;
-      if (use === Use.Write ? entity.has(Flag.Getter) && has((other) => other.has(Flag.Setter)) : entity.has(Flag.Setter) && has((other) => other.has(Flag.Getter))) continue;
-      const isMention = use === Use.Type || (entity.kind === Kind.Type && (use === Use.Receiver || entity.has(Flag.TypeOnly)));
-      const edge = this.add(entity, isMention ? EdgeUse.Mention : use === Use.Call ? EdgeUse.Call : isMemberKnown ? EdgeUse.Receiver : EdgeUse.Value);
+      if (
+        use === Use.Type
+          ? entity.kind !== Kind.Type && has(({ kind }) => kind === Kind.Type)
+          : entity.has(Flag.TypeOnly) && has((other) => !other.has(Flag.TypeOnly))
+      )
+        continue;
+      if (
+        use === Use.Write
+          ? entity.has(Flag.Getter) && has((other) => other.has(Flag.Setter))
+          : entity.has(Flag.Setter) && has((other) => other.has(Flag.Getter))
+      )
+        continue;
+      const isMention =
+        use === Use.Type || (entity.kind === Kind.Type && (use === Use.Receiver || entity.has(Flag.TypeOnly)));
+      const edge = this.add(
+        entity,
+        isMention
+          ? EdgeUse.Mention
+          : use === Use.Call
+            ? EdgeUse.Call
+            : isMemberKnown
+              ? EdgeUse.Receiver
+              : EdgeUse.Value,
+      );
       edge.receiver = receiver;
       edge.dangles = dangles;
       edge.uncertain ||= choice?.ambiguous ?? false;
@@ -178,6 +233,8 @@ export class Linker {
 
   private linkConstructors(type: Entity, list: number): void {
     const { values, ambiguous } = chooseOverload(this.resolver, constructorsOf(this.resolver, type), this.file, list);
-    for (const value of values) if (isTarget(value) && !(isGone(value) && type.isGone)) this.add(value.entity, EdgeUse.Call).uncertain ||= ambiguous;
+    for (const value of values)
+      if (isTarget(value) && !(isGone(value) && type.isGone))
+        this.add(value.entity, EdgeUse.Call).uncertain ||= ambiguous;
   }
 }

@@ -6,8 +6,20 @@ import { denote, memberOfPackage, membersNamed, moduleMember } from "./names";
 import { sameParameters } from "./parameters";
 import type { Resolver } from "./resolver";
 import {
-  type AnonymousValue, ANY_OF_THAT_NAME, ANYTHING, type Bindings, type EntityValue, foreignValue, gather, holdsLive,
-  type InstanceValue, instanceValue, NO_VALUES, OPEN, type Value, type Values,
+  type AnonymousValue,
+  ANY_OF_THAT_NAME,
+  ANYTHING,
+  type Bindings,
+  type EntityValue,
+  foreignValue,
+  gather,
+  holdsLive,
+  type InstanceValue,
+  instanceValue,
+  NO_VALUES,
+  OPEN,
+  type Value,
+  type Values,
 } from "./values";
 
 /** Asks for a type's constructors, whatever the language calls them. */
@@ -74,7 +86,12 @@ class Search {
     return [...own, ...this.inFirst(entity.file, sources, bindings, undefined)];
   }
 
-  private inFirst(file: SourceFile, sources: readonly number[], bindings: Bindings | undefined, origin: Value | undefined): Values {
+  private inFirst(
+    file: SourceFile,
+    sources: readonly number[],
+    bindings: Bindings | undefined,
+    origin: Value | undefined,
+  ): Values {
     let found = NO_VALUES;
     for (const source of sources) {
       const values = this.resolver.held(file, source, bindings);
@@ -93,20 +110,27 @@ class Search {
     const isStatic = origin.kind === "entity";
     const self = origin.kind === "instance" ? { ...origin, direct: false } : undefined;
     const receiver = origin.kind === "instance" && !origin.direct ? origin.type : undefined;
-    const bindingsIn = (container: Entity): Bindings => resolver.bind(container, instance.typeArguments, undefined, self);
+    const bindingsIn = (container: Entity): Bindings =>
+      resolver.bind(container, instance.typeArguments, undefined, self);
 
     const all = containers.flatMap((container) => this.declaredIn(container));
-    const fitting = all.length > 1 && !type.file.rules?.overloads ? all.filter((member) => member.has(Flag.Static) === isStatic) : all;
+    const fitting =
+      all.length > 1 && !type.file.rules?.overloads
+        ? all.filter((member) => member.has(Flag.Static) === isStatic)
+        : all;
     const own = fitting.length > 0 ? fitting : all;
     let found: Values = own.flatMap((member) => denote(resolver, member, bindingsIn(member.parent!), receiver));
-    const inheritsOverloads = type.file.rules?.overloads && this.name !== CONSTRUCTOR && own.every(({ kind }) => kind === Kind.Function);
+    const inheritsOverloads =
+      type.file.rules?.overloads && this.name !== CONSTRUCTOR && own.every(({ kind }) => kind === Kind.Function);
     if (holdsLive(found) && !inheritsOverloads) return found;
     for (const container of containers) {
       const sources = container.file.facts.items(container.definition.supertypes);
       if (sources.length === 0) continue;
       const isHidden = (value: Value): boolean =>
         value.kind === "entity" &&
-        found.some((nearer) => nearer.kind === "entity" && !nearer.entity.isGone && sameParameters(nearer.entity, value.entity));
+        found.some(
+          (nearer) => nearer.kind === "entity" && !nearer.entity.isGone && sameParameters(nearer.entity, value.entity),
+        );
       for (const value of this.inFirst(container.file, sources, bindingsIn(container), origin)) {
         if (!inheritsOverloads || !isHidden(value)) found = [...found, value];
       }
@@ -165,7 +189,9 @@ export function strictMemberOf(resolver: Resolver, receiver: Value, name: string
 
 export function constructorsOf(resolver: Resolver, type: Entity): Values {
   return gather(resolver.instancesOf(type, []), (value) =>
-    value.kind === "instance" ? strictMemberOf(resolver, instanceValue(value.type, [], true), CONSTRUCTOR, type.file) : NO_VALUES,
+    value.kind === "instance"
+      ? strictMemberOf(resolver, instanceValue(value.type, [], true), CONSTRUCTOR, type.file)
+      : NO_VALUES,
   );
 }
 
@@ -182,7 +208,14 @@ export function memberOf(resolver: Resolver, receivers: Values, name: string, fr
   if (isOpen || search.metUnknown) return [...found, ...ANY_OF_THAT_NAME];
   if (found.length > 0) return search.metForeign ? [...found, ...ANYTHING] : found;
 
-  const elements = name === ANY_MEMBER ? NO_VALUES : gather(held, (value) => (value.kind === "instance" || value.kind === "record" ? strictMemberOf(resolver, value, ANY_MEMBER, from) : NO_VALUES));
+  const elements =
+    name === ANY_MEMBER
+      ? NO_VALUES
+      : gather(held, (value) =>
+          value.kind === "instance" || value.kind === "record"
+            ? strictMemberOf(resolver, value, ANY_MEMBER, from)
+            : NO_VALUES,
+        );
   if (elements.length > 0) return resolver.content(elements);
   if (held.every(isModuleLike)) return name === ANY_MEMBER ? ANYTHING : NO_VALUES;
   // A subtype may have what its type lacks, but never a foreign type's.
@@ -191,11 +224,19 @@ export function memberOf(resolver: Resolver, receivers: Values, name: string, fr
 }
 
 function isModuleLike(value: Value): boolean {
-  return value.kind === "package" || value.kind === "modules" || (value.kind === "entity" && value.entity.kind === Kind.Module);
+  return (
+    value.kind === "package" ||
+    value.kind === "modules" ||
+    (value.kind === "entity" && value.entity.kind === Kind.Module)
+  );
 }
 
 /** `instance` as the type `wanted`, with the number of steps up to it. */
-export function asSupertype(resolver: Resolver, instance: InstanceValue, wanted: Entity): [InstanceValue, number] | undefined {
+export function asSupertype(
+  resolver: Resolver,
+  instance: InstanceValue,
+  wanted: Entity,
+): [InstanceValue, number] | undefined {
   const queue: [InstanceValue, number][] = [[instance, 0]];
   const seen = new Set([instance.type]);
   for (const [current, distance] of queue) {

@@ -6,7 +6,17 @@ import { strictMemberOf } from "./members";
 import { type Entity, NO_ENTITIES, type Package, type SourceFile } from "./model";
 import type { Resolver } from "./resolver";
 import {
-  ANYTHING, type Bindings, entityValue, foreignValue, gather, holdsLive, instanceValue, isGone, NO_VALUES, type Value, type Values,
+  ANYTHING,
+  type Bindings,
+  entityValue,
+  foreignValue,
+  gather,
+  holdsLive,
+  instanceValue,
+  isGone,
+  NO_VALUES,
+  type Value,
+  type Values,
 } from "./values";
 
 const WILDCARD = "*";
@@ -20,7 +30,13 @@ export function membersNamed(resolver: Resolver, container: Entity, name: string
 
 function sameTargets(a: Values, b: Values): boolean {
   const key = (value: Value): unknown =>
-    value.kind === "entity" ? value.entity : value.kind === "foreign" ? `${value.origin}\0${value.name}` : value.kind === "package" ? value.package : value.kind;
+    value.kind === "entity"
+      ? value.entity
+      : value.kind === "foreign"
+        ? `${value.origin}\0${value.name}`
+        : value.kind === "package"
+          ? value.package
+          : value.kind;
   return a.length === b.length && a.every((value, index) => key(value) === key(b[index]!));
 }
 
@@ -57,20 +73,30 @@ interface Search {
   foreign: Value | undefined;
 }
 
-function wildcardMembers(resolver: Resolver, container: Entity, name: string, fromOutside: boolean, search: Search): Values {
+function wildcardMembers(
+  resolver: Resolver,
+  container: Entity,
+  name: string,
+  fromOutside: boolean,
+  search: Search,
+): Values {
   const wildcards = membersNamed(resolver, container, WILDCARD);
-  if (wildcards.length === 0 || search.seen.has(container) || container.file.rules?.wildcardSkips?.(name)) return NO_VALUES;
+  if (wildcards.length === 0 || search.seen.has(container) || container.file.rules?.wildcardSkips?.(name))
+    return NO_VALUES;
   search.seen.add(container);
   let found = NO_VALUES;
   for (const wildcard of wildcards) {
-    if (wildcard.kind !== Kind.Alias || (fromOutside ? !wildcard.has(Flag.Exported) : wildcard.has(Flag.OutwardOnly))) continue;
+    if (wildcard.kind !== Kind.Alias || (fromOutside ? !wildcard.has(Flag.Exported) : wildcard.has(Flag.OutwardOnly)))
+      continue;
     const values = gather(targetsOf(resolver, wildcard), (source) => {
       if (source.kind === "entity" && source.entity.kind === Kind.Module) {
         return resolver.bounded(() => exportOf(resolver, source.entity, name, search));
       }
       if (source.kind === "unknown") search.foreign ??= source;
       if (source.kind === "foreign") search.foreign ??= foreignValue(name, source.origin, false);
-      return source.kind === "package" ? packageMember(resolver, source.package, name, container.file) : strictMemberOf(resolver, source, name, container.file);
+      return source.kind === "package"
+        ? packageMember(resolver, source.package, name, container.file)
+        : strictMemberOf(resolver, source, name, container.file);
     });
     if (values.length === 0) continue;
     found = [...found, ...(wildcard.isGone ? [entityValue(wildcard, true), ...values.filter(isGone)] : values)];
@@ -131,16 +157,21 @@ export function freeName(resolver: Resolver, file: SourceFile, innermost: Entity
   for (let container: Entity | undefined = innermost; container; container = container.parent) {
     if (!container.has(Flag.MembersInScope)) continue;
     if (container.kind !== Kind.Module) {
-      const types = container.kind === Kind.Type ? [instanceValue(container)] : resolver.instances(targetsOf(resolver, container), []);
+      const types =
+        container.kind === Kind.Type
+          ? [instanceValue(container)]
+          : resolver.instances(targetsOf(resolver, container), []);
       if (settles(gather(types, (type) => strictMemberOf(resolver, type, name, file)))) return found;
       continue;
     }
     const isSettled = settles(ownMembers(resolver, container, name, false));
     // An import that finds nothing still hides what lies further out.
-    if (!isSettled && container.members?.get(name)?.some((member) => !member.isGone && !member.has(Flag.OutwardOnly))) return found;
+    if (!isSettled && container.members?.get(name)?.some((member) => !member.isGone && !member.has(Flag.OutwardOnly)))
+      return found;
     const seesPackage = !container.parent && live.packageKey !== undefined && (!isSettled || file.rules?.overloads);
     const group = seesPackage ? resolver.world.packageAt(live, live.packageKey!) : undefined;
-    if ((group && settles(packageMember(resolver, group, name, file))) || isSettled) return gather(found, (value) => [value]);
+    if ((group && settles(packageMember(resolver, group, name, file))) || isSettled)
+      return gather(found, (value) => [value]);
     if (settles(wildcardMembers(resolver, container, name, false, search))) return found;
   }
   const declared = file.isPrelude ? undefined : resolver.world.preludeOf(file)?.module.members?.get(name);
@@ -170,7 +201,8 @@ export function allExports(resolver: Resolver, module: Entity, seen = new Set<En
   resolver.consult(module.file, EVERY_NAME);
   const exported = [...(module.members?.values() ?? [])].flat().filter((member) => member.has(Flag.Exported));
   return exported.flatMap((member) => {
-    const values = member.kind === Kind.Alias ? resolver.afresh(() => denote(resolver, member)) : [entityValue(member, true)];
+    const values =
+      member.kind === Kind.Alias ? resolver.afresh(() => denote(resolver, member)) : [entityValue(member, true)];
     return values.flatMap((value) => {
       if (value.kind !== "entity") return [];
       return value.entity.kind === Kind.Module ? allExports(resolver, value.entity, seen) : [value.entity];

@@ -16,7 +16,8 @@ export interface Choice {
 const ANY_TYPE_COST = 50;
 const VARIADIC_COST = 1000;
 
-const isFunction = (value: Value): value is EntityValue => value.kind === "entity" && value.entity.kind === Kind.Function;
+const isFunction = (value: Value): value is EntityValue =>
+  value.kind === "entity" && value.entity.kind === Kind.Function;
 
 function foreignName(value: Value): string | undefined {
   if (value.kind === "foreign") return value.name;
@@ -31,12 +32,20 @@ function costOf(resolver: Resolver, given: Value | undefined, wanted: Value, fro
   const wantedName = foreignName(wanted);
   if (!given) return wantedName === undefined ? 1 : convert("null", wantedName);
   if (given.kind === "callable") return wantedName === undefined ? 1 : convert("closure", wantedName);
-  const upward = given.kind === "instance" && wanted.kind === "instance" ? asSupertype(resolver, given, wanted.type) : undefined;
+  const upward =
+    given.kind === "instance" && wanted.kind === "instance" ? asSupertype(resolver, given, wanted.type) : undefined;
   if (upward || wantedName === undefined) return upward?.[1];
   const givenName = foreignName(given);
   if (givenName !== undefined || given.kind !== "instance") return convert(givenName ?? "", wantedName);
-  const inherited = resolver.bounded(() => supertypesOf(resolver, given)).filter((type) => type.kind !== "instance" || type.type !== given.type);
-  return lowest([convert("", wantedName), ...inherited.map((type) => (type.kind === "foreign" || foreignName(type) ? convert(foreignName(type)!, wantedName) : undefined))]);
+  const inherited = resolver
+    .bounded(() => supertypesOf(resolver, given))
+    .filter((type) => type.kind !== "instance" || type.type !== given.type);
+  return lowest([
+    convert("", wantedName),
+    ...inherited.map((type) =>
+      type.kind === "foreign" || foreignName(type) ? convert(foreignName(type)!, wantedName) : undefined,
+    ),
+  ]);
 }
 
 function lowest(costs: readonly (number | undefined)[]): number | undefined {
@@ -44,7 +53,13 @@ function lowest(costs: readonly (number | undefined)[]): number | undefined {
   return fitting.length > 0 ? Math.min(...fitting) : undefined;
 }
 
-export function chooseOverload(resolver: Resolver, callees: Values, file: SourceFile, list: number, bindings?: Bindings): Choice {
+export function chooseOverload(
+  resolver: Resolver,
+  callees: Values,
+  file: SourceFile,
+  list: number,
+  bindings?: Bindings,
+): Choice {
   const functions = file.rules?.overloads ? callees.filter(isFunction) : [];
   if (functions.length < 2) return { values: callees, ambiguous: false };
   const counts = argumentsIn(file.facts, list);
@@ -52,8 +67,14 @@ export function chooseOverload(resolver: Resolver, callees: Values, file: Source
   if (byCount.length === 1) return { values: byCount, ambiguous: false };
   if (byCount.length === 0 || counts.spread) return { values: functions, ambiguous: true };
 
-  const given = file.facts.items(list).map((item) => (file.facts.op(item) === Op.Named ? undefined : resolver.held(file, item, bindings)));
-  const known = given.map((values) => (values?.every(({ kind }) => kind === "unknown") && values.length > 0 ? undefined : values?.filter(({ kind }) => kind !== "unknown")));
+  const given = file.facts
+    .items(list)
+    .map((item) => (file.facts.op(item) === Op.Named ? undefined : resolver.held(file, item, bindings)));
+  const known = given.map((values) =>
+    values?.every(({ kind }) => kind === "unknown") && values.length > 0
+      ? undefined
+      : values?.filter(({ kind }) => kind !== "unknown"),
+  );
   const scored = byCount.flatMap((candidate) => {
     const { facts } = candidate.entity.file;
     const parameters = facts.items(candidate.entity.definition.parameters);
@@ -62,7 +83,11 @@ export function chooseOverload(resolver: Resolver, callees: Values, file: Source
       if (!values) continue;
       const wanted = resolver.held(candidate.entity.file, parameters[position] ?? parameters.at(-1)!, undefined);
       const specific = wanted.length > 1 ? wanted.filter(({ kind }) => kind !== "unknown") : wanted;
-      const cost = lowest((values.length > 0 ? values : [undefined]).flatMap((value) => specific.map((type) => costOf(resolver, value, type, file))));
+      const cost = lowest(
+        (values.length > 0 ? values : [undefined]).flatMap((value) =>
+          specific.map((type) => costOf(resolver, value, type, file)),
+        ),
+      );
       if (cost === undefined) return [];
       total += cost;
     }
@@ -71,7 +96,12 @@ export function chooseOverload(resolver: Resolver, callees: Values, file: Source
   if (scored.length === 0) return { values: byCount, ambiguous: true };
   // With an argument of unknown type, any overload that the others fit may be the one.
   const least = Math.min(...scored.map(({ total }) => total));
-  const best = scored.filter(({ total }) => (known.includes(undefined) ? total < VARIADIC_COST || least >= VARIADIC_COST : total === least));
+  const best = scored.filter(({ total }) =>
+    known.includes(undefined) ? total < VARIADIC_COST || least >= VARIADIC_COST : total === least,
+  );
   const values = best.map(({ candidate }) => candidate);
-  return { values, ambiguous: new Set(values.filter(({ entity }) => !entity.isGone).map(({ entity }) => entity)).size > 1 };
+  return {
+    values,
+    ambiguous: new Set(values.filter(({ entity }) => !entity.isGone).map(({ entity }) => entity)).size > 1,
+  };
 }

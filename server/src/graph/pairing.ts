@@ -10,7 +10,8 @@ function keysOf({ definitions }: Facts): string[] {
     paths[index] = parent < 0 ? "" : `${paths[parent]}\0${name}`;
     const isType = kind === Kind.Type && flags & Flag.TypeOnly;
     const space = kind === Kind.Alias || kind === Kind.Extension || kind === Kind.Module || isType ? kind : "";
-    const traits = flags & (Flag.Static | Flag.Getter | Flag.Setter | Flag.Local | (kind === Kind.Alias ? Flag.OutwardOnly : 0));
+    const traits =
+      flags & (Flag.Static | Flag.Getter | Flag.Setter | Flag.Local | (kind === Kind.Alias ? Flag.OutwardOnly : 0));
     // A wildcard has no name, so only an equal one is the same.
     return `${paths[index]}\0${space},${traits},${name === "*" ? definitions[index]!.shapeHash : ""}`;
   });

@@ -26,29 +26,38 @@ const VARIADIC = ParameterFlag.Rest | ParameterFlag.KeywordRest;
 export function misfit(callee: Entity, given: Arguments, toleratesSurplus = false): string | undefined {
   if (given.spread) return undefined;
   const { facts } = callee.file;
-  const parameters = facts.items(callee.definition.parameters).map((row) => ({ name: facts.name(row), flags: facts.extra(row) }));
+  const parameters = facts
+    .items(callee.definition.parameters)
+    .map((row) => ({ name: facts.name(row), flags: facts.extra(row) }));
   const takes = (flag: ParameterFlag): boolean => parameters.some(({ flags }) => flags & flag);
   const positional = parameters.filter(({ flags }) => !(flags & (VARIADIC | ParameterFlag.KeywordOnly)));
   if (given.positional > positional.length && !takes(ParameterFlag.Rest) && !toleratesSurplus) {
-    const keywordOnly = parameters.find(({ name, flags }) => flags & ParameterFlag.KeywordOnly && !given.keywords.includes(name));
+    const keywordOnly = parameters.find(
+      ({ name, flags }) => flags & ParameterFlag.KeywordOnly && !given.keywords.includes(name),
+    );
     if (keywordOnly) return `${keywordOnly.name} must now be passed by keyword`;
     return `it takes at most ${counted(positional.length)}, and this call passes ${given.positional}`;
   }
   const filled = positional.slice(0, given.positional);
   for (const keyword of given.keywords) {
-    const match = parameters.find(({ name, flags }) => name === keyword && !(flags & (VARIADIC | ParameterFlag.PositionalOnly)));
+    const match = parameters.find(
+      ({ name, flags }) => name === keyword && !(flags & (VARIADIC | ParameterFlag.PositionalOnly)),
+    );
     if (match && filled.includes(match)) return `this call passes ${keyword} twice`;
     if (match) filled.push(match);
     else if (!takes(ParameterFlag.KeywordRest)) return `it takes no keyword ${keyword}`;
   }
-  const missing = parameters.find((each) => !(each.flags & (VARIADIC | ParameterFlag.Optional)) && !filled.includes(each));
+  const missing = parameters.find(
+    (each) => !(each.flags & (VARIADIC | ParameterFlag.Optional)) && !filled.includes(each),
+  );
   return missing && `this call does not pass ${missing.name || `argument ${parameters.indexOf(missing) + 1}`}`;
 }
 
 /** A parameter's type as it is written, or "" for one that any type may override. */
 function writtenType(facts: Facts, expression: number): string {
   const op = facts.op(expression);
-  if (op === Op.Parameter || op === Op.Instance || op === Op.Content) return writtenType(facts, facts.operand(expression));
+  if (op === Op.Parameter || op === Op.Instance || op === Op.Content)
+    return writtenType(facts, facts.operand(expression));
   return op === Op.Free || op === Op.Member || op === Op.Foreign ? facts.name(expression) : "";
 }
 
@@ -57,5 +66,7 @@ export function sameParameters(a: Entity, b: Entity): boolean {
   const [first, second] = [a, b].map(({ file, definition }) =>
     file.facts.items(definition.parameters).map((row) => writtenType(file.facts, row)),
   ) as [string[], string[]];
-  return first.length === second.length && first.every((type, index) => !type || !second[index] || type === second[index]);
+  return (
+    first.length === second.length && first.every((type, index) => !type || !second[index] || type === second[index])
+  );
 }

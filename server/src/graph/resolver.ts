@@ -7,7 +7,17 @@ import { memberOf, strictMemberOf } from "./members";
 import type { Entity, Package, SourceFile } from "./model";
 import { freeName, moduleValues } from "./names";
 import {
-  ANYTHING, type Bindings, entityValue, foreignValue, gather, instanceValue, lazy, type Lazy, NO_VALUES, type Value, type Values,
+  ANYTHING,
+  type Bindings,
+  entityValue,
+  foreignValue,
+  gather,
+  instanceValue,
+  lazy,
+  type Lazy,
+  NO_VALUES,
+  type Value,
+  type Values,
 } from "./values";
 
 /** What a resolver may ask about the other files. */
@@ -72,7 +82,8 @@ export class Resolver {
 
   evaluate(file: SourceFile, expression: number, bindings: Bindings | undefined): Values {
     if (expression === UNKNOWN_EXPRESSION) return ANYTHING;
-    if (bindings && file.facts.isGeneric(expression)) return this.bounded(() => this.compute(file, expression, bindings));
+    if (bindings && file.facts.isGeneric(expression))
+      return this.bounded(() => this.compute(file, expression, bindings));
     // While an expression is being evaluated it has no values, which ends a cycle.
     if (file === this.file) {
       const known = this.own[expression];
@@ -120,7 +131,8 @@ export class Resolver {
   /** Binds the type parameters of `entity` in order. */
   bind(entity: Entity, given: readonly Lazy[], parent: Bindings | undefined, receiver?: Value): Bindings {
     const { facts } = entity.file;
-    const declared = given.length > 0 ? facts.items(entity.definition.typeParameters).slice(0, given.length) : undefined;
+    const declared =
+      given.length > 0 ? facts.items(entity.definition.typeParameters).slice(0, given.length) : undefined;
     const names = declared && new Map(declared.map((parameter, index) => [facts.name(parameter), given[index]!]));
     return { parent, names, receiver: receiver ?? parent?.receiver };
   }
@@ -133,7 +145,10 @@ export class Resolver {
         return NO_VALUES;
       case Op.Foreign: {
         const name = facts.name(expression);
-        const declared = this.world.preludeOf(file)?.module.members?.get(name)?.find(({ kind }) => kind === Kind.Type);
+        const declared = this.world
+          .preludeOf(file)
+          ?.module.members?.get(name)
+          ?.find(({ kind }) => kind === Kind.Type);
         if (!declared) return [foreignValue(name, "", true)];
         return this.instancesOf(declared, this.lazyList(file, facts.list(expression), bindings));
       }
@@ -149,7 +164,10 @@ export class Resolver {
       case Op.New:
         return resultOfCall(this, this.evaluate(file, operand, bindings), { file, expression, bindings });
       case Op.Instance:
-        return this.instances(this.evaluate(file, operand, bindings), this.lazyList(file, facts.list(expression), bindings));
+        return this.instances(
+          this.evaluate(file, operand, bindings),
+          this.lazyList(file, facts.list(expression), bindings),
+        );
       case Op.This:
         return bindings?.receiver ? [bindings.receiver] : this.receiverIn(this.definitionAt(file, expression));
       case Op.Super: {
@@ -164,7 +182,9 @@ export class Resolver {
         return this.unwrapped(this.held(file, operand, bindings), facts.name(expression), file);
       case Op.Narrow: {
         const guard = this.held(file, facts.items(facts.list(expression))[0]!, bindings);
-        const proved = gather(guard, (value) => this.content(strictMemberOf(this, value, facts.name(expression), file)));
+        const proved = gather(guard, (value) =>
+          this.content(strictMemberOf(this, value, facts.name(expression), file)),
+        );
         return proved.length > 0 && !proved.includes(ANYTHING[0]!) ? proved : this.held(file, operand, bindings);
       }
       case Op.Function:
@@ -176,7 +196,12 @@ export class Resolver {
       case Op.Expected: {
         if (facts.op(operand) !== Op.Call && facts.op(operand) !== Op.New) return ANYTHING;
         const site: CallSite = { file, expression: operand, bindings };
-        return expectedArgument(this, this.evaluate(file, facts.operand(operand), bindings), site, facts.extra(expression));
+        return expectedArgument(
+          this,
+          this.evaluate(file, facts.operand(operand), bindings),
+          site,
+          facts.extra(expression),
+        );
       }
       case Op.Received:
         return receivedArgument(this, this.held(file, operand, bindings), facts.extra(expression), file);
@@ -224,7 +249,9 @@ export class Resolver {
       if (value.entity.kind === Kind.Type) return this.instancesOf(value.entity, typeArguments);
       if (namesType || value.entity.kind !== Kind.Value) return NO_VALUES;
       // A variable that holds a type.
-      const held = this.content([value]).map((each) => (each.kind === "entity" && each.entity !== value.entity ? { ...each, named: true } : each));
+      const held = this.content([value]).map((each) =>
+        each.kind === "entity" && each.entity !== value.entity ? { ...each, named: true } : each,
+      );
       return this.bounded(() => this.instances(held, typeArguments));
     });
   }

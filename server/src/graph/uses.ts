@@ -20,9 +20,12 @@ export function closureOf<T>(start: Iterable<T>, next: (item: T) => Iterable<T>)
   return all;
 }
 
-export const containersOf = (type: Entity): readonly Entity[] => (type.extensions.length > 0 ? [type, ...type.extensions] : [type]);
-export const directSupertypes = (type: Entity): Entity[] => containersOf(type).flatMap((container) => container.supertypes);
-export const directSubtypes = (type: Entity): Entity[] => type.subtypes.flatMap((each) => (each.kind === Kind.Extension ? each.extended : [each]));
+export const containersOf = (type: Entity): readonly Entity[] =>
+  type.extensions.length > 0 ? [type, ...type.extensions] : [type];
+export const directSupertypes = (type: Entity): Entity[] =>
+  containersOf(type).flatMap((container) => container.supertypes);
+export const directSubtypes = (type: Entity): Entity[] =>
+  type.subtypes.flatMap((each) => (each.kind === Kind.Extension ? each.extended : [each]));
 
 function membersIn(type: Entity, name: string): Entity[] {
   return containersOf(type).flatMap((container) => container.members?.get(name) ?? NO_ENTITIES);
@@ -48,12 +51,19 @@ export class Uses {
   }
 
   private collect(entity: Entity): Usage[] {
-    const certainty = (edge: Edge, kind: EdgeKind): Usage => ({ edge, kind: edge.uncertain || edge.use === EdgeUse.Held ? "possible" : kind });
+    const certainty = (edge: Edge, kind: EdgeKind): Usage => ({
+      edge,
+      kind: edge.uncertain || edge.use === EdgeUse.Held ? "possible" : kind,
+    });
     const own = entity.incoming.map((edge) => certainty(edge, "exact"));
     const others = [...this.dispatched(entity).map(({ edge, kind }) => certainty(edge, kind)), ...this.byName(entity)];
     const rank = { exact: 0, dispatch: 1, possible: 2 };
     const all = [...own, ...others].sort(
-      (a, b) => a.edge.file.rank - b.edge.file.rank || a.edge.reference - b.edge.reference || rank[a.kind] - rank[b.kind] || a.edge.use - b.edge.use,
+      (a, b) =>
+        a.edge.file.rank - b.edge.file.rank ||
+        a.edge.reference - b.edge.reference ||
+        rank[a.kind] - rank[b.kind] ||
+        a.edge.use - b.edge.use,
     );
     return all.filter(({ edge }, index) => {
       const previous = all[index - 1]?.edge;
@@ -68,14 +78,17 @@ export class Uses {
   }
 
   private dispatched(method: Entity): Usage[] {
-    if (method.holders.length === 0 || method.has(Flag.Static | Flag.Constructor) || method.kind === Kind.Type) return [];
+    if (method.holders.length === 0 || method.has(Flag.Static | Flag.Constructor) || method.kind === Kind.Type)
+      return [];
     const heirs = this.heirsOf(method);
     const receivers = closureOf(heirs, directSupertypes);
     const usages: Usage[] = [];
     for (const type of receivers) {
       for (const declared of counterpartsIn(type, method)) {
-        if (declared.has(NEVER_OVERRIDDEN) || (method.holders.includes(type) && declared.parent === method.parent)) continue;
-        for (const edge of declared.incoming) if (edge.receiver && receivers.has(edge.receiver)) usages.push({ edge, kind: "dispatch" });
+        if (declared.has(NEVER_OVERRIDDEN) || (method.holders.includes(type) && declared.parent === method.parent))
+          continue;
+        for (const edge of declared.incoming)
+          if (edge.receiver && receivers.has(edge.receiver)) usages.push({ edge, kind: "dispatch" });
       }
     }
     if (method.kind !== Kind.Function || method.has(Flag.Abstract)) return usages;
@@ -84,9 +97,16 @@ export class Uses {
       const isSure = declared.parent!.has(Flag.ImplicitlyImplemented);
       const fitting = new Map<Entity, boolean>();
       for (const edge of declared.incoming) {
-        const wanted = edge.receiver?.has(Flag.Structural | Flag.ImplicitlyImplemented) ? edge.receiver : declared.parent!;
-        if (!fitting.has(wanted)) fitting.set(wanted, [...heirs].some((type) => satisfies(type, wanted, isSure)));
-        if (fitting.get(wanted) && edge.use !== EdgeUse.Mention) usages.push({ edge, kind: isSure ? "dispatch" : "possible" });
+        const wanted = edge.receiver?.has(Flag.Structural | Flag.ImplicitlyImplemented)
+          ? edge.receiver
+          : declared.parent!;
+        if (!fitting.has(wanted))
+          fitting.set(
+            wanted,
+            [...heirs].some((type) => satisfies(type, wanted, isSure)),
+          );
+        if (fitting.get(wanted) && edge.use !== EdgeUse.Mention)
+          usages.push({ edge, kind: isSure ? "dispatch" : "possible" });
       }
     }
     return usages;
@@ -98,13 +118,20 @@ export class Uses {
     if (!isMember && !entity.parent.has(Flag.Global)) return [];
     const { file } = entity;
     const fits = new Map([[-1, true]]);
-    return (this.graph.openEdges.get(isMember ? entity.name : GLOBAL_PREFIX + entity.name) ?? []).flatMap((edge): Usage[] => {
-      if (edge.file.rules?.family !== file.rules?.family || (entity.has(Flag.Private) && edge.file.path !== file.path)) return [];
-      const count = entity.has(Flag.LooseSignature | Flag.Getter | Flag.Setter) ? -1 : edge.argumentCount;
-      const surplus = edge.file.rules?.toleratesSurplus !== undefined;
-      if (!fits.has(count)) fits.set(count, !misfit(entity, { positional: count, keywords: [], spread: false }, surplus));
-      return fits.get(count) ? [{ edge, kind: "possible" }] : [];
-    });
+    return (this.graph.openEdges.get(isMember ? entity.name : GLOBAL_PREFIX + entity.name) ?? []).flatMap(
+      (edge): Usage[] => {
+        if (
+          edge.file.rules?.family !== file.rules?.family ||
+          (entity.has(Flag.Private) && edge.file.path !== file.path)
+        )
+          return [];
+        const count = entity.has(Flag.LooseSignature | Flag.Getter | Flag.Setter) ? -1 : edge.argumentCount;
+        const surplus = edge.file.rules?.toleratesSurplus !== undefined;
+        if (!fits.has(count))
+          fits.set(count, !misfit(entity, { positional: count, keywords: [], spread: false }, surplus));
+        return fits.get(count) ? [{ edge, kind: "possible" }] : [];
+      },
+    );
   }
 }
 
@@ -117,6 +144,8 @@ function satisfies(type: Entity, wanted: Entity, exactly: boolean): boolean {
     .flatMap((part) => [...(part.members?.values() ?? [])].flat())
     .filter((member) => member.kind === Kind.Function && !member.has(Flag.Optional) && !member.isGone)
     .every((required) =>
-      providers.some((provider) => membersIn(provider, required.name).some((own) => !exactly || count(own) === count(required))),
+      providers.some((provider) =>
+        membersIn(provider, required.name).some((own) => !exactly || count(own) === count(required)),
+      ),
     );
 }

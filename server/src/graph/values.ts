@@ -97,9 +97,16 @@ const MAX_VALUES = 40;
 
 function isSame(a: Value, b: Value): boolean {
   if (a === b) return true;
-  if (a.kind === "entity") return b.kind === a.kind && a.entity === b.entity && a.named === b.named && a.bindings === b.bindings;
-  if (a.kind === "foreign") return b.kind === a.kind && a.name === b.name && a.origin === b.origin && a.isInstance === b.isInstance;
-  return a.kind === "instance" && b.kind === a.kind && a.type === b.type && a.typeArguments.length + b.typeArguments.length === 0;
+  if (a.kind === "entity")
+    return b.kind === a.kind && a.entity === b.entity && a.named === b.named && a.bindings === b.bindings;
+  if (a.kind === "foreign")
+    return b.kind === a.kind && a.name === b.name && a.origin === b.origin && a.isInstance === b.isInstance;
+  return (
+    a.kind === "instance" &&
+    b.kind === a.kind &&
+    a.type === b.type &&
+    a.typeArguments.length + b.typeArguments.length === 0
+  );
 }
 
 /** All the distinct results of `each`. Past a limit, the rest become "anything". */

@@ -18,7 +18,11 @@ function doubtsAbout(context: Context, comparison: Comparison, request: Analysis
   const doubts = new Doubts(context);
   for (const doubt of [...comparison.doubts, ...context.coverage.problems]) doubts.note(doubt);
   for (const file of comparison.conflicts) {
-    doubts.widenToProjects("merge-conflict", file, `${file} has an unresolved merge conflict; resolve it to narrow the tests`);
+    doubts.widenToProjects(
+      "merge-conflict",
+      file,
+      `${file} has an unresolved merge conflict; resolve it to narrow the tests`,
+    );
   }
   const { expectFingerprint } = request;
   if (expectFingerprint !== undefined && expectFingerprint !== comparison.fingerprint) {
@@ -30,7 +34,10 @@ function doubtsAbout(context: Context, comparison: Comparison, request: Analysis
 
 function explanationOf(context: Context, { walk }: Impact, entity: Entity): Explanation {
   const fromChange: Place[] = [];
-  const onLoad = walk.calls.find(({ edge, kind }) => kind !== "possible" && edge.file === entity.file && !entity.parent && edge.from.kind === entity.kind);
+  const onLoad = walk.calls.find(
+    ({ edge, kind }) =>
+      kind !== "possible" && edge.file === entity.file && !entity.parent && edge.from.kind === entity.kind,
+  );
   const first = walk.reached.get(entity);
   if (!first && onLoad) fromChange.push({ ...placeOf(entity), line: onLoad.edge.line });
   for (let link = first ?? onLoad?.target; link; link = link.via) fromChange.unshift(placeOf(link.entity));
@@ -38,10 +45,25 @@ function explanationOf(context: Context, { walk }: Impact, entity: Entity): Expl
   return { function: placeOf(entity), fromChange, fromTest: proofs[0] ? chainOf(proofs[0]) : [] };
 }
 
-export function analyse(context: Context, comparison: Comparison, request: AnalysisRequest, history: HistoryParts): Analysis {
+export function analyse(
+  context: Context,
+  comparison: Comparison,
+  request: AnalysisRequest,
+  history: HistoryParts,
+): Analysis {
   const { graph } = context;
-  const reportOf = ({ parts }: Impact, source: string, { pending, diffusion, logical_radius }: HistoryParts): Report => ({
-    schema: 1, source, pending, fingerprint: comparison.fingerprint, ...parts, diffusion, logical_radius,
+  const reportOf = (
+    { parts }: Impact,
+    source: string,
+    { pending, diffusion, logical_radius }: HistoryParts,
+  ): Report => ({
+    schema: 1,
+    source,
+    pending,
+    fingerprint: comparison.fingerprint,
+    ...parts,
+    diffusion,
+    logical_radius,
   });
   const doubts = doubtsAbout(context, comparison, request);
   const change = sortChange(context, comparison.changes);
@@ -56,6 +78,9 @@ export function analyse(context: Context, comparison: Comparison, request: Analy
     report: reportOf(impact, comparison.label, history),
     findings: impact.findings,
     configurationProblems: context.configuration.problems,
+    get testFiles() {
+      return context.derived.reach.testFiles.map(({ path }) => path);
+    },
     lenses(path) {
       const file = graph.files.get(path);
       return file?.rules && !file.facts.notes.skipped ? lensesOf(context, file, impact.changed) : undefined;
@@ -63,7 +88,10 @@ export function analyse(context: Context, comparison: Comparison, request: Analy
     callSites(path, line, column) {
       const entity = functionAt(graph.files.get(path), line, column);
       const calls = entity ? countedCalls(context, entity) : [];
-      return [...calls.filter(({ kind }) => kind !== "possible"), ...calls.filter(({ kind }) => kind === "possible")].map(({ edge }) => spanOfUse(edge));
+      return [
+        ...calls.filter(({ kind }) => kind !== "possible"),
+        ...calls.filter(({ kind }) => kind === "possible"),
+      ].map(({ edge }) => spanOfUse(edge));
     },
     functionAt(path, line) {
       const entity = functionAt(graph.files.get(path), line);
@@ -74,16 +102,35 @@ export function analyse(context: Context, comparison: Comparison, request: Analy
       if (!entity) return undefined;
       const files = [{ file: entity.file, entities: [{ entity, change: "edited" as const, listed: true }] }];
       const supposed: SortedChange = { files, assets: [], testData: [], inert: [], opaque: [], paths: [path] };
-      return reportOf(impactOf(context, supposed, request, new Doubts(context)), `a change to ${placeOf(entity).name}`, {
-        pending: [],
-        diffusion: { files: 1, directories: 1, subsystems: 1, lines_added: 0, lines_deleted: 0, entropy: 0, generated_ignored: 0 },
-        logical_radius: { missing: [], missing_total: 0, no_history: [], commits_analysed: 0, large_commits_ignored: 0 },
-      });
+      return reportOf(
+        impactOf(context, supposed, request, new Doubts(context)),
+        `a change to ${placeOf(entity).name}`,
+        {
+          pending: [],
+          diffusion: {
+            files: 1,
+            directories: 1,
+            subsystems: 1,
+            lines_added: 0,
+            lines_deleted: 0,
+            entropy: 0,
+            generated_ignored: 0,
+          },
+          logical_radius: {
+            missing: [],
+            missing_total: 0,
+            no_history: [],
+            commits_analysed: 0,
+            large_commits_ignored: 0,
+          },
+        },
+      );
     },
     explain(path, line) {
       const file = graph.files.get(path);
       return file?.rules && explanationOf(context, impact, functionAt(file, line) ?? file.module);
     },
-    callers: (subjects, options = {}) => callersAnswer(context, subjects, options, request, doubtsAbout(context, comparison, request)),
+    callers: (subjects, options = {}) =>
+      callersAnswer(context, subjects, options, request, doubtsAbout(context, comparison, request)),
   };
 }

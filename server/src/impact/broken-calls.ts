@@ -16,25 +16,37 @@ function whyGone(gone: Entity): string {
   const live = gone.file.successor!;
   if (live.isDeleted) return `${live.path} is gone`;
   if (gone.kind === Kind.Alias) return `${live.path} no longer ${gone.has(Flag.Exported) ? "exports" : "imports"} it`;
-  return live.entities.some(({ before }) => before === gone) ? `${live.path} no longer exports it` : `it was removed from ${live.path}`;
+  return live.entities.some(({ before }) => before === gone)
+    ? `${live.path} no longer exports it`
+    : `it was removed from ${live.path}`;
 }
 
 function mayStillExist(gone: Entity): boolean {
   if (gone.holders.length === 0 || gone.parent!.isGone) return false;
   // A field can come from anywhere, and a subtype may provide a method.
   if (gone.kind === Kind.Value || gone.holders.some((holder) => holder.has(Flag.Dynamic))) return true;
-  return [...closureOf(gone.holders, directSubtypes)].some((type) => counterpartsIn(type, gone).some((other) => !other.isGone));
+  return [...closureOf(gone.holders, directSubtypes)].some((type) =>
+    counterpartsIn(type, gone).some((other) => !other.isGone),
+  );
 }
 
 function removals(gone: Entity): Breakage[] {
   if (mayStillExist(gone)) return [];
-  const edges = gone.incoming.filter((edge) => !edge.uncertain && edge.use !== EdgeUse.Held && (edge.dangles || isLeftWithoutOverload(edge, gone)));
+  const edges = gone.incoming.filter(
+    (edge) => !edge.uncertain && edge.use !== EdgeUse.Held && (edge.dangles || isLeftWithoutOverload(edge, gone)),
+  );
   return edges.map((edge) => ({ edge, target: gone, reason: whyGone(gone) }));
 }
 
 /** One overload is gone, and none of those that remain takes this many arguments. */
 function isLeftWithoutOverload({ use, file, reference }: Edge, gone: Entity): boolean {
-  if (use !== EdgeUse.Call || !file.rules?.overloads || gone.parent?.supertypes.length || gone.parent?.hasForeignSupertype) return false;
+  if (
+    use !== EdgeUse.Call ||
+    !file.rules?.overloads ||
+    gone.parent?.supertypes.length ||
+    gone.parent?.hasForeignSupertype
+  )
+    return false;
   const others = gone.parent?.members?.get(gone.name)?.filter((other) => !other.isGone) ?? [];
   const given = argumentsIn(file.facts, file.facts.arguments(reference));
   return others.length > 0 && others.every((other) => misfit(other, given));
@@ -43,8 +55,11 @@ function isLeftWithoutOverload({ use, file, reference }: Edge, gone: Entity): bo
 function misfits(callee: Entity): Breakage[] {
   const { before } = callee;
   const unsure = Flag.LooseSignature | Flag.Getter | Flag.Setter;
-  if (before?.kind !== Kind.Function || callee.kind !== Kind.Function || callee.has(unsure) || before.has(unsure)) return [];
-  const isOverloaded = (callee.parent?.members?.get(callee.name)?.filter((other) => other.kind === Kind.Function && !other.isGone).length ?? 0) > 1;
+  if (before?.kind !== Kind.Function || callee.kind !== Kind.Function || callee.has(unsure) || before.has(unsure))
+    return [];
+  const isOverloaded =
+    (callee.parent?.members?.get(callee.name)?.filter((other) => other.kind === Kind.Function && !other.isGone)
+      .length ?? 0) > 1;
   if (isOverloaded) return [];
   return callee.incoming.flatMap((edge) => {
     if (edge.use !== EdgeUse.Call || edge.uncertain) return [];
@@ -60,15 +75,24 @@ export function breakagesOf(changed: readonly ChangedFile[]): Breakage[] {
   const all = changed.flatMap(({ file, entities }) => {
     // Half-typed code has not removed anything yet.
     if (file.facts.notes.gaps || file.facts.notes.skipped) return [];
-    const found = entities.flatMap(({ entity, change }) => (change === "removed" ? removals(entity) : change === "signature" ? misfits(entity) : []));
+    const found = entities.flatMap(({ entity, change }) =>
+      change === "removed" ? removals(entity) : change === "signature" ? misfits(entity) : [],
+    );
     if (!file.isDeleted) return found;
     // An import of a deleted file is reported at its names, or else at the file.
     const named = new Set(found.map(({ edge }) => edge.file));
     const loads = file.module.incoming.filter((edge) => edge.reference >= 0 && !named.has(edge.file));
     return [...found, ...loads.map((edge) => ({ edge, target: file.module, reason: `${file.path} is gone` }))];
   });
-  all.sort((a, b) => a.edge.file.rank - b.edge.file.rank || a.edge.reference - b.edge.reference || Number(a.target.kind === Kind.Alias) - Number(b.target.kind === Kind.Alias));
-  const once = all.filter(({ edge }, index) => all[index - 1]?.edge.file !== edge.file || all[index - 1]!.edge.reference !== edge.reference);
+  all.sort(
+    (a, b) =>
+      a.edge.file.rank - b.edge.file.rank ||
+      a.edge.reference - b.edge.reference ||
+      Number(a.target.kind === Kind.Alias) - Number(b.target.kind === Kind.Alias),
+  );
+  const once = all.filter(
+    ({ edge }, index) => all[index - 1]?.edge.file !== edge.file || all[index - 1]!.edge.reference !== edge.reference,
+  );
   return once.sort((a, b) => a.edge.file.rank - b.edge.file.rank || a.edge.line - b.edge.line);
 }
 

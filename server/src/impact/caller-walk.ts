@@ -36,9 +36,13 @@ function walk({ uses }: Derived, starts: readonly Entity[], depth: number): Call
   const reached = new Map<Entity, Reached>();
   const [calls, mentions]: [ReachedUse[], ReachedUse[]] = [[], []];
   const carries = (usage: Usage, target: Entity): boolean =>
-    isCall(usage, target) && usage.kind !== "possible" && usage.edge.from.kind !== Kind.Module && !usage.edge.from.isTestCode;
+    isCall(usage, target) &&
+    usage.kind !== "possible" &&
+    usage.edge.from.kind !== Kind.Module &&
+    !usage.edge.from.isTestCode;
 
-  for (const [origin, entity] of starts.entries()) reached.set(entity, { entity, distance: 0, origins: [origin], via: undefined });
+  for (const [origin, entity] of starts.entries())
+    reached.set(entity, { entity, distance: 0, origins: [origin], via: undefined });
   for (const [origin, start] of starts.entries()) {
     const queue = [reached.get(start)!];
     for (const target of queue) {
@@ -65,7 +69,13 @@ function walk({ uses }: Derived, starts: readonly Entity[], depth: number): Call
       calls.push({ edge: usage.edge, kind: usage.kind, target });
       if (!carries(usage, entity)) continue;
       const known = reached.get(usage.edge.from);
-      if (!known) reached.set(usage.edge.from, { entity: usage.edge.from, distance: distance + 1, origins: target.origins, via: target });
+      if (!known)
+        reached.set(usage.edge.from, {
+          entity: usage.edge.from,
+          distance: distance + 1,
+          origins: target.origins,
+          via: target,
+        });
       else if (known.distance > distance && known.origins !== target.origins) {
         known.origins = [...new Set([...known.origins, ...target.origins])].slice(0, MAX_ORIGINS);
       }

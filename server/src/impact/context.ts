@@ -47,7 +47,8 @@ export class Derived {
   dependentsOf(file: SourceFile): readonly SourceFile[] {
     return this.remember("dependents", file, () => {
       const dependents = new Set<SourceFile>();
-      for (const entity of [...file.entities, ...file.gone]) for (const edge of entity.incoming) dependents.add(edge.file);
+      for (const entity of [...file.entities, ...file.gone])
+        for (const edge of entity.incoming) dependents.add(edge.file);
       dependents.delete(file);
       return [...dependents].sort((a, b) => a.rank - b.rank);
     });
@@ -72,7 +73,10 @@ export interface Context {
 /** Calls and uses as a value, as against imports and mentions as a type. */
 export function isCall({ edge }: Usage, target: Entity): boolean {
   const { use } = edge;
-  return (use === EdgeUse.Call || use === EdgeUse.Value || use === EdgeUse.Receiver || use === EdgeUse.Held) && edge.from !== target;
+  return (
+    (use === EdgeUse.Call || use === EdgeUse.Value || use === EdgeUse.Receiver || use === EdgeUse.Held) &&
+    edge.from !== target
+  );
 }
 
 /** Who counts as the caller: the function, the field whose initialiser it is, or else the file's top level. */
@@ -82,7 +86,11 @@ export function callerOf({ from }: Edge): Entity {
 }
 
 export const nameOf = (entity: Entity): string => (entity.parent ? displayName(entity) : TOP_LEVEL);
-export const placeOf = (entity: Entity): Place => ({ file: entity.file.path, line: entity.definition.line, name: nameOf(entity) });
+export const placeOf = (entity: Entity): Place => ({
+  file: entity.file.path,
+  line: entity.definition.line,
+  name: nameOf(entity),
+});
 
 export function spanOfName({ file, definition: { line, column, length } }: Entity): Span {
   return { file: file.path, line, column, length };
@@ -91,7 +99,12 @@ export function spanOfName({ file, definition: { line, column, length } }: Entit
 export function spanOfUse({ file, reference, from }: Edge): Span {
   if (reference === NO_REFERENCE) return spanOfName(from);
   const { facts } = file;
-  return { file: file.path, line: facts.line(reference), column: facts.column(reference), length: facts.length(reference) };
+  return {
+    file: file.path,
+    line: facts.line(reference),
+    column: facts.column(reference),
+    length: facts.length(reference),
+  };
 }
 
 /** How often fresh coverage saw a function run. The line of its name also counts when it is only defined. */
@@ -122,7 +135,14 @@ export function isOnlyFlakilyTested(context: Context, entity: Entity): boolean {
 export function describeCaller(context: Context, { edge, kind }: Usage): Caller {
   const caller = callerOf(edge);
   const [file, test] = [edge.file.path, edge.from.isTestCode];
-  const described: Caller = { file, line: edge.line, name: nameOf(caller), edge: kind, test, tested: isTested(context, caller) };
+  const described: Caller = {
+    file,
+    line: edge.line,
+    name: nameOf(caller),
+    edge: kind,
+    test,
+    tested: isTested(context, caller),
+  };
   const hits = hitsOf(context, caller);
   if (hits !== undefined) Object.assign(described, { hits, observed: hits > 0 });
   if (!test && isOnlyFlakilyTested(context, caller)) described.flaky_only = true;

@@ -16,14 +16,21 @@ const NAMED_CALLERS = 3;
 
 /** New code has no behaviour to break, and a type or an import has none at all. */
 export function isWarnedAbout({ entity, change }: ChangedEntity): boolean {
-  return change !== "added" && !entity.isTestCode && entity.kind !== Kind.Alias && !entity.has(Flag.TypeOnly | Flag.Abstract);
+  return (
+    change !== "added" && !entity.isTestCode && entity.kind !== Kind.Alias && !entity.has(Flag.TypeOnly | Flag.Abstract)
+  );
 }
 
 /** A removed definition has no name in the file any more, so the start of the line that took its place stands in. */
 function spanOf(entity: Entity): Span {
   const live = entity.file.successor;
   if (!live) return spanOfName(entity);
-  return { file: live.path, line: Math.min(entity.definition.startLine, live.module.definition.endLine), column: 0, length: 0 };
+  return {
+    file: live.path,
+    line: Math.min(entity.definition.startLine, live.module.definition.endLine),
+    column: 0,
+    length: 0,
+  };
 }
 
 const isPlaced = (entity: Entity): boolean => !entity.file.successor?.isDeleted;
@@ -31,18 +38,30 @@ const shown = (caller: Entity): string => (caller.parent ? nameOf(caller) : `the
 
 function whatChanged(target: Reached, { entity, change }: ChangedEntity): string {
   const verb = change === "removed" ? "was removed" : "changed";
-  return target.entity === entity ? `${nameOf(entity)}, which ${verb}` : `${nameOf(target.entity)}, which reaches ${nameOf(entity)}, which ${verb}`;
+  return target.entity === entity
+    ? `${nameOf(entity)}, which ${verb}`
+    : `${nameOf(target.entity)}, which reaches ${nameOf(entity)}, which ${verb}`;
 }
 
 /** `starts` are those of the walk; an undefined one raises no warning. */
-export function warningsOf(context: Context, starts: readonly (ChangedEntity | undefined)[], walk: CallerWalk, depth: number): Finding[] {
+export function warningsOf(
+  context: Context,
+  starts: readonly (ChangedEntity | undefined)[],
+  walk: CallerWalk,
+  depth: number,
+): Finding[] {
   // Without any test, every caller would be warned about.
   if (context.derived.reach.testFiles.length === 0) return [];
   const warnings: Finding[] = [];
   const byOrigin = new Map<Entity, { warning: Finding; caller: Entity }[]>();
   const sites = new Set<string>();
   for (const { edge, kind, target } of walk.calls) {
-    if (kind === "possible" || edge.from.isTestCode || (target.distance >= depth && !context.configuration.critical(edge.file.path))) continue;
+    if (
+      kind === "possible" ||
+      edge.from.isTestCode ||
+      (target.distance >= depth && !context.configuration.critical(edge.file.path))
+    )
+      continue;
     const caller = callerOf(edge);
     const origins = target.origins.flatMap((origin) => starts[origin] ?? []).filter(isWarnedAbout);
     if (origins.length === 0 || isTested(context, caller) || isSilenced(edge)) continue;
@@ -55,10 +74,13 @@ export function warningsOf(context: Context, starts: readonly (ChangedEntity | u
       code: "unprotected-caller",
       severity: isEntryPoint(context, edge.file) ? "hint" : isBare ? "warning" : "information",
       message: `No test reaches ${caller.parent ? nameOf(caller) : "the top level of this file"}. It uses ${whatChanged(target, origins[0]!)}.`,
-      related: origins.filter(({ entity }) => isPlaced(entity)).slice(0, MAX_RELATED).map(({ entity, change }) => ({
-        ...spanOf(entity),
-        message: `${nameOf(entity)} ${change === "removed" ? "was removed" : "changed"} here`,
-      })),
+      related: origins
+        .filter(({ entity }) => isPlaced(entity))
+        .slice(0, MAX_RELATED)
+        .map(({ entity, change }) => ({
+          ...spanOf(entity),
+          message: `${nameOf(entity)} ${change === "removed" ? "was removed" : "changed"} here`,
+        })),
     };
     warnings.push(warning);
     for (const { entity } of origins) if (isPlaced(entity)) append(byOrigin, entity, { warning, caller });
@@ -74,7 +96,11 @@ export function warningsOf(context: Context, starts: readonly (ChangedEntity | u
       severity: SEVERITIES.find((severity) => raised.some(({ warning }) => warning.severity === severity))!,
       message: `${entity.isGone ? "Removing" : "This change to"} ${nameOf(entity)} reaches ${callers.length} caller${callers.length === 1 ? "" : "s"} that no test runs: ${names}${more}.`,
       related: raised.slice(0, MAX_RELATED).map(({ warning: { file, line, column, length }, caller }) => ({
-        file, line, column, length, message: `No test reaches ${shown(caller)}`,
+        file,
+        line,
+        column,
+        length,
+        message: `No test reaches ${shown(caller)}`,
       })),
     });
   }
@@ -87,10 +113,15 @@ export function errorsOf(breakages: readonly Breakage[]): Finding[] {
     code: "broken-call",
     severity: "error",
     message: `The change breaks this use of ${brokenName(breakage)}: ${breakage.reason}.`,
-    related: breakage.target.parent && isPlaced(breakage.target) ? [{ ...spanOf(breakage.target), message: `${brokenName(breakage)} changed here` }] : [],
+    related:
+      breakage.target.parent && isPlaced(breakage.target)
+        ? [{ ...spanOf(breakage.target), message: `${brokenName(breakage)} changed here` }]
+        : [],
   }));
 }
 
 export function inPlaceOrder(findings: Finding[]): Finding[] {
-  return findings.sort((a, b) => compareText(a.file, b.file) || a.line - b.line || a.column - b.column || compareText(a.code, b.code));
+  return findings.sort(
+    (a, b) => compareText(a.file, b.file) || a.line - b.line || a.column - b.column || compareText(a.code, b.code),
+  );
 }

@@ -41,7 +41,9 @@ interface Start {
 }
 
 const codeOf = (file: SourceFile): Entity[] =>
-  file.entities.filter((entity) => entity.kind !== Kind.Module && entity.kind !== Kind.Alias && !entity.has(Flag.Local));
+  file.entities.filter(
+    (entity) => entity.kind !== Kind.Module && entity.kind !== Kind.Alias && !entity.has(Flag.Local),
+  );
 
 function startsOf(files: readonly ChangedFile[]): [Start[], ChangedDefinition[]] {
   const [starts, entries]: [Start[], ChangedDefinition[]] = [[], []];
@@ -49,10 +51,19 @@ function startsOf(files: readonly ChangedFile[]): [Start[], ChangedDefinition[]]
     const isTest = file.role !== "source";
     const fileEntry = loadLine === undefined ? undefined : entries.length;
     if (loadLine !== undefined) {
-      entries.push({ file: file.path, line: loadLine, name: TOP_LEVEL, test: isTest, kind: "module", change: file.base ? "edited" : "added" });
+      entries.push({
+        file: file.path,
+        line: loadLine,
+        name: TOP_LEVEL,
+        test: isTest,
+        kind: "module",
+        change: file.base ? "edited" : "added",
+      });
     }
     const byName = new Map<string, number>();
-    for (const changed of entities.toSorted((a, b) => Number(b.listed) - Number(a.listed) || a.entity.definition.line - b.entity.definition.line)) {
+    for (const changed of entities.toSorted(
+      (a, b) => Number(b.listed) - Number(a.listed) || a.entity.definition.line - b.entity.definition.line,
+    )) {
       const { entity, change, listed } = changed;
       if (listed) {
         byName.set(entity.name, entries.length);
@@ -62,7 +73,8 @@ function startsOf(files: readonly ChangedFile[]): [Start[], ChangedDefinition[]]
     }
     if (unnarrowed === undefined) continue;
     const own = new Set(entities.map(({ entity }) => entity));
-    for (const entity of codeOf(file)) if (!own.has(entity)) starts.push({ entity, changed: undefined, entry: fileEntry });
+    for (const entity of codeOf(file))
+      if (!own.has(entity)) starts.push({ entity, changed: undefined, entry: fileEntry });
   }
   return [starts, entries];
 }
@@ -74,10 +86,12 @@ function selectionOf(context: Context, change: SortedChange, starts: readonly St
   for (const changed of change.files.filter((each) => hasEffect(each) || each.file.unresolvedImports.length > 0)) {
     const { file, entities, unnarrowed } = changed;
     const editedTest = entities.find(({ entity }) => entity.isTestCode)?.entity;
-    if (derived.reach.setOf(file) !== 0n && (file.role === "test" || editedTest)) changedTests.set(file, placeOf(editedTest ?? file.module));
+    if (derived.reach.setOf(file) !== 0n && (file.role === "test" || editedTest))
+      changedTests.set(file, placeOf(editedTest ?? file.module));
     if (unnarrowed !== undefined || file.isDeleted || hasNewDanglingImport(file)) targets.add(file.module);
     // An import that is left dangling fails when its file loads.
-    for (const { entity } of entities) for (const edge of entity.incoming) if (edge.use === EdgeUse.Import) targets.add(edge.from);
+    for (const { entity } of entities)
+      for (const edge of entity.incoming) if (edge.use === EdgeUse.Import) targets.add(edge.from);
   }
   for (const asset of change.assets) targets.add(asset.module);
   for (const [path, test] of change.testData) changedTests.set(test, { file: path, line: 1, name: TOP_LEVEL });
@@ -87,7 +101,12 @@ function selectionOf(context: Context, change: SortedChange, starts: readonly St
 
 function hasNewDanglingImport({ unresolvedImports, facts, entities }: SourceFile): boolean {
   return unresolvedImports.some((reference) =>
-    entities.some(({ kind, definition, before }) => kind === Kind.Alias && definition.value === facts.target(reference) && before?.definition.shapeHash !== definition.shapeHash),
+    entities.some(
+      ({ kind, definition, before }) =>
+        kind === Kind.Alias &&
+        definition.value === facts.target(reference) &&
+        before?.definition.shapeHash !== definition.shapeHash,
+    ),
   );
 }
 
@@ -101,9 +120,19 @@ function listedCalls({ derived }: Context, walk: CallerWalk): { listed: ReachedU
       return references.size !== references.add(edge.reference).size;
     };
     const near = walk.calls.filter(({ target }) => target.distance === 0);
-    const far = walk.calls.filter(({ target, kind, edge }) => target.distance > 0 && kind !== "possible" && !edge.from.isTestCode);
-    const [listed, distant] = [[...near.filter(({ kind }) => kind !== "possible"), ...near.filter(({ kind }) => kind === "possible")].filter(isFirst), far.filter(isFirst)];
-    return { listed: [...listed, ...distant.slice(0, MAX_DISTANT_CALLERS)], omitted: Math.max(distant.length - MAX_DISTANT_CALLERS, 0) };
+    const far = walk.calls.filter(
+      ({ target, kind, edge }) => target.distance > 0 && kind !== "possible" && !edge.from.isTestCode,
+    );
+    const [listed, distant] = [
+      [...near.filter(({ kind }) => kind !== "possible"), ...near.filter(({ kind }) => kind === "possible")].filter(
+        isFirst,
+      ),
+      far.filter(isFirst),
+    ];
+    return {
+      listed: [...listed, ...distant.slice(0, MAX_DISTANT_CALLERS)],
+      omitted: Math.max(distant.length - MAX_DISTANT_CALLERS, 0),
+    };
   });
 }
 
@@ -112,8 +141,23 @@ function callersOf(context: Context, calls: readonly ReachedUse[], starts: reado
   const ranked = calls.map((call) => {
     const { entity, distance, origins } = call.target;
     const entries = [...new Set(origins.flatMap((origin) => starts[origin]!.entry ?? []))].sort((a, b) => a - b);
-    const caller = Object.assign(describeCaller(context, call), { calls: nameOf(entity), calls_file: entity.file.path, distance: distance + 1, origins: entries });
-    const protection = caller.test ? 5 : caller.edge === "possible" ? 4 : !caller.tested ? 0 : caller.hits === 0 ? 1 : caller.flaky_only ? 2 : 3;
+    const caller = Object.assign(describeCaller(context, call), {
+      calls: nameOf(entity),
+      calls_file: entity.file.path,
+      distance: distance + 1,
+      origins: entries,
+    });
+    const protection = caller.test
+      ? 5
+      : caller.edge === "possible"
+        ? 4
+        : !caller.tested
+          ? 0
+          : caller.hits === 0
+            ? 1
+            : caller.flaky_only
+              ? 2
+              : 3;
     return { caller, protection, fanIn: caller.test ? 0 : callerOf(call.edge).incoming.length };
   });
   ranked.sort(
@@ -133,12 +177,17 @@ function callersOf(context: Context, calls: readonly ReachedUse[], starts: reado
 export function impactOf(context: Context, change: SortedChange, request: AnalysisRequest, doubts: Doubts): Impact {
   const effective = change.files.filter(hasEffect);
   for (const { path, kind, cause } of change.opaque) doubts.widenToProjects(kind, path, cause);
-  for (const { file } of effective) if (file.facts.notes.gaps ?? file.facts.notes.skipped ?? file.base?.facts.notes.skipped) doubts.widenToFile(file);
+  for (const { file } of effective)
+    if (file.facts.notes.gaps ?? file.facts.notes.skipped ?? file.base?.facts.notes.skipped) doubts.widenToFile(file);
   doubts.widenToUnreadable(effective.map(({ file }) => file));
   if (effective.length + change.assets.length > 0) doubts.judgeGraph(request);
 
   const [starts, changed] = startsOf(change.files);
-  const walk = walkCallers(context.derived, starts.map(({ entity }) => entity), request.depth);
+  const walk = walkCallers(
+    context.derived,
+    starts.map(({ entity }) => entity),
+    request.depth,
+  );
   const { listed, omitted } = listedCalls(context, walk);
   if (omitted > 0) {
     const message = `${omitted} distant calls are left out of the list of callers, though not of the tests or the radius. Ask "callers --transitive" for them all.`;
@@ -158,10 +207,28 @@ export function impactOf(context: Context, change: SortedChange, request: Analys
   for (const { manifest, message } of change.paths.length > 0 ? projects.unread : []) {
     doubts.note({ kind: "unreadable-manifest", file: manifest, message: `${manifest}: ${message}` });
   }
-  const broken = breakages.map((each) => ({ file: each.edge.file.path, line: each.edge.line, calls: brokenName(each), reason: each.reason }));
-  const warnings = warningsOf(context, starts.map((start) => start.changed), walk, request.warningDepth ?? 1);
+  const broken = breakages.map((each) => ({
+    file: each.edge.file.path,
+    line: each.edge.line,
+    calls: brokenName(each),
+    reason: each.reason,
+  }));
+  const warnings = warningsOf(
+    context,
+    starts.map((start) => start.changed),
+    walk,
+    request.warningDepth ?? 1,
+  );
   return {
-    parts: { changed, callers: callersOf(context, listed, starts), broken, tests, trust: doubts.verdict(), structural, projects },
+    parts: {
+      changed,
+      callers: callersOf(context, listed, starts),
+      broken,
+      tests,
+      trust: doubts.verdict(),
+      structural,
+      projects,
+    },
     findings: inPlaceOrder([...errorsOf(breakages), ...warnings]),
     walk,
     changed: new Set(starts.flatMap(({ entity, changed: own }) => (own ? [entity] : []))),

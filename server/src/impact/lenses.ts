@@ -15,7 +15,9 @@ export function countedCalls({ derived }: Context, entity: Entity): Usage[] {
 
 /** Whether something may run it that no call shows. */
 export function mayRunUnnamed(entity: Entity): boolean {
-  const isDefaultExport = entity.parent?.members?.get("default")?.some(({ definition }) => definition.line === entity.definition.line);
+  const isDefaultExport = entity.parent?.members
+    ?.get("default")
+    ?.some(({ definition }) => definition.line === entity.definition.line);
   return (
     runsImplicitly(entity) ||
     entity.has(Flag.EntryPoint) ||
@@ -25,11 +27,14 @@ export function mayRunUnnamed(entity: Entity): boolean {
 }
 
 export function lensesOf(context: Context, file: SourceFile, changed: ReadonlySet<Entity>): Lens[] {
-  const shown = file.entities.filter((entity) => isFunction(entity) && !entity.isTestCode && !entity.has(Flag.Abstract));
+  const shown = file.entities.filter(
+    (entity) => isFunction(entity) && !entity.isTestCode && !entity.has(Flag.Abstract),
+  );
   const lenses = shown.map((entity) => {
     const { sure, possible } = context.derived.remember("lens", entity, () => {
       const calls = countedCalls(context, entity);
-      const callers = (isSure: boolean): Set<Entity> => new Set(calls.filter(({ kind }) => (kind !== "possible") === isSure).map(({ edge }) => callerOf(edge)));
+      const callers = (isSure: boolean): Set<Entity> =>
+        new Set(calls.filter(({ kind }) => (kind !== "possible") === isSure).map(({ edge }) => callerOf(edge)));
       const known = callers(true);
       return { sure: [...known], possible: [...callers(false)].filter((caller) => !known.has(caller)).length };
     });
@@ -52,7 +57,8 @@ export function lensesOf(context: Context, file: SourceFile, changed: ReadonlySe
 export function functionAt(file: SourceFile | undefined, line: number, column?: number): Entity | undefined {
   const functions = file?.entities.filter(isFunction) ?? [];
   return (
-    functions.find(({ definition }) => definition.line === line && (column === undefined || definition.column === column)) ??
-    functions.findLast(({ definition }) => definition.startLine <= line && line <= definition.endLine)
+    functions.find(
+      ({ definition }) => definition.line === line && (column === undefined || definition.column === column),
+    ) ?? functions.findLast(({ definition }) => definition.startLine <= line && line <= definition.endLine)
   );
 }

@@ -18,7 +18,10 @@ const RUN_FOLDER = /(^|\/)(scripts?|bin|bench(es|marks?)?|examples?|stories|mix\
 
 const stemOf = (path: string): string => fileNameOf(path).replace(/\.[^.]*$/, "");
 const placeOf = (path: string): string =>
-  directoryOf(path).split("/").filter((folder) => !LAYOUT_FOLDER.test(folder)).join("/");
+  directoryOf(path)
+    .split("/")
+    .filter((folder) => !LAYOUT_FOLDER.test(folder))
+    .join("/");
 
 /** A test file that touches no source checks nothing yet, so its name protects nothing either. */
 function touchesSource(test: SourceFile): boolean {
@@ -49,7 +52,8 @@ function ownProtection({ derived, projects }: Context, file: SourceFile): FilePr
     const [stem, place] = [stemOf(file.path), placeOf(file.path)];
     const namesakes = (name: string): SourceFile[] =>
       (testsByStem(derived).get(name) ?? []).filter(
-        (test) => test.rules?.family === file.rules?.family && projects.projectOf(test.path) === projects.projectOf(file.path),
+        (test) =>
+          test.rules?.family === file.rules?.family && projects.projectOf(test.path) === projects.projectOf(file.path),
       );
     const direct = new Set(namesakes(stem).filter((test) => placeOf(test.path) === place));
     if (derived.reach.setOf(file) !== 0n) direct.add(file);
@@ -62,8 +66,11 @@ function ownProtection({ derived, projects }: Context, file: SourceFile): FilePr
     if (direct.size > 0) return { degree: "direct", tests: [...direct].sort((a, b) => a.rank - b.rank) };
 
     const folder = fileNameOf(directoryOf(file.path));
-    const isNear = (test: SourceFile): boolean => [directoryOf(place), place].includes(placeOf(test.path)) || directoryOf(placeOf(test.path)) === place;
-    const named = [stem, folder].flatMap((name) => namesakes(name).filter((test) => isNear(test) && !hasOwnSubject(derived, test, name)));
+    const isNear = (test: SourceFile): boolean =>
+      [directoryOf(place), place].includes(placeOf(test.path)) || directoryOf(placeOf(test.path)) === place;
+    const named = [stem, folder].flatMap((name) =>
+      namesakes(name).filter((test) => isNear(test) && !hasOwnSubject(derived, test, name)),
+    );
     return { degree: named.length > 0 ? "named" : "none", tests: [...new Set(named)] };
   });
 }
@@ -87,7 +94,10 @@ export function protectionOf(context: Context, file: SourceFile): FileProtection
   const own = ownProtection(context, file);
   if (own.degree !== "none") return own;
   const isReached = derived.remember("reached", file, () => {
-    const callsOnLoad = file.edges.some((edge) => edge.to && (edge.use === EdgeUse.Call || edge.use === EdgeUse.Value) && edge.from.kind !== Kind.Function);
+    const callsOnLoad = file.edges.some(
+      (edge) =>
+        edge.to && (edge.use === EdgeUse.Call || edge.use === EdgeUse.Value) && edge.from.kind !== Kind.Function,
+    );
     const code = file.entities.filter((entity) => entity.kind === Kind.Function || (!entity.parent && callsOnLoad));
     return (
       code.some((entity) => derived.reach.testsOf(entity) !== 0n) ||
@@ -99,6 +109,9 @@ export function protectionOf(context: Context, file: SourceFile): FileProtection
 
 export function isEntryPoint({ derived, configuration }: Context, file: SourceFile): boolean {
   if (configuration.entryPoints(file.path)) return true;
-  const isRun = RUN_FOLDER.test(file.path) || file.rules?.isEntryPoint?.(file.path) || file.entities.some((entity) => entity.has(Flag.EntryPoint));
+  const isRun =
+    RUN_FOLDER.test(file.path) ||
+    file.rules?.isEntryPoint?.(file.path) ||
+    file.entities.some((entity) => entity.has(Flag.EntryPoint));
   return Boolean(isRun) && usersOf(derived, file).length === 0;
 }

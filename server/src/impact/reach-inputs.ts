@@ -17,7 +17,8 @@ const inOrder = (a: Entity, b: Entity): number => a.file.rank - b.file.rank || a
 /** Whether code outside the repository, or the language itself, may call a method without naming it. */
 export function runsImplicitly(entity: Entity): boolean {
   if (entity.has(Flag.Implicit)) return true;
-  if (entity.kind !== Kind.Function || entity.has(Flag.Constructor | Flag.Static) || entity.holders.length === 0) return false;
+  if (entity.kind !== Kind.Function || entity.has(Flag.Constructor | Flag.Static) || entity.holders.length === 0)
+    return false;
   const ancestors = [...closureOf(entity.holders, directSupertypes)];
   if (ancestors.some((type) => type.has(Flag.Dynamic))) return true;
   if (entity.has(Flag.Private) || entity.parent!.kind === Kind.Value) return false;
@@ -56,7 +57,8 @@ export function inputsOf(entity: Entity, uses: Uses): Input[] {
     if (edge.use === EdgeUse.Registered) {
       // The holder runs what it holds when it is used in any way; registering more with it is no such use.
       add(edge.from, true, edge);
-      for (const { edge: used } of uses.of(edge.from)) if (used.use === EdgeUse.Receiver && !used.onLoad) add(used.from, true, used);
+      for (const { edge: used } of uses.of(edge.from))
+        if (used.use === EdgeUse.Receiver && !used.onLoad) add(used.from, true, used);
     }
     if (!runs(edge) && edge.use !== EdgeUse.Load) continue;
     const follow = edge.to === entity ? add : addGated;
@@ -69,7 +71,8 @@ export function inputsOf(entity: Entity, uses: Uses): Input[] {
   if (!parent) return inputs;
   if (entity.has(Flag.MayRunOnLoad)) add(module, false);
   if (entity.kind === Kind.Type) for (const subtype of directSubtypes(entity).sort(inOrder)) add(subtype, true);
-  if (entity.has(Flag.Local) || parent.kind === Kind.Value || parent.kind === Kind.Function) add(parent, entity.has(Flag.Local));
+  if (entity.has(Flag.Local) || parent.kind === Kind.Value || parent.kind === Kind.Function)
+    add(parent, entity.has(Flag.Local));
   // A test class's methods are run by the runner, also when a subclass inherits them.
   if (runsImplicitly(entity) || (entity.isTestCode && parent.kind === Kind.Type)) {
     for (const holder of holders.length > 0 ? holders : [module]) add(holder, false);
@@ -82,7 +85,8 @@ export function inputsOf(entity: Entity, uses: Uses): Input[] {
         add(edge.onLoad ? edge.file.module : edge.from, false, edge);
       }
       if (type.has(Flag.MayRunOnLoad)) add(module, false);
-      if (!isOverloaded || entity.definition.parameters === 0) for (const subtype of directSubtypes(type).sort(inOrder)) add(subtype, false);
+      if (!isOverloaded || entity.definition.parameters === 0)
+        for (const subtype of directSubtypes(type).sort(inOrder)) add(subtype, false);
     }
   }
   return inputs;

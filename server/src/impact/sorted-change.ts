@@ -24,7 +24,9 @@ export const hasEffect = ({ file, entities, unnarrowed }: ChangedFile): boolean 
 export function sortChange(context: Context, changes: readonly FileChange[]): SortedChange {
   const { graph, projects, configuration } = context;
   const sorted: SortedChange = { files: [], assets: [], testData: [], inert: [], opaque: [], paths: [] };
-  const sides = changes.flatMap((change) => [change.path, ...(change.oldPath === undefined ? [] : [change.oldPath])].map((path) => ({ path, change })));
+  const sides = changes.flatMap((change) =>
+    [change.path, ...(change.oldPath === undefined ? [] : [change.oldPath])].map((path) => ({ path, change })),
+  );
   for (const { path, change } of new Map(sides.map((side) => [side.path, side])).values()) {
     const file = graph.files.get(path);
     const isImported = file !== undefined && file.module.incoming.length > 0;
@@ -35,17 +37,20 @@ export function sortChange(context: Context, changes: readonly FileChange[]): So
     }
     sorted.paths.push(path);
     const test = graph.files.get(context.testOfDataFile(path) ?? "");
-    const status = change.status === "assumed" ? "assumed" : path === change.path || !file?.isDeleted ? "compared" : "moved";
+    const status =
+      change.status === "assumed" ? "assumed" : path === change.path || !file?.isDeleted ? "compared" : "moved";
     const compared = file?.rules && compareWithBase(graph, file, status);
     if (compared) sorted.files.push(compared);
     else if (isImported) sorted.assets.push(file);
     else if (test) sorted.testData.push([path, test]);
 
     const language = context.unanalysedLanguageOf(path);
-    const opaque = (kind: string, cause: string): void => void sorted.opaque.push({ path, kind, cause: `${path} ${cause}` });
+    const opaque = (kind: string, cause: string): void =>
+      void sorted.opaque.push({ path, kind, cause: `${path} ${cause}` });
     if (compared && !hasEffect(compared)) continue;
     if (isManifest) opaque("manifest-changed", "decides what is built and installed, so no call graph shows its reach");
-    else if (file?.rules?.isConfiguration?.(path)) opaque("configuration-changed", "configures a tool, so no call graph shows its reach");
+    else if (file?.rules?.isConfiguration?.(path))
+      opaque("configuration-changed", "configures a tool, so no call graph shows its reach");
     else if (compared || isImported || test) continue;
     else if (language) opaque("unanalysed-language", `is ${language}, which is not analysed`);
     else opaque("unanalysed-file", "is not analysed source and nothing imports it, so its reach is unknown");

@@ -46,14 +46,16 @@ function exposureOf(derived: Derived, files: readonly SourceFile[], walk: Caller
     exposure.reach.at(-1)!.files.push(edge.file.path);
   }
   for (const level of exposure.reach) level.files.sort();
-  for (const { edge, target } of walk.mentions) if (edge.file.path !== target.entity.file.path) exposure.refers.add(edge.file);
+  for (const { edge, target } of walk.mentions)
+    if (edge.file.path !== target.entity.file.path) exposure.refers.add(edge.file);
   for (const file of files) {
     const users = new Set(usersOf(derived, file));
     for (const user of users) exposure.elsewhere.add(user);
     for (const { file: importer, use, reference } of file.module.incoming) {
       const reexports = importer.entities.some((entity) => entity.kind === Kind.Alias && entity.has(Flag.OutwardOnly));
       if (users.has(importer) || reference === NO_REFERENCE || reexports) continue;
-      const mentionsOthers = use === EdgeUse.TypeLoad || importer.edges.some(({ to }) => to?.file === file && to.parent);
+      const mentionsOthers =
+        use === EdgeUse.TypeLoad || importer.edges.some(({ to }) => to?.file === file && to.parent);
       exposure[mentionsOthers ? "elsewhere" : "refers"].add(importer);
     }
   }
@@ -62,11 +64,18 @@ function exposureOf(derived: Derived, files: readonly SourceFile[], walk: Caller
   return exposure;
 }
 
-export function structuralRadius(context: Context, changed: readonly ChangedFile[], walk: CallerWalk, unavailable: string[]): Structural {
+export function structuralRadius(
+  context: Context,
+  changed: readonly ChangedFile[],
+  walk: CallerWalk,
+  unavailable: string[],
+): Structural {
   const { derived } = context;
   const sources = changed.filter(({ file }) => file.role === "source");
   const files = sources.map(({ file }) => file);
-  const exposure = derived.remember("exposure", derived.keyOf([walk, ...files]), () => exposureOf(derived, files, walk));
+  const exposure = derived.remember("exposure", derived.keyOf([walk, ...files]), () =>
+    exposureOf(derived, files, walk),
+  );
   const editedTests = new Set(changed.map(({ file }) => file));
 
   const dependents = new Set([...exposure.calls.keys(), ...exposure.refers, ...exposure.elsewhere]);
@@ -93,7 +102,13 @@ export function structuralRadius(context: Context, changed: readonly ChangedFile
   );
   const untested = (exposed: Dependent["exposure"], entryPoint: boolean): string[] =>
     direct
-      .filter((each) => each.protection === "none" && each.exposure === exposed && each.entry_point === entryPoint && !silenced.has(each.file))
+      .filter(
+        (each) =>
+          each.protection === "none" &&
+          each.exposure === exposed &&
+          each.entry_point === entryPoint &&
+          !silenced.has(each.file),
+      )
       .map(({ file }) => file);
 
   const affected = new Map<string, string[]>();
@@ -103,10 +118,15 @@ export function structuralRadius(context: Context, changed: readonly ChangedFile
   }
   const narrowing = sources.map(({ file, unnarrowed }) => {
     const reason = unnarrowed ?? (file.base ? undefined : "the file is new");
-    return reason ? { file: file.path, functions: null, reason } : { file: file.path, functions: sortedNames(affected.get(file.path) ?? []) };
+    return reason
+      ? { file: file.path, functions: null, reason }
+      : { file: file.path, functions: sortedNames(affected.get(file.path) ?? []) };
   });
   const narrowed = narrowing.flatMap(({ functions }) => (functions ? [functions] : []));
-  const [radius, total] = [exposure.reach.reduce((sum, level) => sum + level.files.length, 0), sourceFileCount(derived)];
+  const [radius, total] = [
+    exposure.reach.reduce((sum, level) => sum + level.files.length, 0),
+    sourceFileCount(derived),
+  ];
   return {
     functions: narrowed.length > 0 ? sortedNames(narrowed.flat()) : null,
     narrowing,
@@ -115,7 +135,11 @@ export function structuralRadius(context: Context, changed: readonly ChangedFile
     untested_entry_points: untested("calls", true),
     unknown_without_tests: untested("refers", false),
     change_tests_a_dependent: direct.some((each) => each.exposure !== "elsewhere" && each.tests_in_diff.length > 0),
-    radius: { files: radius, source_files: total, share: total === 0 ? 0 : Math.round((radius / total) * 10_000) / 10_000 },
+    radius: {
+      files: radius,
+      source_files: total,
+      share: total === 0 ? 0 : Math.round((radius / total) * 10_000) / 10_000,
+    },
     reach: exposure.reach,
     upper_bound: exposure.upperBound,
     unavailable,

@@ -11,12 +11,17 @@ import { functionAt, mayRunUnnamed } from "./lenses";
 import { affectedBy, selectTests } from "./test-selection";
 import { Doubts } from "./trust";
 
-const isSubject = (entity: Entity): boolean => entity.kind === Kind.Function || entity.kind === Kind.Type || entity.kind === Kind.Value;
+const isSubject = (entity: Entity): boolean =>
+  entity.kind === Kind.Function || entity.kind === Kind.Type || entity.kind === Kind.Value;
 
 function atLine(file: SourceFile, line: number): Entity[] {
   const named = file.entities.filter((entity) => isSubject(entity) && entity.definition.line === line);
   const around = file.entities.findLast(
-    (entity) => isSubject(entity) && !entity.has(Flag.Local) && entity.definition.startLine <= line && line <= entity.definition.endLine,
+    (entity) =>
+      isSubject(entity) &&
+      !entity.has(Flag.Local) &&
+      entity.definition.startLine <= line &&
+      line <= entity.definition.endLine,
   );
   const found = named.find(({ kind }) => kind === Kind.Function) ?? functionAt(file, line) ?? named[0] ?? around;
   return found ? [found] : [];
@@ -25,7 +30,13 @@ function atLine(file: SourceFile, line: number): Entity[] {
 /** A whole name wins over the last part of one, and code over a type of the same name. */
 function withName(files: readonly SourceFile[], name: string): Entity[] {
   const matches = files.flatMap((file) =>
-    file.entities.filter((entity) => name.endsWith(entity.name) && isSubject(entity) && !entity.has(Flag.Local) && `.${nameOf(entity)}`.endsWith(`.${name}`)),
+    file.entities.filter(
+      (entity) =>
+        name.endsWith(entity.name) &&
+        isSubject(entity) &&
+        !entity.has(Flag.Local) &&
+        `.${nameOf(entity)}`.endsWith(`.${name}`),
+    ),
   );
   const preferences = [(entity: Entity) => nameOf(entity) === name, (entity: Entity) => !entity.has(Flag.TypeOnly)];
   return preferences.reduce((left, prefers) => (left.some(prefers) ? left.filter(prefers) : left), matches);
@@ -45,7 +56,13 @@ export function findSubject(context: Context, subject: string): Entity[] {
   return file && line ? atLine(file, Number(line)) : withName(file ? [file] : context.graph.sources, rest);
 }
 
-function answerFor(context: Context, subject: string, options: CallersOptions, isKept: (usage: Usage) => boolean, doubts: Doubts): SubjectAnswer {
+function answerFor(
+  context: Context,
+  subject: string,
+  options: CallersOptions,
+  isKept: (usage: Usage) => boolean,
+  doubts: Doubts,
+): SubjectAnswer {
   const { derived } = context;
   const found = findSubject(context, subject);
   const [entity] = found;
@@ -59,7 +76,9 @@ function answerFor(context: Context, subject: string, options: CallersOptions, i
   if (found.length > 1) {
     const labels = found.map((each) => `${each.file.path}:${nameOf(each)}`);
     const candidates = labels.map((label, index) =>
-      labels.indexOf(label) === labels.lastIndexOf(label) ? label : `${found[index]!.file.path}:${found[index]!.definition.line}`,
+      labels.indexOf(label) === labels.lastIndexOf(label)
+        ? label
+        : `${found[index]!.file.path}:${found[index]!.definition.line}`,
     );
     return { subject, verdict: "ambiguous", candidates };
   }
@@ -70,10 +89,26 @@ function answerFor(context: Context, subject: string, options: CallersOptions, i
   const usages = derived.uses.of(entity).filter(isKept);
   const calls = usages.filter((usage) => isCall(usage, entity));
   const callers = options.transitive
-    ? walkCallers(derived, [entity]).calls.filter(isKept).map((call) => ({ ...describeCaller(context, call), calls: nameOf(call.target.entity), distance: call.target.distance + 1 }))
+    ? walkCallers(derived, [entity])
+        .calls.filter(isKept)
+        .map((call) => ({
+          ...describeCaller(context, call),
+          calls: nameOf(call.target.entity),
+          distance: call.target.distance + 1,
+        }))
     : calls.map((usage) => describeCaller(context, usage));
-  callers.sort((a, b) => ("distance" in a && "distance" in b ? Number(a.distance) - Number(b.distance) : 0) || compareText(a.file, b.file) || a.line - b.line);
-  const isReferenced = usages.some((usage) => usage.kind !== "possible" && usage.edge.from !== entity && (isCall(usage, entity) || usage.edge.use === EdgeUse.Mention));
+  callers.sort(
+    (a, b) =>
+      ("distance" in a && "distance" in b ? Number(a.distance) - Number(b.distance) : 0) ||
+      compareText(a.file, b.file) ||
+      a.line - b.line,
+  );
+  const isReferenced = usages.some(
+    (usage) =>
+      usage.kind !== "possible" &&
+      usage.edge.from !== entity &&
+      (isCall(usage, entity) || usage.edge.use === EdgeUse.Mention),
+  );
   const isUnsure = calls.length > 0 || mayRunUnnamed(entity) || own.uncertainties.length > 0;
   const doubtful = [...own.files].map(({ module }) => module);
   return {
@@ -82,15 +117,30 @@ function answerFor(context: Context, subject: string, options: CallersOptions, i
     ...placeOf(entity),
     callers,
     tested: isTested(context, entity),
-    tests: selectTests(context, { targets: [...affectedBy(derived, entity)], doubtful, changedTests: new Map(), projects: doubts.projects }),
+    tests: selectTests(context, {
+      targets: [...affectedBy(derived, entity)],
+      doubtful,
+      changedTests: new Map(),
+      projects: doubts.projects,
+    }),
   };
 }
 
-export function callersAnswer(context: Context, subjects: readonly string[], options: CallersOptions, request: AnalysisRequest, doubts: Doubts): CallersAnswer {
+export function callersAnswer(
+  context: Context,
+  subjects: readonly string[],
+  options: CallersOptions,
+  request: AnalysisRequest,
+  doubts: Doubts,
+): CallersAnswer {
   const exclusions = options.exclude ?? [];
   const excluded = new Set(exclusions.flatMap((subject) => findSubject(context, subject)));
   const isKept = ({ edge }: Usage): boolean =>
-    !exclusions.includes(edge.file.path) && ![edge.from, callerOf(edge), ...edge.from.holders].some((entity) => excluded.has(entity));
+    !exclusions.includes(edge.file.path) &&
+    ![edge.from, callerOf(edge), ...edge.from.holders].some((entity) => excluded.has(entity));
   doubts.judgeGraph(request);
-  return { subjects: subjects.map((subject) => answerFor(context, subject, options, isKept, doubts)), trust: doubts.verdict() };
+  return {
+    subjects: subjects.map((subject) => answerFor(context, subject, options, isKept, doubts)),
+    trust: doubts.verdict(),
+  };
 }

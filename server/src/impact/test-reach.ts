@@ -100,7 +100,7 @@ export class TestReach {
       if (readers && readers.at(-1) !== top.node) readers.push(top.node);
     }
     // Sources come before their readers, so only cycles need another round.
-    for (let isSettled = false; !isSettled; ) {
+    for (let isSettled = false; !isSettled;) {
       isSettled = true;
       for (const node of order) {
         if (!node.isQueued) continue;
@@ -141,7 +141,8 @@ export class TestReach {
         if (arrived === 0n) return;
         wanted &= ~arrived;
         const steps: Step[] = [];
-        for (let step: Trail | undefined = trail; step; step = step.next) steps.push({ entity: step.entity, edge: step.edge });
+        for (let step: Trail | undefined = trail; step; step = step.next)
+          steps.push({ entity: step.entity, edge: step.edge });
         proofs.set(entity.file.successor ?? entity.file, { steps, sure });
       };
       for (const target of targets) visit(target, this.testsOf(target) & wanted);

@@ -30,7 +30,9 @@ export function affectedBy({ uses }: Derived, entity: Entity): Iterable<Entity> 
 }
 
 export function chainOf({ steps }: Proof): Place[] {
-  return steps.map(({ entity, edge }) => (edge?.file === entity.file ? { ...placeOf(entity), line: edge.line } : placeOf(entity)));
+  return steps.map(({ entity, edge }) =>
+    edge?.file === entity.file ? { ...placeOf(entity), line: edge.line } : placeOf(entity),
+  );
 }
 
 /** Coverage does not say which test ran a line, so this means that it saw the whole chain run. */
@@ -52,7 +54,9 @@ export function selectTests(context: Context, { targets, doubtful, changedTests,
   for (const [test, place] of changedTests) select(test, { tier: "likely", basis: "changed", proof: [place] });
   for (const starts of [targets, doubtful]) {
     for (const [test, proof] of derived.remember("proofs", derived.keyOf(starts), () => reach.proofs(starts))) {
-      const isLoaded = proof.steps.some(({ edge }) => edge?.use === EdgeUse.Load) || proof.steps.at(-1)!.entity.file.rules === undefined;
+      const isLoaded =
+        proof.steps.some(({ edge }) => edge?.use === EdgeUse.Load) ||
+        proof.steps.at(-1)!.entity.file.rules === undefined;
       const tier = proof.sure && starts === targets ? "likely" : "possible";
       select(test, { tier, basis: isLoaded ? "imports" : "calls", proof: chainOf(proof) }, isObserved(context, proof));
     }
@@ -60,12 +64,23 @@ export function selectTests(context: Context, { targets, doubtful, changedTests,
   if (projects === "all" || projects.size > 0) {
     for (const test of reach.testFiles) {
       const project = context.projects.projectOf(test.path);
-      if (projects === "all" || project === undefined || projects.has(project)) select(test, { tier: "possible", basis: "fallback", proof: [] });
+      if (projects === "all" || project === undefined || projects.has(project))
+        select(test, { tier: "possible", basis: "fallback", proof: [] });
     }
   }
 
   const files = [...selected.values()].sort((a, b) => compareText(a.tier, b.tier) || compareText(a.file, b.file));
   const paths = files.map(({ file }) => file);
-  const { commands, withoutRunner } = derived.remember("commands", `${derived.keyOf([context.runners])}\0${paths.join("\0")}`, () => context.runners.commandsFor(paths));
-  return { kind: projects === "all" ? "all" : "subset", files, commands, without_runner: withoutRunner, total: reach.testFiles.length };
+  const { commands, withoutRunner } = derived.remember(
+    "commands",
+    `${derived.keyOf([context.runners])}\0${paths.join("\0")}`,
+    () => context.runners.commandsFor(paths),
+  );
+  return {
+    kind: projects === "all" ? "all" : "subset",
+    files,
+    commands,
+    without_runner: withoutRunner,
+    total: reach.testFiles.length,
+  };
 }

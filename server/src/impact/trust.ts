@@ -37,7 +37,8 @@ export class Doubts {
     const { affected, outside } = projects.reach({ changed: [path], inert: [] });
     const isEverything = outside.length > 0 || affected.length === projects.all.length;
     const advice = isEverything ? "Run every test" : "Run all the tests of the projects that it affects";
-    const remedy = kind === "unanalysed-file" ? ", or list it under `inert` in .blast-radius.toml if it reaches nothing" : "";
+    const remedy =
+      kind === "unanalysed-file" ? ", or list it under `inert` in .blast-radius.toml if it reaches nothing" : "";
     this.note({ kind, file: path, message: `${cause}. ${advice}${remedy}.` });
     if (this.projects === "all") return;
     for (const project of affected) this.projects.add(project);
@@ -47,9 +48,17 @@ export class Doubts {
   widenToFile(file: SourceFile): void {
     const { skipped, gaps } = file.facts.notes;
     const reason = skipped ?? file.base?.facts.notes.skipped;
-    const [kind, cause] = reason ? ["skipped-file", `was not parsed: ${reason}`] : ["partial-parse", `could not be parsed at line ${gaps?.[0] ?? 1}`];
-    const remedy = reason ? "list it under `exclude` in .blast-radius.toml if it is generated" : "mend it to narrow them";
-    this.note({ kind, file: file.path, message: `${file.path} ${cause}. Every test that loads it is selected; ${remedy}.` });
+    const [kind, cause] = reason
+      ? ["skipped-file", `was not parsed: ${reason}`]
+      : ["partial-parse", `could not be parsed at line ${gaps?.[0] ?? 1}`];
+    const remedy = reason
+      ? "list it under `exclude` in .blast-radius.toml if it is generated"
+      : "mend it to narrow them";
+    this.note({
+      kind,
+      file: file.path,
+      message: `${file.path} ${cause}. Every test that loads it is selected; ${remedy}.`,
+    });
     this.files.add(file);
   }
 
@@ -58,14 +67,21 @@ export class Doubts {
     const { derived, projects } = this.context;
     const unreadable = unreadableFiles(derived).filter((file) => !this.files.has(file));
     if (unreadable.length === 0 || changed.length === 0) return;
-    const loaders = derived.remember("loaders", derived.keyOf(changed), () => closureOf(changed, (file) => derived.dependentsOf(file)));
+    const loaders = derived.remember("loaders", derived.keyOf(changed), () =>
+      closureOf(changed, (file) => derived.dependentsOf(file)),
+    );
     const families = new Set(changed.map(({ rules }) => rules?.family));
     const changedProjects = changed.map(({ path }) => projects.projectOf(path));
     for (const file of unreadable) {
       // A skipped file's imports are unknown, so it may load anything that its project can.
       const own = projects.projectOf(file.path);
-      const isNear = (): boolean => changedProjects.some((project) => !own || !project || projects.dependenciesOf(own).has(project));
-      const mayLoad = file.facts.notes.skipped && families.has(file.rules?.family) && derived.reach.testsOf(file.module) !== 0n && isNear();
+      const isNear = (): boolean =>
+        changedProjects.some((project) => !own || !project || projects.dependenciesOf(own).has(project));
+      const mayLoad =
+        file.facts.notes.skipped &&
+        families.has(file.rules?.family) &&
+        derived.reach.testsOf(file.module) !== 0n &&
+        isNear();
       if (mayLoad || loaders.has(file)) this.widenToFile(file);
     }
   }
@@ -82,9 +98,15 @@ export class Doubts {
     const { testFiles } = derived.reach;
     const connected = derived.remember("connected", undefined, () => testFiles.filter(usesOtherCode).length);
     const share = minTestReachability === undefined ? undefined : reachableShare(derived);
-    const isDisconnected = share === undefined ? testFiles.length >= JUDGED_TEST_FILES && connected < testFiles.length * MIN_CONNECTED_TESTS : share < minTestReachability!;
+    const isDisconnected =
+      share === undefined
+        ? testFiles.length >= JUDGED_TEST_FILES && connected < testFiles.length * MIN_CONNECTED_TESTS
+        : share < minTestReachability!;
     if (isDisconnected) {
-      const measure = share === undefined ? `Only ${connected} of ${testFiles.length} test files import the source` : `The tests can load only ${Math.round(share * 100)}% of the source files`;
+      const measure =
+        share === undefined
+          ? `Only ${connected} of ${testFiles.length} test files import the source`
+          : `The tests can load only ${Math.round(share * 100)}% of the source files`;
       const message = `${measure}, so they may reach it in a way that cannot be seen. Run every test, or lower --min-test-reachability.`;
       this.widenToEverything({ kind: "tests-disconnected", message });
     }
@@ -100,14 +122,21 @@ export class Doubts {
   }
 }
 
-const UNKNOWN_COVERAGE = new Set(["sparse-graph", "tests-disconnected", "too-many-files", "fingerprint-mismatch", "merge-conflict"]);
+const UNKNOWN_COVERAGE = new Set([
+  "sparse-graph",
+  "tests-disconnected",
+  "too-many-files",
+  "fingerprint-mismatch",
+  "merge-conflict",
+]);
 
 /** Not remembered, since a gap comes and goes without changing the graph's version. */
 export function unreadableFiles({ graph }: Derived): SourceFile[] {
   return [...graph.unreadable].sort((a, b) => a.rank - b.rank);
 }
 
-const usesOtherCode = (test: SourceFile): boolean => test.edges.some(({ to, reference }) => to && reference !== NO_REFERENCE && !to.isTestCode);
+const usesOtherCode = (test: SourceFile): boolean =>
+  test.edges.some(({ to, reference }) => to && reference !== NO_REFERENCE && !to.isTestCode);
 
 function edgesPerFile({ graph }: Derived): number {
   let count = 0;
@@ -116,6 +145,11 @@ function edgesPerFile({ graph }: Derived): number {
 }
 
 function reachableShare(derived: Derived): number {
-  const reachable = closureOf(derived.reach.testFiles, (file) => file.edges.flatMap(({ to }) => (to?.file.rules && !to.isGone ? [to.file] : [])));
-  return [...reachable].filter(({ role, isDeleted }) => role === "source" && !isDeleted).length / Math.max(sourceFileCount(derived), 1);
+  const reachable = closureOf(derived.reach.testFiles, (file) =>
+    file.edges.flatMap(({ to }) => (to?.file.rules && !to.isGone ? [to.file] : [])),
+  );
+  return (
+    [...reachable].filter(({ role, isDeleted }) => role === "source" && !isDeleted).length /
+    Math.max(sourceFileCount(derived), 1)
+  );
 }

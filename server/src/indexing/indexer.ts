@@ -28,7 +28,13 @@ const DEPENDENCY = /(^|\/)(node_modules|site-packages|\.yarn)\//;
 const SLICE_MILLISECONDS = 30;
 
 function wantedContent(path: string, content: Content, keep: boolean): WantedFile {
-  return { path, content, keep, extension: extensionOf(path), id: "text" in content ? idOfText(content.text) : content.skipped };
+  return {
+    path,
+    content,
+    keep,
+    extension: extensionOf(path),
+    id: "text" in content ? idOfText(content.text) : content.skipped,
+  };
 }
 
 export class Indexer {
@@ -63,7 +69,8 @@ export class Indexer {
     const isAnalysed = (path: string): boolean => !configuration.exclude(path) && !DEPENDENCY.test(path);
     if (this.configuration && this.configuration !== configuration) {
       const isInGraph = (path: string): boolean => this.graph.files.get(path)?.rules !== undefined;
-      for (const path of snapshot.stored.keys()) if (languageOf(path) && isAnalysed(path) !== isInGraph(path)) this.stale.add(path);
+      for (const path of snapshot.stored.keys())
+        if (languageOf(path) && isAnalysed(path) !== isInGraph(path)) this.stale.add(path);
     }
     this.configuration = configuration;
 
@@ -72,10 +79,12 @@ export class Indexer {
       if (!holds(snapshot, oldPath)) deleted.set(oldPath, textOf(before));
       if (!before) continue;
       bases.set(oldPath, before);
-      if (extensionOf(path) === extensionOf(oldPath) || languageOf(path) === languageOf(oldPath)) bases.set(path, before);
+      if (extensionOf(path) === extensionOf(oldPath) || languageOf(path) === languageOf(oldPath))
+        bases.set(path, before);
     }
     for (const path of new Set([...bases.keys(), ...this.bases.keys()])) {
-      if (bases.has(path) === this.bases.has(path) && textOf(bases.get(path)) === textOf(this.bases.get(path))) continue;
+      if (bases.has(path) === this.bases.has(path) && textOf(bases.get(path)) === textOf(this.bases.get(path)))
+        continue;
       this.stale.add(path);
       this.baseFacts.delete(path);
       this.lastGood.delete(path);
@@ -85,7 +94,12 @@ export class Indexer {
     const paths = [...this.stale].filter((path) => languageOf(path));
     for (const path of paths) this.languages.add(languageOf(path)!);
     const updates = await this.updatesFor(paths, snapshot, isAnalysed);
-    const environment = await this.environmentFor(snapshot, configuration, await this.manifests.runners(snapshot), deleted);
+    const environment = await this.environmentFor(
+      snapshot,
+      configuration,
+      await this.manifests.runners(snapshot),
+      deleted,
+    );
     this.stale.clear();
     this.graph.update(updates, environment);
     let sliceEnd = performance.now() + SLICE_MILLISECONDS;
@@ -97,18 +111,25 @@ export class Indexer {
     this.store.cache.save(() => [...snapshot.stored].map(([path, id]) => keyOf({ id, extension: extensionOf(path) })));
   }
 
-  private async updatesFor(paths: readonly string[], snapshot: Snapshot, isAnalysed: (path: string) => boolean): Promise<FileUpdate[]> {
+  private async updatesFor(
+    paths: readonly string[],
+    snapshot: Snapshot,
+    isAnalysed: (path: string) => boolean,
+  ): Promise<FileUpdate[]> {
     const analysed = paths.filter(isAnalysed);
     const preludes = [...this.languages].filter((language) => language.prelude && !this.graph.hasPrelude(language));
     const bases = analysed.filter((path) => this.bases.has(path) && !this.baseFacts.has(path));
     // Changed and open files come first.
-    const present = analysed.filter((path) => holds(snapshot, path)).sort((a, b) => Number(this.bases.has(b)) - Number(this.bases.has(a)));
+    const present = analysed
+      .filter((path) => holds(snapshot, path))
+      .sort((a, b) => Number(this.bases.has(b)) - Number(this.bases.has(a)));
     const wanted = [
       ...preludes.map(({ prelude }) => wantedContent(`prelude${prelude!.extension}`, { text: prelude!.text }, true)),
       ...bases.map((path) => wantedContent(path, this.bases.get(path)!, true)),
       ...present.map((path): WantedFile => {
         const text = snapshot.unsaved.get(path);
-        if (text === undefined) return { path, id: snapshot.stored.get(path)!, extension: extensionOf(path), keep: true };
+        if (text === undefined)
+          return { path, id: snapshot.stored.get(path)!, extension: extensionOf(path), keep: true };
         return { path, id: idOfText(text), extension: extensionOf(path), keep: false };
       }),
     ];
@@ -120,8 +141,14 @@ export class Indexer {
     for (const language of preludes) this.graph.setPrelude(language, facts.next().value!);
     for (const path of bases) this.baseFacts.set(path, facts.next().value!);
     const current = new Map(present.map((path) => [path, facts.next().value!]));
-    for (const path of present) if (this.bases.has(path)) current.set(path, await this.mended(path, current.get(path)!, snapshot));
-    return paths.map((path) => ({ path, rules: languageOf(path)!, facts: current.get(path), base: isAnalysed(path) ? this.baseFacts.get(path) : undefined }));
+    for (const path of present)
+      if (this.bases.has(path)) current.set(path, await this.mended(path, current.get(path)!, snapshot));
+    return paths.map((path) => ({
+      path,
+      rules: languageOf(path)!,
+      facts: current.get(path),
+      base: isAnalysed(path) ? this.baseFacts.get(path) : undefined,
+    }));
   }
 
   /** The facts of a changed file, or its last good ones while half-typed code hides its definitions. */
@@ -145,10 +172,20 @@ export class Indexer {
   ): Promise<Environment> {
     const lookups = new Map<string, ModuleLookup[]>();
     for (const family of new Set([...this.languages].map((language) => language.family))) {
-      lookups.set(family, await this.manifests.lookups(snapshot, LANGUAGES.find((language) => language.family === family)!, deleted));
+      lookups.set(
+        family,
+        await this.manifests.lookups(
+          snapshot,
+          LANGUAGES.find((language) => language.family === family)!,
+          deleted,
+        ),
+      );
     }
     const inputs = [configuration, runners, ...lookups.values()];
-    if (this.environment?.inputs.length !== inputs.length || this.environment.inputs.some((input, index) => input !== inputs[index])) {
+    if (
+      this.environment?.inputs.length !== inputs.length ||
+      this.environment.inputs.some((input, index) => input !== inputs[index])
+    ) {
       const value: Environment = {
         lookupsOf: (family) => lookups.get(family) ?? [],
         roleOf: (path, rules, facts) => roleOf(path, rules, facts, configuration, runners),

@@ -24,7 +24,8 @@ class Reading<T> {
 
   /** `inputs` are whatever else `compute` depends on. */
   async get(snapshot: Snapshot, compute: (view: FileView) => T, ...inputs: unknown[]): Promise<T> {
-    if (!this.last?.inputs.every((input, index) => input === inputs[index])) this.last = { ...(await readThrough(snapshot, compute)), inputs };
+    if (!this.last?.inputs.every((input, index) => input === inputs[index]))
+      this.last = { ...(await readThrough(snapshot, compute)), inputs };
     return this.last!.value;
   }
 }
@@ -45,7 +46,12 @@ export class Manifests {
   private readonly lookupReadings = new Map<string, Reading<ModuleLookup[]>>();
 
   invalidate(difference: Difference): void {
-    const readings = [this.configurationReading, this.projectsReading, this.runnersReading, ...this.lookupReadings.values()];
+    const readings = [
+      this.configurationReading,
+      this.projectsReading,
+      this.runnersReading,
+      ...this.lookupReadings.values(),
+    ];
     for (const reading of readings) reading.invalidate(difference);
   }
 
@@ -63,10 +69,15 @@ export class Manifests {
   }
 
   /** `deleted` has the base's text of each deleted file. */
-  lookups(snapshot: Snapshot, language: Language, deleted: ReadonlyMap<string, string | undefined>): Promise<ModuleLookup[]> {
+  lookups(
+    snapshot: Snapshot,
+    language: Language,
+    deleted: ReadonlyMap<string, string | undefined>,
+  ): Promise<ModuleLookup[]> {
     const reading = this.lookupReadings.get(language.family) ?? new Reading<ModuleLookup[]>();
     this.lookupReadings.set(language.family, reading);
-    const compute = (view: FileView): ModuleLookup[] => (deleted.size > 0 ? [view, withDeleted(view, deleted)] : [view]).map((each) => language.modules(each));
+    const compute = (view: FileView): ModuleLookup[] =>
+      (deleted.size > 0 ? [view, withDeleted(view, deleted)] : [view]).map((each) => language.modules(each));
     return reading.get(snapshot, compute, [...deleted.keys()].join("\0"));
   }
 }

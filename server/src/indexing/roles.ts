@@ -4,7 +4,13 @@ import type { LanguageRules, Role } from "../facts/rules";
 import type { Runners } from "../runners/runners";
 
 /** The configuration has the first say, then the runner's own patterns, then the language's conventions. */
-export function roleOf(path: string, rules: LanguageRules, facts: Facts, configuration: Configuration, runners: Runners): Role {
+export function roleOf(
+  path: string,
+  rules: LanguageRules,
+  facts: Facts,
+  configuration: Configuration,
+  runners: Runners,
+): Role {
   if (configuration.tests(path)) return "test";
   const conventional = rules.roleOf(path);
   const declaresTests = (facts.definitions[0]!.flags & Flag.Test) !== 0;

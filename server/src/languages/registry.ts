@@ -8,7 +8,9 @@ export const LANGUAGES: readonly Language[] = [
   typescript,
 ];
 
-const byExtension = new Map(LANGUAGES.flatMap((language) => language.extensions.map((end) => [end, language] as const)));
+const byExtension = new Map(
+  LANGUAGES.flatMap((language) => language.extensions.map((end) => [end, language] as const)),
+);
 
 export function languageOfExtension(extension: string): Language | undefined {
   return byExtension.get(extension);

@@ -13,7 +13,7 @@ export class Expression {
   constructor(
     readonly op: Op,
     readonly name = "",
-    readonly operand: Expression | undefined = undefined,
+    readonly operand?: Expression,
     readonly list: readonly Expression[] = NONE,
     readonly extra = 0,
   ) {}
@@ -34,7 +34,12 @@ export const content = (target: Expression): Expression => new Expression(Op.Con
 export const named = (name: string, value: Expression): Expression => new Expression(Op.Named, name, value);
 export const spread = (value: Expression): Expression => new Expression(Op.Spread, "", value);
 
-function invocation(op: Op, callee: Expression, given: readonly Expression[], types: readonly Expression[]): Expression {
+function invocation(
+  op: Op,
+  callee: Expression,
+  given: readonly Expression[],
+  types: readonly Expression[],
+): Expression {
   const expression = new Expression(op, "", callee, given);
   expression.typeArguments = types;
   return expression;

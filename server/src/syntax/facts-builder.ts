@@ -1,5 +1,15 @@
 // What every extractor writes to: it walks a syntax tree and reports definitions, locals and references here.
-import { blankDefinition, type Definition, Facts, Flag, Kind, type Notes, Op, ReferenceFlag, Use } from "../facts/facts";
+import {
+  blankDefinition,
+  type Definition,
+  Facts,
+  Flag,
+  Kind,
+  type Notes,
+  Op,
+  ReferenceFlag,
+  Use,
+} from "../facts/facts";
 import { mix, mixText } from "../facts/hash";
 import { Expression, member, moduleNamed, NONE, UNKNOWN } from "./expressions";
 import { Lines } from "./lines";
@@ -79,7 +89,10 @@ export class FactsBuilder {
 
   constructor(readonly source: string) {
     this.lines = new Lines(source);
-    const [at, extent] = [{ start: 0, end: 0 }, { start: 0, end: source.length }];
+    const [at, extent] = [
+      { start: 0, end: 0 },
+      { start: 0, end: source.length },
+    ];
     this.file = this.current = this.owner = this.add("", Kind.Module, Flag.MembersInScope, undefined, at, extent);
   }
 
@@ -107,7 +120,15 @@ export class FactsBuilder {
     if (this.functionDepth > 0 && name !== "*") {
       this.scope.declare(name, value, { alias: true });
     } else {
-      this.define({ name, kind: Kind.Alias, at, flags, value, parent: this.drafts[this.scope.container], hoisted: true });
+      this.define({
+        name,
+        kind: Kind.Alias,
+        at,
+        flags,
+        value,
+        parent: this.drafts[this.scope.container],
+        hoisted: true,
+      });
     }
     if (value.op === Op.Member) this.refer(flags & Flag.TypeOnly ? Use.Type : Use.Import, value, at);
   }

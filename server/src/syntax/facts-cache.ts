@@ -120,7 +120,9 @@ export class FactsCache {
   /** Other repositories' and other builds' facts go when they are long unused, or when there are too many. */
   private evictOthers(): void {
     const parent = dirname(this.directory);
-    const folders = readdirSync(parent).map((name) => join(parent, name)).map((path) => ({ path, used: statSync(path).mtimeMs }));
+    const folders = readdirSync(parent)
+      .map((name) => join(parent, name))
+      .map((path) => ({ path, used: statSync(path).mtimeMs }));
     let total = 0;
     for (const { path, used } of folders.sort((a, b) => b.used - a.used)) {
       total += readdirSync(path).reduce((sum, name) => sum + statSync(join(path, name)).size, 0);

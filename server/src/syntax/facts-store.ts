@@ -37,7 +37,11 @@ export class FactsStore {
   }
 
   /** The answers are in the order of `wanted`, which is also the order of the work. */
-  async factsOf<T extends Wanted>(wanted: readonly T[], read: Reader<T>, onProgress?: (done: number, total: number) => void): Promise<Facts[]> {
+  async factsOf<T extends Wanted>(
+    wanted: readonly T[],
+    read: Reader<T>,
+    onProgress?: (done: number, total: number) => void,
+  ): Promise<Facts[]> {
     if (wanted.some((each) => each.keep && !this.cache.get(keyOf(each)))) this.cache.load();
     const found = wanted.map((each) => this.cache.get(keyOf(each)));
     const missing = new Map<string, T>();
@@ -46,7 +50,11 @@ export class FactsStore {
     return wanted.map((each, index) => decodeFacts(found[index] ?? parsed!.get(keyOf(each))!));
   }
 
-  private async parse<T extends Wanted>(queue: T[], read: Reader<T>, onProgress?: (done: number, total: number) => void): Promise<Map<string, Uint8Array>> {
+  private async parse<T extends Wanted>(
+    queue: T[],
+    read: Reader<T>,
+    onProgress?: (done: number, total: number) => void,
+  ): Promise<Map<string, Uint8Array>> {
     const parsed = new Map<string, Uint8Array>();
     let next = 0;
     const work = async (run: (jobs: Job[]) => Promise<JobResult[]>): Promise<void> => {

@@ -24,7 +24,11 @@ export class Scope {
   ) {}
 
   /** Declaring a name twice in one scope gives it both values. */
-  declare(name: string, value: Expression | undefined, traits?: Partial<Pick<Local, "open" | "alias" | "type">>): Local {
+  declare(
+    name: string,
+    value: Expression | undefined,
+    traits?: Partial<Pick<Local, "open" | "alias" | "type">>,
+  ): Local {
     this.locals ??= new Map();
     let local = this.locals.get(name);
     if (!local) {

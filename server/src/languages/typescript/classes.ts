@@ -27,7 +27,13 @@ export function memberFlags(node: SyntaxNode, key: SyntaxNode): Flag {
 
 export function localClass(w: Walk, node: SyntaxNode): Expression {
   const name = node.get("name");
-  const draft = w.define({ name: name?.text ?? "class", kind: Kind.Type, at: name ?? node.children[0]!, node, flags: Flag.Local });
+  const draft = w.define({
+    name: name?.text ?? "class",
+    kind: Kind.Type,
+    at: name ?? node.children[0]!,
+    node,
+    flags: Flag.Local,
+  });
   classDefinition(w, draft, node);
   return w.definition(draft);
 }
@@ -72,7 +78,9 @@ const isField = ({ type }: SyntaxNode): boolean => type === "public_field_defini
 const keyOf = (node: SyntaxNode): SyntaxNode | undefined => node.get("name") ?? node.get("property");
 
 function members(w: Walk, context: ClassContext, nodes: readonly SyntaxNode[]): void {
-  const implemented = new Set(nodes.filter(({ type }) => type === "method_definition").map((node) => keyOf(node)?.text));
+  const implemented = new Set(
+    nodes.filter(({ type }) => type === "method_definition").map((node) => keyOf(node)?.text),
+  );
   // Everything is declared before any code is visited, so that an assignment finds the field it belongs to.
   const visits: (() => void)[] = [];
   let leading: SyntaxNode[] = [];
@@ -101,7 +109,13 @@ function members(w: Walk, context: ClassContext, nodes: readonly SyntaxNode[]): 
 }
 
 /** `attached` are its decorators and overload signatures. */
-function declareMember(w: Walk, context: ClassContext, node: SyntaxNode, key: SyntaxNode, attached: SyntaxNode[]): () => void {
+function declareMember(
+  w: Walk,
+  context: ClassContext,
+  node: SyntaxNode,
+  key: SyntaxNode,
+  attached: SyntaxNode[],
+): () => void {
   const name = keyName(key);
   const [annotation, initial] = [node.get("type"), node.get("value")];
   const code = !isField(node) ? node : initial && isFunction(uncast(initial)) ? uncast(initial) : undefined;
@@ -124,7 +138,9 @@ function declareMember(w: Walk, context: ClassContext, node: SyntaxNode, key: Sy
     if (code) {
       functionDefinition(w, draft, code, self, annotation && typeOf(w, annotation));
       for (const property of properties) {
-        property.value = draft.parameters.find((given) => given.op === Op.Parameter && given.name === property.name)?.operand ?? UNKNOWN;
+        property.value =
+          draft.parameters.find((given) => given.op === Op.Parameter && given.name === property.name)?.operand ??
+          UNKNOWN;
       }
       return;
     }

@@ -27,7 +27,8 @@ export function exportNode(w: Walk, name: string, at: SyntaxNode, node: SyntaxNo
   if (aliased) return void exportValue(w, name, at, aliased);
   const ownName = inner.type === "function_expression" || inner.type === "class" ? inner.get("name") : undefined;
   const isNamedByExport = name !== WHOLE_EXPORT && name !== "default";
-  const [shown, shownAt] = isNamedByExport || !ownName ? [name === WHOLE_EXPORT ? "default" : name, at] : [ownName.text, ownName];
+  const [shown, shownAt] =
+    isNamedByExport || !ownName ? [name === WHOLE_EXPORT ? "default" : name, at] : [ownName.text, ownName];
   const draft = defineValue(w, { name: shown, at: shownAt, node, flags: Flag.OutwardOnly }, value);
   exportValue(w, name, at, w.definition(draft));
 }

@@ -39,14 +39,19 @@ function vueExpressions(template: string): [number, string][] {
 }
 
 function svelteExpressions(template: string): [number, string][] {
-  const pieces = [...template.matchAll(SVELTE_DIRECTIVE)].map((match): [number, string] => [match.indices![1]![0] - 1, `;${match[1]}`]);
+  const pieces = [...template.matchAll(SVELTE_DIRECTIVE)].map((match): [number, string] => [
+    match.indices![1]![0] - 1,
+    `;${match[1]}`,
+  ]);
   let [depth, start] = [0, 0];
   for (const brace of template.matchAll(/[{}]/g)) {
     if (brace[0] === "{" && depth++ === 0) start = brace.index;
     if (brace[0] === "{" || depth === 0 || --depth > 0) continue;
     const inner = template.slice(start + 1, brace.index);
     const declares = /^\s*(?:#snippet|:then|:catch)/.test(inner);
-    const code = inner.replace(SVELTE_KEYWORD, blank).replace(/^\s*#/.test(inner) ? /\s(?:as|then)\s[^]*/ : /$^/, blank);
+    const code = inner
+      .replace(SVELTE_KEYWORD, blank)
+      .replace(/^\s*#/.test(inner) ? /\s(?:as|then)\s[^]*/ : /$^/, blank);
     if (!declares) pieces.push([start, `;${code};`]);
   }
   return pieces.map(([offset, piece]) => [offset, piece.replaceAll(/\$(?=[a-z])/g, " ")]);

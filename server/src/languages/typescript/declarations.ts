@@ -14,7 +14,8 @@ import { mention, typeDeclaration, typeOf } from "./types";
 import { isFunction, keyName, uncast, type Walk } from "./walk";
 
 /** Functions that return the function they are given in another form, and do not call it themselves. */
-const WRAPPER = /(^|\.)(memo|forwardRef|observer|debounce|throttle|memoize|once|curry|cache|useCallback|(with|wrap)[A-Z]\w*|\w+Handler)$/;
+const WRAPPER =
+  /(^|\.)(memo|forwardRef|observer|debounce|throttle|memoize|once|curry|cache|useCallback|(with|wrap)[A-Z]\w*|\w+Handler)$/;
 
 const DECLARES_TESTS = /^(describe|it|test|suite)[.(]/;
 
@@ -49,13 +50,15 @@ function declare(w: Walk, node: SyntaxNode, flags: Flag): Draft | undefined {
   const name = node.get("name");
   switch (node.type) {
     case "import_statement":
-      return void importStatement(w, node);
+      importStatement(w, node);
+      return undefined;
     case "export_statement":
       return exportStatement(w, node);
     case "import_alias": {
       const [alias, target] = node.namedChildren;
       w.ignore(node);
-      return void (alias && target && w.alias(alias.text, mention(w, target, true), alias, flags));
+      if (alias && target) w.alias(alias.text, mention(w, target, true), alias, flags);
+      return undefined;
     }
     case "function_declaration":
     case "generator_function_declaration":
@@ -93,11 +96,13 @@ function declare(w: Walk, node: SyntaxNode, flags: Flag): Draft | undefined {
         w.file.flags |= Flag.Test;
       }
       if (inner?.type === "assignment_expression" && exportAssignment(w, node, inner)) return undefined;
-      return void (inner && !storeInDefinition(w, node, inner) && statement(w, node));
+      if (inner && !storeInDefinition(w, node, inner)) statement(w, node);
+      return undefined;
     }
     case "hash_bang_line":
       w.file.flags |= Flag.EntryPoint;
-      return void w.ignore(node);
+      w.ignore(node);
+      return undefined;
     case ERROR:
       for (const child of node.namedChildren) {
         if (child.type.endsWith("identifier")) w.guess(child.text, child);
@@ -105,7 +110,8 @@ function declare(w: Walk, node: SyntaxNode, flags: Flag): Draft | undefined {
       }
       return undefined;
     default:
-      return void w.block(() => statement(w, node));
+      w.block(() => statement(w, node));
+      return undefined;
   }
 }
 
@@ -128,7 +134,10 @@ function exportStatement(w: Walk, node: SyntaxNode): Draft | undefined {
     return draft;
   }
   const keyword = byDefault ?? whole;
-  if (!keyword || !node.lastNamed) return void reexport(w, node);
+  if (!keyword || !node.lastNamed) {
+    reexport(w, node);
+    return undefined;
+  }
   w.ignore(node);
   exportNode(w, byDefault ? "default" : WHOLE_EXPORT, keyword, node, node.lastNamed);
   if (byDefault) w.commonJsExports.delete("default");
@@ -139,11 +148,18 @@ function variable(w: Walk, declarator: SyntaxNode, flags: Flag): void {
   const [pattern, initial] = [declarator.get("name"), declarator.get("value")];
   if (!pattern) return;
   const module = initial && aliasedModule(w, initial, pattern);
-  if (module) return bindPattern(w, pattern, module, (name, value) => w.alias(name.text, value, name, flags), Use.Import);
+  if (module)
+    return bindPattern(w, pattern, module, (name, value) => w.alias(name.text, value, name, flags), Use.Import);
   if (pattern.type === "identifier") {
-    const draft = defineValue(w, { name: pattern.text, at: pattern, node: declarator, flags }, initial, declarator.get("type"));
+    const draft = defineValue(
+      w,
+      { name: pattern.text, at: pattern, node: declarator, flags },
+      initial,
+      declarator.get("type"),
+    );
     if (w.current === w.file) w.topLevel.set(draft.name, draft);
-    if (draft.kind === Kind.Value && !declarator.get("type") && declarator.parent?.get("kind")?.type !== "const") w.untyped.add(draft);
+    if (draft.kind === Kind.Value && !declarator.get("type") && declarator.parent?.get("kind")?.type !== "const")
+      w.untyped.add(draft);
     return;
   }
   // The names of one pattern share their code, so that is charged to the top level.
@@ -171,13 +187,32 @@ function wrappedFunction(node: SyntaxNode): SyntaxNode | undefined {
 type NamedSpec = Omit<DefinitionSpec, "kind" | "body">;
 
 /** Defines a name by what it is given: a function, a class, an object with members, or any other value. */
-export function defineValue(w: Walk, spec: NamedSpec, initial?: SyntaxNode, annotation?: SyntaxNode, context = UNKNOWN): Draft {
+export function defineValue(
+  w: Walk,
+  spec: NamedSpec,
+  initial?: SyntaxNode,
+  annotation?: SyntaxNode,
+  context = UNKNOWN,
+): Draft {
   const inner = initial && uncast(initial);
-  const cast = initial?.type === "as_expression" || initial?.type === "satisfies_expression" ? initial.namedChildren[1] : undefined;
-  const isCode = inner && (isFunction(inner) || /^(method_definition|.*function_(declaration|signature))$/.test(inner.type));
+  const cast =
+    initial?.type === "as_expression" || initial?.type === "satisfies_expression"
+      ? initial.namedChildren[1]
+      : undefined;
+  const isCode =
+    inner && (isFunction(inner) || /^(method_definition|.*function_(declaration|signature))$/.test(inner.type));
   const wrapped = inner && wrappedFunction(inner);
-  const kind = isCode || wrapped ? Kind.Function : inner && /^(abstract_)?class(_declaration)?$/.test(inner.type) ? Kind.Type : Kind.Value;
-  const draft = w.define({ ...spec, kind, body: kind === Kind.Value ? initial : kind === Kind.Function ? (wrapped ?? inner)?.get("body") : undefined });
+  const kind =
+    isCode || wrapped
+      ? Kind.Function
+      : inner && /^(abstract_)?class(_declaration)?$/.test(inner.type)
+        ? Kind.Type
+        : Kind.Value;
+  const draft = w.define({
+    ...spec,
+    kind,
+    body: kind === Kind.Value ? initial : kind === Kind.Function ? (wrapped ?? inner)?.get("body") : undefined,
+  });
   const type = annotation ?? cast;
   const declared = type && w.within(draft, () => typeOf(w, type));
   const wanted = declared ?? context;
@@ -227,9 +262,21 @@ function objectMembers(w: Walk, holder: Draft, object: SyntaxNode, wanted: Expre
   w.self = self;
 }
 
-const DATA = new Set(["string", "number", "true", "false", "null", "undefined", "regex", "unary_expression", "template_string"]);
+const DATA = new Set([
+  "string",
+  "number",
+  "true",
+  "false",
+  "null",
+  "undefined",
+  "regex",
+  "unary_expression",
+  "template_string",
+]);
 
 function holdsCode(value: SyntaxNode): boolean {
   if (value.type !== "object" && value.type !== "array") return !DATA.has(value.type);
-  return value.children.some((entry) => entry.named && holdsCode(entry.type === "pair" ? (entry.get("value") ?? entry) : entry));
+  return value.children.some(
+    (entry) => entry.named && holdsCode(entry.type === "pair" ? (entry.get("value") ?? entry) : entry),
+  );
 }

@@ -1,7 +1,20 @@
 // Visits an expression: reports the names it uses, and returns what it evaluates to.
 import { ANY_MEMBER, Op, Use } from "../../facts/facts";
 import {
-  call, construct, content, expected, type Expression, foreign, member, named, NONE, NOTHING, record, spread, union, UNKNOWN,
+  call,
+  construct,
+  content,
+  expected,
+  type Expression,
+  foreign,
+  member,
+  named,
+  NONE,
+  NOTHING,
+  record,
+  spread,
+  union,
+  UNKNOWN,
 } from "../../syntax/expressions";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { assignment } from "./assignments";
@@ -11,7 +24,20 @@ import { importedModule, moduleAsValue } from "./imports";
 import { narrowed } from "./narrowing";
 import { broken } from "./statements";
 import { mention, typeArgumentsOf, typeOf } from "./types";
-import { arrayOf, awaited, bare, BOOLEAN, dottedName, elementOf, isFunction, keyName, literalText, NUMBER, STRING, type Walk } from "./walk";
+import {
+  arrayOf,
+  awaited,
+  bare,
+  BOOLEAN,
+  dottedName,
+  elementOf,
+  isFunction,
+  keyName,
+  literalText,
+  NUMBER,
+  STRING,
+  type Walk,
+} from "./walk";
 
 /** They hand back what they are given, and run none of it. */
 const STORING_CALLS = new Set(["Object.assign", "Object.freeze", "Object.seal"]);
@@ -141,7 +167,10 @@ function place(w: Walk, node: SyntaxNode): [target: Expression, at: SyntaxNode] 
 export function use(w: Walk, node: SyntaxNode, how: Use, given = NONE): Expression {
   const inner = bare(node);
   const found = place(w, inner);
-  if (!found) return inner.type === "subscript_expression" || inner.type === "member_expression" ? last(w, inner) : expression(w, inner);
+  if (!found)
+    return inner.type === "subscript_expression" || inner.type === "member_expression"
+      ? last(w, inner)
+      : expression(w, inner);
   w.refer(how, found[0], found[1], given);
   return found[0];
 }
@@ -209,7 +238,8 @@ function objectLiteral(w: Walk, node: SyntaxNode, wanted: Expression): Expressio
     }
     const name = keyName(key);
     const each = wanted === UNKNOWN ? UNKNOWN : content(member(wanted, name));
-    let value = entry.type === "method_definition" ? closureOf(w, entry, each) : expression(w, entry.get("value") ?? entry, each);
+    let value =
+      entry.type === "method_definition" ? closureOf(w, entry, each) : expression(w, entry.get("value") ?? entry, each);
     if (entry.find("get")) value = call(value);
     // Plain data is left out: the facts of a fixture would otherwise be as large as the fixture.
     if (value.op !== Op.Foreign || value.list.some(({ op }) => op !== Op.Foreign)) entries.push(named(name, value));
@@ -220,7 +250,8 @@ function objectLiteral(w: Walk, node: SyntaxNode, wanted: Expression): Expressio
 /** Rendering a component is a call. */
 function element(w: Walk, node: SyntaxNode): Expression {
   const name = node.get("name");
-  const isComponent = name?.type === "member_expression" || (name?.type === "identifier" && !/^[a-z]|-/.test(name.text));
+  const isComponent =
+    name?.type === "member_expression" || (name?.type === "identifier" && !/^[a-z]|-/.test(name.text));
   const properties = name && isComponent ? expected(call(use(w, name, Use.Call, SPREAD_ARGUMENTS)), 0) : UNKNOWN;
   for (const attribute of node.all("attribute")) {
     const [key, value] = attribute.type === "jsx_attribute" ? attribute.namedChildren : [undefined, attribute];

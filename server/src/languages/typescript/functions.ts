@@ -1,6 +1,18 @@
 // Functions, their parameters, and the patterns that bind names.
 import { Flag, ParameterFlag, Use } from "../../facts/facts";
-import { closure, content, type Expression, member, NONE, NOTHING, parameter, received, union, UNKNOWN, call } from "../../syntax/expressions";
+import {
+  closure,
+  content,
+  type Expression,
+  member,
+  NONE,
+  NOTHING,
+  parameter,
+  received,
+  union,
+  UNKNOWN,
+  call,
+} from "../../syntax/expressions";
 import type { Draft } from "../../syntax/facts-builder";
 import type { SyntaxNode } from "../../syntax/tree";
 import { expression } from "./expressions";
@@ -71,7 +83,10 @@ export function signature(w: Walk, node: SyntaxNode, wanted = UNKNOWN): readonly
     const isRest = pattern.type === "rest_pattern";
     bindLocals(w, pattern, isRest && !annotation ? arrayOf(holds) : holds);
     // A parameter whose type admits `void` may be left out.
-    const optional = initial !== undefined || declared.type === "optional_parameter" || /\bvoid$/.test(annotation?.text ?? "") && !annotation?.text.includes("=>");
+    const optional =
+      initial !== undefined ||
+      declared.type === "optional_parameter" ||
+      (/\bvoid$/.test(annotation?.text ?? "") && !annotation?.text.includes("=>"));
     const flags = isRest ? ParameterFlag.Rest : optional ? ParameterFlag.Optional : ParameterFlag.None;
     const name = pattern.type === "identifier" ? pattern.text : "";
     parameters.push(parameter(name, isRest && annotation ? elementOf(holds) : holds, flags));
@@ -86,7 +101,12 @@ interface Shape {
 }
 
 function visitFunction(w: Walk, node: SyntaxNode, self: Expression, wanted: Expression): Shape {
-  const outer = { self: w.self, returned: w.returned, expectedResult: w.expectedResult, functionScope: w.functionScope };
+  const outer = {
+    self: w.self,
+    returned: w.returned,
+    expectedResult: w.expectedResult,
+    functionScope: w.functionScope,
+  };
   w.functionScope = w.scope;
   if (node.type !== "arrow_function") w.self = self;
   const typeParameters = typeParametersOf(w, node);

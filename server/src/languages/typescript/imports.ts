@@ -21,7 +21,11 @@ function calleeOf(node: SyntaxNode): string {
 }
 
 /** The module that `require("a")` or `await import("a")` gives. In a type, `import("a")` needs no `await`. */
-export function importedModule(w: Walk, node: SyntaxNode, use: Use.Load | Use.TypeLoad = Use.Load): Expression | undefined {
+export function importedModule(
+  w: Walk,
+  node: SyntaxNode,
+  use: Use.Load | Use.TypeLoad = Use.Load,
+): Expression | undefined {
   const isAwaited = node.type === "await_expression" && node.firstNamed !== undefined;
   const inner = isAwaited ? bare(node.firstNamed!) : node;
   if (!(isAwaited || use === Use.TypeLoad ? ASYNCHRONOUS_LOADERS : LOADERS).has(calleeOf(inner))) return undefined;
@@ -36,7 +40,8 @@ export function importedModule(w: Walk, node: SyntaxNode, use: Use.Load | Use.Ty
 export function aliasedModule(w: Walk, node: SyntaxNode, pattern: SyntaxNode): Expression | undefined {
   const inner = uncast(node);
   const isDestructured = pattern.type === "object_pattern";
-  if (inner.type === "identifier") return isDestructured && w.namespaces.has(inner.text) ? w.name(inner.text) : undefined;
+  if (inner.type === "identifier")
+    return isDestructured && w.namespaces.has(inner.text) ? w.name(inner.text) : undefined;
   const [object, property] = inner.type === "member_expression" ? [inner.get("object"), inner.get("property")] : [];
   const module = importedModule(w, object ? bare(object) : inner);
   if (module && !property && !isDestructured) w.namespaces.add(pattern.text);
@@ -72,7 +77,8 @@ export function importStatement(w: Walk, node: SyntaxNode): void {
   const typeOnly = isTypeOnly(node);
   const module = w.load(keyName(source), source, typeOnly ? Use.TypeLoad : Use.Load);
   for (const part of clause?.namedChildren ?? []) {
-    const whole = part.type === "namespace_import" ? part.firstNamed : required && part.type === "identifier" ? part : undefined;
+    const whole =
+      part.type === "namespace_import" ? part.firstNamed : required && part.type === "identifier" ? part : undefined;
     if (whole) {
       w.namespaces.add(whole.text);
       w.alias(whole.text, module, whole);

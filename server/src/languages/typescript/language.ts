@@ -6,7 +6,8 @@ import { PRELUDE } from "./prelude";
 
 const TEST_NAME = /(^|[/._-])(test|spec)\.[cm]?[jt]sx?$|\.(test-d|spec-d|e2e|cy)\.[cm]?[jt]sx?$/;
 const TEST_FOLDER = /(^|\/)(__tests__|tests?|specs?|e2e|cypress)\//;
-const SUPPORT = /(^|\/)(__mocks__|__fixtures__|test-?utils?|test-?helpers?)(\/|\.\w+$)|(^|\/)(setupTests|(vitest|jest)[.-]setup)\.\w+$/i;
+const SUPPORT =
+  /(^|\/)(__mocks__|__fixtures__|test-?utils?|test-?helpers?)(\/|\.\w+$)|(^|\/)(setupTests|(vitest|jest)[.-]setup)\.\w+$/i;
 
 /** A plain file in a test folder is support here; it counts as a test once it is seen to declare tests. */
 function roleOf(path: string): Role {
@@ -43,7 +44,10 @@ export const typescript: Language = {
   roleOf,
   isEntryPoint: (path) => RUN_BY_LOCATION.some((pattern) => pattern.test(path)),
   isConfiguration: (path) => CONFIGURATION.test(path),
-  testOfDataFile: (path) => (/(^|\/)__snapshots__\/[^/]+\.snap$/.test(path) ? path.replace("__snapshots__/", "").slice(0, -".snap".length) : undefined),
+  testOfDataFile: (path) =>
+    /(^|\/)__snapshots__\/[^/]+\.snap$/.test(path)
+      ? path.replace("__snapshots__/", "").slice(0, -".snap".length)
+      : undefined,
   callMember: "()",
   toleratesSurplus: (path) => !/\.[cm]?tsx?$/.test(path),
   wildcardSkips: (name) => name === "default",

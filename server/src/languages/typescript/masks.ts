@@ -13,7 +13,10 @@ const MASKS: [RegExp, (match: string, ...groups: string[]) => string][] = [
   [/(?<=<\s*typeof\s+)import\(\s*["'][^"'\n]*["']\s*\)/g, placeholder],
   [/\bimport\(\s*["'][^"'\n]*["']\s*\)(?=(?:\.[\w$]+)+\s*[<[])/g, placeholder],
   // A generic call signature after a member that ends with no semicolon.
-  [/(?<=[\w$>\])}"'][ \t]*(?:\/\/.*)?\r?\n(?:\s*(?:\/\*(?:[^*]|\*(?!\/))*\*\/|\/\/.*\n))*[ \t]*)[ \t](?=<(?:\s|const\s|[A-Z_]\w*(?:[,>]\s*[(\w]|\s+extends\s|\s*=)))/g, () => ";"],
+  [
+    /(?<=[\w$>\])}"'][ \t]*(?:\/\/.*)?\r?\n(?:\s*(?:\/\*(?:[^*]|\*(?!\/))*\*\/|\/\/.*\n))*[ \t]*)[ \t](?=<(?:\s|const\s|[A-Z_]\w*(?:[,>]\s*[(\w]|\s+extends\s|\s*=)))/g,
+    () => ";",
+  ],
   [/(?<=\bfor\s*(?:await\s*)?\(\s*)(?:await\s+)?using(?=\s+\w+\s+of\b)/g, (match) => "const".padEnd(match.length)],
   [/(?<=\bstatic\s+)accessor(?=\s+[\w#])/g, blank],
 ];

@@ -8,7 +8,13 @@ import { isSearchedForManifests } from "../../projects/folders";
 import type { FileView } from "../../repository/types";
 import { GLOB_PREFIX } from "./specifiers";
 import { mapSubpath, targetsOf } from "./subpaths";
-import { type CompilerConfiguration, CONFIGURATION_NAME, placeOf, readCompilerConfiguration, readJson } from "./tsconfig";
+import {
+  type CompilerConfiguration,
+  CONFIGURATION_NAME,
+  placeOf,
+  readCompilerConfiguration,
+  readJson,
+} from "./tsconfig";
 
 const EXTENSIONS = [".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".vue", ".svelte", ".json", ".d.ts"];
 const COMPILED = /(\.d)?\.[cm]?[jt]sx?$/;
@@ -151,7 +157,8 @@ export class NodeModules implements ModuleLookup {
     const hasSubpaths = isTable(exports) && Object.keys(exports).some((key) => key.startsWith("."));
     const isMain = subpath === ".";
     const targets = hasSubpaths ? (mapSubpath(exports, subpath) ?? []) : isMain ? targetsOf(exports) : [];
-    if (isMain) targets.push(...["source", "main", "module", "svelte", "types"].flatMap((key) => textAt(owner.json, key) ?? []));
+    if (isMain)
+      targets.push(...["source", "main", "module", "svelte", "types"].flatMap((key) => textAt(owner.json, key) ?? []));
     const plain = isMain ? "index" : subpath;
     targets.push(plain, joinPath("src", plain));
     return firstOf(targets, (target) => this.sourceOf(owner, joinPath(owner.directory, target)));

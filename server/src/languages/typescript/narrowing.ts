@@ -21,7 +21,8 @@ export function proofsOf(w: Walk, condition: SyntaxNode, outcome: boolean): Proo
   if (operator === (outcome ? "&&" : "||") && left && right) {
     return [...proofsOf(w, left, outcome), ...proofsOf(w, right, outcome)];
   }
-  const subject = operator === "instanceof" ? left : node.type === "call_expression" ? node.get("arguments")?.firstNamed : undefined;
+  const subject =
+    operator === "instanceof" ? left : node.type === "call_expression" ? node.get("arguments")?.firstNamed : undefined;
   const local = outcome && subject?.type === "identifier" ? w.scope.find(subject.text) : undefined;
   if (!subject || !local || local.alias || local.values[0]?.op === Op.Definition) return [];
   if (operator === "instanceof") return [[subject.text, instance(denoted(w, right))]];

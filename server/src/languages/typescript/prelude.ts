@@ -15,10 +15,16 @@ const SEQUENCE = `
   reduce<U>(step: (total: U, value: T) => U, start: U): U;`;
 
 const returning = (type: string, names: string): string =>
-  names.split(" ").map((name) => `${name}(): ${type};`).join("\n");
+  names
+    .split(" ")
+    .map((name) => `${name}(): ${type};`)
+    .join("\n");
 
 const alike = (base: string, parameters: string, names: string): string =>
-  names.split(" ").map((name) => `type ${name}<${parameters}> = ${base};`).join("\n");
+  names
+    .split(" ")
+    .map((name) => `type ${name}<${parameters}> = ${base};`)
+    .join("\n");
 
 export const PRELUDE = `
 interface Iterable<T> { ${SEQUENCE} toArray(): T[]; next(): { value: T } }

@@ -23,7 +23,8 @@ export function statements(w: Walk, block: SyntaxNode): void {
   for (const node of block.children) {
     if (!node.named) continue;
     statement(w, node, scope);
-    const condition = node.type === "if_statement" && leaves(node.get("consequence")) ? node.get("condition") : undefined;
+    const condition =
+      node.type === "if_statement" && leaves(node.get("consequence")) ? node.get("condition") : undefined;
     const proofs = condition ? proofsOf(w, condition, false) : [];
     if (proofs.length === 0) continue;
     w.scope = new Scope(w.scope, scope.container);
@@ -41,7 +42,8 @@ export function statement(w: Walk, node: SyntaxNode, home = w.scope): void {
     case "lexical_declaration":
     case "variable_declaration":
     case "using_declaration":
-      for (const declarator of node.namedChildren) localVariable(w, declarator, node.type === "variable_declaration" ? w.functionScope : home);
+      for (const declarator of node.namedChildren)
+        localVariable(w, declarator, node.type === "variable_declaration" ? w.functionScope : home);
       return;
     case "return_statement":
       if (node.firstNamed) w.returned.push(expression(w, node.firstNamed, w.expectedResult));
@@ -65,7 +67,11 @@ export function statement(w: Walk, node: SyntaxNode, home = w.scope): void {
       home.declare(node.get("name")?.text ?? "", undefined, { type: true });
       return;
     case "if_statement": {
-      const [condition, consequence, alternative] = [node.get("condition"), node.get("consequence"), node.get("alternative")];
+      const [condition, consequence, alternative] = [
+        node.get("condition"),
+        node.get("consequence"),
+        node.get("alternative"),
+      ];
       if (!condition) return;
       expression(w, condition);
       if (consequence) narrowed(w, condition, true, () => statement(w, consequence));
@@ -106,7 +112,14 @@ function localVariable(w: Walk, declarator: SyntaxNode, home: Scope): void {
   const [pattern, annotation, initial] = [declarator.get("name"), declarator.get("type"), declarator.get("value")];
   if (!pattern) return void expression(w, declarator);
   const module = initial && aliasedModule(w, initial, pattern);
-  if (module) return bindPattern(w, pattern, module, (name, value) => home.declare(name.text, value, { alias: true }), Use.Import);
+  if (module)
+    return bindPattern(
+      w,
+      pattern,
+      module,
+      (name, value) => home.declare(name.text, value, { alias: true }),
+      Use.Import,
+    );
   const declared = annotation && typeOf(w, annotation);
   const value = initial ? expression(w, initial, declared) : NOTHING;
   const open = !declared && declarator.parent?.get("kind")?.type !== "const";

@@ -21,7 +21,8 @@ export function mapSubpath(table: Table, request: string): string[] | undefined 
     const star = key.indexOf("*");
     if (star < 0 || star < (best?.star ?? 0) || request.length < key.length - 1) continue;
     const isBetter = !best || star > best.star || key.length > best.key.length;
-    if (isBetter && request.startsWith(key.slice(0, star)) && request.endsWith(key.slice(star + 1))) best = { key, star };
+    if (isBetter && request.startsWith(key.slice(0, star)) && request.endsWith(key.slice(star + 1)))
+      best = { key, star };
   }
   if (!best) return undefined;
   const matched = request.slice(best.star, request.length - (best.key.length - best.star - 1));

@@ -22,12 +22,18 @@ export const TOKEN_RULES: TokenRules = {
   ]),
   canonical: {
     string: canonicalString,
-    number: (node) => node.text.toLowerCase().replace(/^\./, "0.").replace(/(\.\d*?)0+$/, "$1").replace(/\.$/, ""),
+    number: (node) =>
+      node.text
+        .toLowerCase()
+        .replace(/^\./, "0.")
+        .replace(/(\.\d*?)0+$/, "$1")
+        .replace(/\.$/, ""),
     jsx_text: (node) => withoutSpace(node.text),
     // Formatters write `{" "}` where a line breaks at a space, and a comment needs braces of its own.
     jsx_expression: (node) => (/^["'] ["']$/.test(node.firstNamed?.text ?? `" "`) ? "" : undefined),
     // `x => x` has a bare identifier where `(x) => x` has a parameter around it.
-    required_parameter: (node) => (node.children.length === 1 && node.children[0]!.type === "identifier" ? node.text : undefined),
+    required_parameter: (node) =>
+      node.children.length === 1 && node.children[0]!.type === "identifier" ? node.text : undefined,
     arguments: (node) => (node.parent?.type === "new_expression" && !node.firstNamed ? "" : undefined),
   },
 };

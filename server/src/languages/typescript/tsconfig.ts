@@ -31,7 +31,9 @@ export function readCompilerConfiguration(
   locate: (specifier: string) => string | undefined,
 ): CompilerConfiguration {
   const fileAt = (place: string | undefined): string | undefined =>
-    place === undefined ? undefined : [place, `${place}.json`, joinPath(place, "tsconfig.json")].find((file) => view.has(file));
+    place === undefined
+      ? undefined
+      : [place, `${place}.json`, joinPath(place, "tsconfig.json")].find((file) => view.has(file));
   const merged: CompilerConfiguration = { references: [] };
   const seen = new Set<string>();
 
@@ -64,5 +66,7 @@ export function readCompilerConfiguration(
 export function placeOf(written: string, directory: string, configDirectory: string): string {
   const value = written.replaceAll("\\", "/");
   const variable = "${configDir}";
-  return value.startsWith(variable) ? joinPath(configDirectory, `.${value.slice(variable.length)}`) : joinPath(directory, value);
+  return value.startsWith(variable)
+    ? joinPath(configDirectory, `.${value.slice(variable.length)}`)
+    : joinPath(directory, value);
 }

@@ -19,7 +19,18 @@ import type { Draft } from "../../syntax/facts-builder";
 import type { SyntaxNode } from "../../syntax/tree";
 import { signature } from "./functions";
 import { importedModule } from "./imports";
-import { arrayOf, awaited, BOOLEAN, CALL_SIGNATURE, elementOf, keyName, literalText, NUMBER, STRING, type Walk } from "./walk";
+import {
+  arrayOf,
+  awaited,
+  BOOLEAN,
+  CALL_SIGNATURE,
+  elementOf,
+  keyName,
+  literalText,
+  NUMBER,
+  STRING,
+  type Walk,
+} from "./walk";
 
 // prettier-ignore
 const PRIMITIVES = new Map([
@@ -68,7 +79,10 @@ export function typeOf(w: Walk, node: SyntaxNode | undefined): Expression {
     case "constructor_type":
       return functionType(w, node);
     case "object_type":
-      return record(node.namedChildren.flatMap((entry) => recordEntry(w, entry)), true);
+      return record(
+        node.namedChildren.flatMap((entry) => recordEntry(w, entry)),
+        true,
+      );
     case "type_query":
       return node.firstNamed ? content(mention(w, node.firstNamed, true)) : UNKNOWN;
     case "member_expression":
@@ -165,9 +179,18 @@ function recordEntry(w: Walk, node: SyntaxNode): Expression[] {
 export function declaredMember(w: Walk, node: SyntaxNode): void {
   const flags = Flag.Abstract | (node.find("?") ? Flag.Optional : 0) | (node.find("get") ? Flag.Getter : 0);
   const kind = isField(node) ? Kind.Value : Kind.Function;
-  const draft = w.define({ name: memberName(node), kind, at: node.get("name") ?? node.children[0] ?? node, node, flags });
+  const draft = w.define({
+    name: memberName(node),
+    kind,
+    at: node.get("name") ?? node.children[0] ?? node,
+    node,
+    flags,
+  });
   w.within(draft, () => {
-    if (kind === Kind.Value) return void (draft.value = fieldType(w, node));
+    if (kind === Kind.Value) {
+      draft.value = fieldType(w, node);
+      return;
+    }
     draft.typeParameters = typeParametersOf(w, node);
     draft.parameters = signature(w, node);
     draft.value = typeOf(w, node.get("return_type") ?? node.get("type"));

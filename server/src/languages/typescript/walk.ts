@@ -53,7 +53,7 @@ export function bare(node: SyntaxNode): SyntaxNode {
 
 /** Also without casts. */
 export function uncast(node: SyntaxNode): SyntaxNode {
-  for (node = bare(node); node.type === "as_expression" || node.type === "satisfies_expression"; ) {
+  for (node = bare(node); node.type === "as_expression" || node.type === "satisfies_expression";) {
     node = bare(node.children[0]!);
   }
   return node;

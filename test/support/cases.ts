@@ -1,0 +1,26 @@
+// A case is one small repository with an edit and the right answer; test/cases/README.md has the format.
+import { readFileSync } from "node:fs";
+
+export interface Case {
+  base: Record<string, string>;
+  edit: Record<string, string>;
+  remove: string[];
+  expect: Record<string, unknown>;
+}
+
+export function readCase(path: string): Case {
+  const [comment = "", ...sections] = readFileSync(path, "utf8").split(/^-- (.+) --\n/m);
+  const saved = (text: string) =>
+    (/^bom: true$/m.test(comment) ? "\uFEFF" : "") +
+    (/^crlf: true$/m.test(comment) ? text.replaceAll("\n", "\r\n") : text);
+  const found: Case = { base: {}, edit: {}, remove: [], expect: {} };
+  while (sections.length > 0) {
+    const [name = "", text = ""] = sections.splice(0, 2);
+    const [, side, file = ""] = /^(base|edit)\/(.+)/.exec(name) ?? [];
+    if (side === "base" || side === "edit") found[side][file] = saved(text);
+    else if (name === "remove") found.remove = text.split("\n").filter(Boolean);
+    else if (name === "expect.json") found.expect = JSON.parse(text);
+    else throw new Error(`${path}: unknown section ${name}`);
+  }
+  return found;
+}
