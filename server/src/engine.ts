@@ -2,6 +2,7 @@
 import type { Analysis, AnalysisRequest, EngineOptions } from "./analysis";
 import { compileGlobs } from "./configuration/globs";
 import { type Coverage, CoverageReader } from "./coverage/coverage";
+import { refuseProblems } from "./errors";
 import { measureDiffusion } from "./history/diffusion";
 import { History } from "./history/history";
 import { analyse } from "./impact/analyse";
@@ -98,6 +99,7 @@ export class Engine {
       this.indexer.see(snapshot);
       const { manifests } = this.indexer;
       const [configuration, projects] = [await manifests.configuration(snapshot), await manifests.projects(snapshot)];
+      refuseProblems(configuration.problems);
       const paths = [...new Set(changes.flatMap(({ path, oldPath = path }) => [path, oldPath]))];
       const inert = new Set(
         paths.filter((path) => (languageOf(path) ? configuration.inert(path) : isInert(path, configuration, projects))),

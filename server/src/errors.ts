@@ -8,3 +8,11 @@ export class UserError extends Error {
     super(message);
   }
 }
+
+/** For callers that can show no warning: a script would never learn that a setting was ignored. */
+export function refuseProblems(problems: readonly { file: string; line?: number; message: string }[]): void {
+  const [problem, ...others] = problems;
+  if (problem === undefined) return;
+  const where = problem.line === undefined ? problem.file : `${problem.file}:${problem.line}`;
+  throw new UserError(`${where}: ${problem.message}${others.length > 0 ? ` (and ${others.length} more)` : ""}`);
+}

@@ -1,7 +1,7 @@
 // Opens the engine for one command, and closes it whatever happens.
 import { resolve } from "node:path";
 import type { Analysis, AnalysisRequest, Engine } from "../engine";
-import { UserError } from "../errors";
+import { refuseProblems } from "../errors";
 import { Progress } from "./output";
 import { changeSourceOf, type Location, type SourceFlags } from "./request";
 
@@ -49,10 +49,7 @@ export async function withSession<T>(flags: CommonFlags, work: (session: Session
   }
 }
 
-/** A script would never see a warning about a setting that was ignored, so there is no answer instead. */
 export function withSoundConfiguration(analysis: Analysis): Analysis {
-  const [problem, ...others] = analysis.configurationProblems;
-  if (problem === undefined) return analysis;
-  const where = problem.line === undefined ? problem.file : `${problem.file}:${problem.line}`;
-  throw new UserError(`${where}: ${problem.message}${others.length > 0 ? ` (and ${others.length} more)` : ""}`);
+  refuseProblems(analysis.configurationProblems);
+  return analysis;
 }

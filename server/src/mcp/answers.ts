@@ -38,7 +38,7 @@ export class Answer {
       (a, b) =>
         Number(a.test) - Number(b.test) ||
         Number(a.edge === "possible") - Number(b.edge === "possible") ||
-        Math.max(a.distance ?? 1, 1) - Math.max(b.distance ?? 1, 1) ||
+        (a.distance ?? 1) - (b.distance ?? 1) ||
         Number(a.tested) - Number(b.tested),
     );
     return this.cut("callers", ranked);

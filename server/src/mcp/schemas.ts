@@ -11,6 +11,7 @@ export const caller = place.extend({
   calls: z.string().optional(),
   distance: z.number().optional(),
   hits: z.number().optional(),
+  observed: z.boolean().optional(),
   critical: z.boolean().optional(),
   flaky_only: z.boolean().optional(),
 });

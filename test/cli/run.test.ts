@@ -1,0 +1,64 @@
+import assert from "node:assert/strict";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { cli, cliJson, EDIT, linesOf, shop, testOf } from "../support/cli";
+import { scratchDirectory, write } from "../support/repository";
+import { record } from "../support/running";
+
+async function run(root, ...args) {
+  const [RAN, output] = ["ran", "result.json"].map((name) => join(scratchDirectory(), name));
+  const outcome = await cli(root, ["run", "--output", output, ...args], { env: { RAN } });
+  const read = (file) => (existsSync(file) ? readFileSync(file, "utf8") : "");
+  return { ...outcome, ran: linesOf(read(RAN)), saved: JSON.parse(read(output) || "null") };
+}
+
+const recording = (folder, name, more = "") => ({
+  [`${folder}/${name}.test.js`]: testOf(name, `${name}(1); ${record(name)} ${more}`),
+});
+const SUITE = { ...recording("core", "total"), ...recording("core", "tax"), ...recording("app", "receipt") };
+
+describe("blast-radius run", () => {
+  it("runs just the selected tests, saves the result with the fingerprint, and does not call it a full run", async () => {
+    const root = shop(EDIT, SUITE);
+    const { status, stdout, stderr, ran, saved } = await run(root, "--format", "json");
+    assert.deepEqual([status, ran], [0, ["receipt", "total"]]);
+    assert.deepEqual([saved.status, saved.fingerprint], ["passed", (await cliJson(root)).fingerprint]);
+    assert.deepEqual(JSON.parse(stdout), saved);
+    assert.match(stderr, /not a full run/);
+  });
+
+  it("exits 1 when a test fails", async () => {
+    const { status, saved } = await run(shop(EDIT, recording("core", "total", "throw new Error();")));
+    assert.deepEqual([status, saved.status], [1, "failed"]);
+  });
+
+  it("reports no success when the tree changed meanwhile", async () => {
+    const edit = 'process.getBuiltinModule("node:fs").appendFileSync("core/tax.js", "tax(1);");';
+    const { status, saved } = await run(shop(EDIT, recording("core", "total", edit)));
+    assert.deepEqual([status, saved.status], [2, "stale"]);
+  });
+
+  it("reports no success when a selected test has no runner", async () => {
+    const { status, stderr, saved } = await run(
+      shop(
+        { "core/tax.js": "export function tax() {}\n" },
+        { "package.json": "{}", "core/tax.test.js": 'import { tax } from "./tax.js";\ntest("a", () => tax());\n' },
+      ),
+    );
+    assert.deepEqual([status, saved.status], [2, "incomplete"]);
+    assert.match(stderr, /no test runner was found for core\/tax.test.js/);
+  });
+
+  it("removes the previous result even when it gets no further", async () => {
+    const folder = scratchDirectory();
+    write(folder, { "result.json": "{}" });
+    const { status } = await cli(shop(), ["run", "--output", join(folder, "result.json"), "--base", "unknown"]);
+    assert.deepEqual([status, existsSync(join(folder, "result.json"))], [2, false]);
+  });
+
+  it("only prints the commands on a dry run", async () => {
+    const { stdout, ran, saved } = await run(shop(EDIT, SUITE), "--dry-run");
+    assert.match(stdout, /^node --test \S+ \S+\n$/);
+    assert.deepEqual([ran, saved], [[], null]);
+  });
+});
