@@ -59,11 +59,11 @@ describe("blast-radius audit", () => {
     commit(root, { Makefile: "" }, "Fall back");
     const replay = await cliJson(root, "audit", "--replay", "9");
     assert.deepEqual(
-      replay.commits.map(({ kind, selected, missed }) => [kind, selected, missed]),
+      replay.commits.map(({ fallback, selected, missed }) => [fallback, selected, missed]),
       [
-        ["all", 3, []],
-        ["subset", 0, []],
-        ["subset", 2, ["core/tax.test.js"]],
+        ["full-run", 3, []],
+        ["targeted", 0, []],
+        ["targeted", 2, ["core/tax.test.js"]],
       ],
     );
     assert.deepEqual([replay.recall, replay.mean_selection, replay.fallback_rate], [1 / 2, 1 / 3, 1 / 3]);

@@ -1,6 +1,7 @@
 // Scores past commits: with its edits to tests withheld, would each have selected the tests that its author changed?
 // That is a proxy. An author may change a test for another reason, and need not change every test that matters.
 import { UserError } from "../../errors";
+import type { Trust } from "../../report/report";
 import { count } from "../../report/wording";
 import { git } from "../git";
 import { note } from "../output";
@@ -9,7 +10,8 @@ import type { Session } from "../session";
 interface ReplayedCommit {
   commit: string;
   subject: string;
-  kind: "subset" | "all";
+  /** Anything but "targeted" counts as a fallback: one project may well hold every test. */
+  fallback: Trust["fallback"];
   selected: number;
   total: number;
   /** The test files that the author changed; none if nothing else was changed that a test could reach. */
@@ -53,16 +55,24 @@ export async function replay(amount: number, session: Session): Promise<Replay> 
     const testFiles = new Set(await session.testFiles({ source }));
     const edited = listing.split("\0").filter((path) => testFiles.has(path));
     const withheld = edited.map((path) => path.replace(/[\\()[\]{}*?!+@|]/g, "\\$&"));
-    const { tests, projects, changed } = (
+    const { tests, projects, changed, trust } = (
       await session.analyse({ source, ignore: [...(request.ignore ?? []), ...withheld] })
     ).report;
     const selected = new Set(tests.files.map(({ file }) => file));
     const expected = projects.affected.length + changed.length > 0 ? edited : [];
     const missed = expected.filter((file) => !selected.has(file));
-    commits.push({ commit, subject, kind: tests.kind, selected: selected.size, total: tests.total, expected, missed });
+    commits.push({
+      commit,
+      subject,
+      fallback: trust.fallback,
+      selected: selected.size,
+      total: tests.total,
+      expected,
+      missed,
+    });
   }
 
-  const narrowed = commits.filter(({ kind }) => kind === "subset");
+  const narrowed = commits.filter(({ fallback }) => fallback === "targeted");
   const sum = (measure: (commit: ReplayedCommit) => number): number =>
     narrowed.reduce((total, commit) => total + measure(commit), 0);
   const expected = sum((commit) => commit.expected.length);
@@ -81,10 +91,10 @@ export async function replay(amount: number, session: Session): Promise<Replay> 
 
 export function describeReplay({ commits, expected, found, recall, mean_selection, fallback_rate }: Replay): string[] {
   const percent = (share: number | null): string => (share === null ? "n/a" : `${(100 * share).toFixed(1)}%`);
-  const fallbacks = commits.filter(({ kind }) => kind === "all").length;
+  const fallbacks = commits.filter(({ fallback }) => fallback !== "targeted").length;
   return [
-    ...commits.flatMap(({ commit, kind, selected, total, subject, missed }) => [
-      `${commit.slice(0, 8)}  ${(kind === "all" ? "all" : `${selected}/${total}`).padStart(9)}  ${subject}`,
+    ...commits.flatMap(({ commit, fallback, selected, total, subject, missed }) => [
+      `${commit.slice(0, 8)}  ${(fallback === "targeted" ? `${selected}/${total}` : "fell back").padStart(9)}  ${subject}`,
       ...missed.map((file) => `${" ".repeat(21)}missed ${file}`),
     ]),
     "",
