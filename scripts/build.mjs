@@ -26,6 +26,19 @@ const ENTRIES = {
   worker: "server/src/syntax/worker.ts",
 };
 
+/** Large and seldom needed. Each is a file of its own, so that no program pays for parsing it at start-up. */
+const LIBRARIES = ["isomorphic-git", "yaml", "fast-xml-parser"];
+for (const name of LIBRARIES) ENTRIES[`library-${name}`] = name;
+
+const separateLibraries = {
+  name: "separate-libraries",
+  setup(bundler) {
+    bundler.onResolve({ filter: new RegExp(`^(${LIBRARIES.join("|")})$`) }, ({ path, kind }) =>
+      kind === "entry-point" ? undefined : { path: `./library-${path}.js`, external: true },
+    );
+  },
+};
+
 /** Cached facts are valid only for the code and grammars that extracted them. */
 function extractorBuild() {
   const hash = createHash("sha256");
@@ -53,7 +66,8 @@ const common = {
 
 const programs = await build({
   ...common,
-  entryPoints: Object.fromEntries(Object.entries(ENTRIES).filter(([, path]) => existsSync(join(root, path)))),
+  entryPoints: ENTRIES,
+  plugins: [separateLibraries],
   platform: "node",
   target: "node20",
   format: "cjs",
