@@ -7,7 +7,10 @@ const lines = (files, ...selected) =>
   runnersOf(files)
     .commandsFor(selected)
     .commands.map(({ cwd, argv }) => `${cwd}: ${argv.join(" ")}`);
-const collected = (files, ...paths) => paths.map((path) => runnersOf(files).collects(path));
+function collected(files, ...paths) {
+  const runners = runnersOf({ ...files, ...Object.fromEntries(paths.map((path) => [path, ""])) });
+  return paths.map((path) => runners.collects(path));
+}
 
 describe("test commands", () => {
   it("are offered only for a runner that is in use", () => {
@@ -41,6 +44,7 @@ describe("test commands", () => {
     const files = {
       "package.json": { scripts: { test: "vitest" } },
       "vitest.config.ts": "export default defineConfig({ test: { include: ['src/**/*.test.ts'] } })",
+      "src/a.test.ts": "",
       "vitest.e2e.config.ts": "export default defineConfig({ test: { include: ['e2e/**'] } })",
     };
     assert.deepEqual(lines(files, "e2e/a.ts"), [
@@ -192,7 +196,12 @@ describe("what a runner collects", () => {
       { ...vitest(stated), "b/package.json": { name: "b" } },
       { ...vitest(stated), "b/jest.config.js": "" },
     ])
-      assert.deepEqual(collected(files, "b/x.test.ts"), [undefined], JSON.stringify(files));
+      assert.deepEqual(collected(files, "b/x.test.ts", "a/y.ts")[0], undefined, JSON.stringify(files));
+  });
+
+  it("rules nothing out when the patterns name only build output", () => {
+    const files = { "package.json": { scripts: { test: "tsc && mocha --retries 3 'out/**/*.test.js'" } } };
+    assert.deepEqual(collected(files, "src/a.test.ts"), [undefined]);
   });
 
   it("follows jest's, mocha's and pytest's patterns", () => {

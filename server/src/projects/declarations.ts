@@ -80,7 +80,7 @@ export function named(paths: readonly string[], fileName: string): string[] {
 }
 
 /** The files at any depth in a directory, found by bisecting the sorted paths. */
-export function filesUnder({ paths }: FileView, directory: string): readonly string[] {
+export function filesUnder({ paths }: Pick<FileView, "paths">, directory: string): readonly string[] {
   const firstFrom = (bound: string): number => {
     let [low, high] = [0, paths.length];
     while (low < high) {

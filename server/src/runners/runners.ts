@@ -1,6 +1,7 @@
 // Finds the test runners that a repository is seen to use, and makes their commands for a list of test files.
 // Nothing is executed, so a setting that is computed at run time counts as unknown.
 import { directoriesAbove, joinPath } from "../paths";
+import { filesUnder } from "../projects/declarations";
 import type { ProjectGraph } from "../projects/projects";
 import type { TestCommand } from "../report/report";
 import type { FileView } from "../repository/types";
@@ -38,11 +39,29 @@ export function readRunners(view: FileView, projects: ProjectGraph): Runners {
   );
   const assignments = new Map<string, Assignment>();
 
+  const { paths } = view;
+  const believed = new Map<Runner, boolean>();
+
+  /** Patterns that rule out every file are about build output, or were misread, and so rule out none. */
+  function collectedBy(runner: Runner, path: string): boolean | undefined {
+    const collected = runner.collects?.(path);
+    if (collected !== false) return collected;
+    if (!believed.has(runner)) {
+      const mayCollect = (file: string): boolean => runner.accepts.test(file) && runner.collects!(file) !== false;
+      const setupFiles = runner.setupFiles ?? [];
+      believed.set(
+        runner,
+        filesUnder({ paths }, runner.directory).some((file) => !setupFiles.includes(file) && mayCollect(file)),
+      );
+    }
+    return believed.get(runner) ? false : undefined;
+  }
+
   function assign(path: string): Assignment {
     const candidates = [...directoriesAbove(path)]
       .flatMap((directory) => byDirectory.get(directory) ?? [])
       .filter((runner) => runner.accepts.test(path))
-      .map((runner) => ({ runner, collected: runner.collects?.(path) }));
+      .map((runner) => ({ runner, collected: collectedBy(runner, path) }));
     const willing = candidates.filter(({ collected }) => collected !== false);
     // The nearest runner has the first say; in one directory, one that is known to collect the file.
     const nearest = willing.filter(({ runner }) => runner.directory === willing[0]!.runner.directory);

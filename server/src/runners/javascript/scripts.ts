@@ -11,7 +11,7 @@ export interface Invocation {
 
 /** Flags of any of the runners whose value is the next word. */
 const TAKES_VALUE =
-  /^(c|config|r|require|import|loader|experimental-loader|root|rootDir|dir|project|env|environment|mode|file|extension|ignore|exclude|spec|u|ui|t|timeout|R|reporter|reporters|s|slow|g|grep|n|node-option|C|conditions|env-file|test-reporter|test-reporter-destination|test-concurrency|test-timeout|maxWorkers|pool|outputFile)$/;
+  /^(c|config|r|require|import|loader|experimental-loader|root|rootDir|dir|project|env|environment|mode|file|extension|ignore|exclude|spec|u|ui|t|timeout|R|reporter|reporters|s|slow|g|grep|n|node-option|C|conditions|env-file|test-reporter|test-reporter-destination|test-concurrency|test-timeout|retries|j|jobs|f|fgrep|O|reporter-options?|global|compilers|opts|package|watch-files|watch-ignore|maxWorkers|pool|outputFile)$/;
 /** Words that may stand before the program that a command runs. */
 const LAUNCHER = /^(\w+=.*|-.*|npx|pnpm|yarn|bunx?|exec|run|env|cross-env|dotenv|c8|nyc|node|tsx)$/;
 
