@@ -39,10 +39,10 @@ const separateLibraries = {
   },
 };
 
-/** Cached facts are valid only for the code and grammars that extracted them. */
+/** Cached facts and edges are valid only for the code and grammars that made them. */
 function extractorBuild() {
   const hash = createHash("sha256");
-  for (const folder of ["facts", "languages", "syntax"].map((name) => join(root, "server/src", name))) {
+  for (const folder of ["facts", "graph", "languages", "syntax"].map((name) => join(root, "server/src", name))) {
     const files = existsSync(folder) ? readdirSync(folder, { recursive: true }) : [];
     for (const file of files.filter((name) => name.endsWith(".ts")).sort())
       hash.update(readFileSync(join(folder, file)));

@@ -6,6 +6,8 @@ import type { ChangeSource } from "./repository/types";
 export interface EngineOptions {
   /** When false, nothing is executed: git is read with the embedded back end. Defaults to true. */
   trusted?: boolean;
+  /** The process ends after an analysis or two, so edges are kept on disk for the next one. */
+  shortLived?: boolean;
   /** Called while files are being parsed. */
   onProgress?: (done: number, total: number) => void;
   /** Called when a part that a Report named in `pending` is ready, so that another analysis would say more. */

@@ -6,7 +6,8 @@ import { refuseProblems } from "./errors";
 import { measureDiffusion } from "./history/diffusion";
 import { History } from "./history/history";
 import { analyse } from "./impact/analyse";
-import { type Context, Derived } from "./impact/context";
+import type { Context } from "./impact/context";
+import { Derived } from "./impact/derived";
 import { Indexer } from "./indexing/indexer";
 import { holds } from "./indexing/snapshot-difference";
 import { languageOf, LANGUAGES, unanalysedLanguageOf } from "./languages/registry";
@@ -49,7 +50,7 @@ export class Engine {
     this.store = new FactsStore(repository.gitDirectories.at(-1)!);
     this.history = new History(repository, options.onPendingReady);
     this.coverageReader = new CoverageReader(this.root);
-    this.indexer = new Indexer(this.store, options.onProgress);
+    this.indexer = new Indexer(this.store, options);
   }
 
   /** Finds the repository around `directory`; throws a UserError with the code "no-repository" when there is none. */
@@ -131,7 +132,7 @@ export class Engine {
   }
 
   private forgetGraph(): void {
-    this.indexer = new Indexer(this.store, this.options.onProgress);
+    this.indexer = new Indexer(this.store, this.options);
     this.derived = undefined;
   }
 
@@ -162,7 +163,9 @@ export class Engine {
     this.coverage = { value: coverage, inputs };
     // Coverage describes the files on disk, not a buffer or another commit.
     const isOnDisk = (path: string): boolean => snapshot.directory !== undefined && !snapshot.unsaved.has(path);
-    if (this.derived?.version !== graph.version) this.derived = new Derived(graph);
+    const delta = graph.takeDelta();
+    if (!this.derived || delta.isTotal) this.derived = new Derived(graph);
+    else this.derived.forget(delta);
     return {
       graph,
       derived: this.derived,

@@ -30,7 +30,10 @@ export async function withSession<T>(flags: CommonFlags, work: (session: Session
   const { Engine } = await import("../engine");
   const progress = new Progress();
   const directory = resolve(flags.repo ?? ".");
-  const engine = await Engine.open(directory, { onProgress: (done, total) => progress.update(done, total) });
+  const engine = await Engine.open(directory, {
+    shortLived: true,
+    onProgress: (done, total) => progress.update(done, total),
+  });
   try {
     const location = { directory, root: engine.root };
     const { ignore, depth, expectFingerprint, maxFiles, minDensity, minTestReachability } = flags;

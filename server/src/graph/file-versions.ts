@@ -1,5 +1,6 @@
 // Gives a file new facts, keeping the entities that survive, and says which names now mean something else.
 import { type Facts, Flag, Kind } from "../facts/facts";
+import { mix } from "../facts/hash";
 import { append, Entity, NO_ENTITIES, SourceFile } from "./model";
 import { pairDefinitions } from "./pairing";
 
@@ -16,6 +17,7 @@ function installEntities(file: SourceFile, facts: Facts): void {
   for (const definition of facts.definitions) {
     const entity = (pairs && previous[pairs[file.entities.length]!]) ?? new Entity(file, definition);
     entity.definition = definition;
+    entity.index = file.entities.length;
     entity.members = entity.before = undefined;
     entity.parent = file.entities[definition.parent];
     file.entities.push(entity);
@@ -62,14 +64,19 @@ function attachBase(file: SourceFile, facts: Facts | undefined): void {
   file.gone = [...gone];
 }
 
-/** What others can know of each entity that is not local. */
-function shapesOf(file: SourceFile): Map<Entity, string> {
-  const shapes = new Map<Entity, string>();
+/** What others can know of an entity. With the same `standing`, it differs at most in its types and parameters. */
+interface Shape {
+  standing: string;
+  types: number;
+}
+
+function shapesOf(file: SourceFile): Map<Entity, Shape> {
+  const shapes = new Map<Entity, Shape>();
   for (const entity of [...file.entities, ...file.gone]) {
-    const earlier = entity.kind === Kind.Alias ? entity.before?.definition.shapeHash : 0;
-    const { shapeHash, kind } = entity.definition;
-    const isSameAlias = earlier === undefined || earlier === shapeHash;
-    shapes.set(entity, `${kind},${shapeHash},${isSameAlias ? "" : earlier},${entity.parent?.definition.shapeHash}`);
+    const { shapeHash, kind, flags } = entity.definition;
+    const earlier = (kind === Kind.Alias ? entity.before?.definition.shapeHash : undefined) ?? shapeHash;
+    const standing = `${kind},${flags},${entity.parent?.kind === Kind.Extension ? entity.parent.definition.shapeHash : ""}`;
+    shapes.set(entity, { standing, types: mix(shapeHash, earlier) });
   }
   return shapes;
 }
@@ -84,19 +91,26 @@ export function namesOf(entity: Entity): string[] {
   return names;
 }
 
-/** Returns the entities that appeared, vanished or changed shape. */
-export function installFacts(file: SourceFile, facts: Facts, base: Facts | undefined): Entity[] {
-  const isNew = file.entities.length === 0;
-  const earlier = isNew ? undefined : shapesOf(file);
+export interface ChangedShapes {
+  /** Their types or parameters changed. */
+  reshaped: Entity[];
+  /** They came or went, or changed their kind or flags. */
+  replaced: Entity[];
+}
+
+export function installFacts(file: SourceFile, facts: Facts, base: Facts | undefined): ChangedShapes {
+  const earlier = file.entities.length === 0 ? undefined : shapesOf(file);
   installEntities(file, facts);
   attachBase(file, base);
   for (const entity of file.entities) addMember(entity);
   for (const entity of file.gone) addMember(entity);
-  if (!earlier) return [...file.entities, ...file.gone];
-  const changed: Entity[] = [];
+  if (!earlier) return { reshaped: [], replaced: file.entities.concat(file.gone) };
+  const changed: ChangedShapes = { reshaped: [], replaced: [] };
   for (const [entity, shape] of shapesOf(file)) {
-    if (earlier.get(entity) !== shape) changed.push(entity);
+    const old = earlier.get(entity);
+    if (old?.standing !== shape.standing) changed.replaced.push(entity);
+    else if (old.types !== shape.types) changed.reshaped.push(entity);
     earlier.delete(entity);
   }
-  return [...changed, ...earlier.keys()];
+  return { ...changed, replaced: [...changed.replaced, ...earlier.keys()] };
 }

@@ -3,9 +3,10 @@
 import { emptyFacts, type Facts, Flag, Kind } from "../facts/facts";
 import type { LanguageRules, ModuleLookup, ModuleTarget, Role } from "../facts/rules";
 import { compareText } from "../paths";
+import { Delta, EdgeStore } from "./edge-store";
 import { ANYWHERE, installFacts, namesOf } from "./file-versions";
-import { type Ancestry, Linker } from "./linker";
-import { append, type Edge, type Entity, NO_ENTITIES, Package, SourceFile } from "./model";
+import { Linker } from "./linker";
+import { append, type Entity, NO_ENTITIES, Package, SourceFile } from "./model";
 import { pointsElsewhere } from "./names";
 import { Resolver, type World } from "./resolver";
 
@@ -29,30 +30,33 @@ export interface FileUpdate {
 
 const ALSO_LOADS = "\0";
 
-const sameItems = <T>(a: readonly T[], b: readonly T[]): boolean =>
-  a.length === b.length && a.every((item, index) => item === b[index]);
 const isIndexed = (entity: Entity): boolean =>
   entity.parent?.has(Flag.Structural | Flag.ImplicitlyImplemented) ?? false;
+
+/** Whether its coming or going can alter the uses or the reach of an entity with another name. */
+const concernsOthers = ({ kind, parent, definition }: Entity): boolean =>
+  kind === Kind.Type ||
+  kind === Kind.Extension ||
+  parent?.kind !== Kind.Module ||
+  (definition.flags & (Flag.Test | Flag.TestCode)) !== 0;
 
 export class Graph implements World {
   /** Source files, deleted ones included, and the assets that they import. */
   readonly files = new Map<string, SourceFile>();
   /** Sorted by path; no assets. */
   sources: readonly SourceFile[] = [];
-  /** Goes up whenever anything but positions and the text of bodies changes. */
-  version = 0;
+  readonly edges = new EdgeStore();
   /** Files that were skipped or only partly parsed. */
   readonly unreadable = new Set<SourceFile>();
-  /** Edges whose target is unknown, by name. */
-  readonly openEdges = new Map<string, Edge[]>();
   /** The members of types that need not be declared as supertypes, by name. */
   readonly structuralMembers = new Map<string, Entity[]>();
 
   private readonly extensions = new Map<string, Entity[]>();
   private readonly packages = new Map<string, Package>();
   private readonly preludes = new Map<LanguageRules, SourceFile>();
-  private readonly ancestries = new Map<SourceFile, readonly Ancestry[]>();
   private readonly unlinked = new Set<SourceFile>();
+  /** Files whose edges were taken over, with no record of the names that they depend on. */
+  private adopted: readonly SourceFile[] = [];
   private needsRanking = false;
   private environment!: Environment;
 
@@ -78,8 +82,8 @@ export class Graph implements World {
     const anywhere = new Set<string>();
     const note = (file: SourceFile, entities: readonly Entity[]): void => {
       if (entities.length === 0) return;
-      this.version++;
       if (isFirst) return;
+      for (const entity of entities) this.edges.delta.entities.add(entity);
       const names = entities.flatMap(namesOf);
       for (const name of names) if (name.startsWith(ANYWHERE)) anywhere.add(name);
       for (const place of file.packageKey === undefined ? [file] : [file, this.packageAt(file, file.packageKey)]) {
@@ -99,8 +103,10 @@ export class Graph implements World {
       if (file && !file.rules) note(file, [file.module]);
       if (!file?.rules) this.files.set(path, (file = new SourceFile(path, rules)));
       this.index(file, false);
-      note(file, installFacts(file, facts ?? emptyFacts(), base));
+      const { reshaped, replaced } = installFacts(file, facts ?? emptyFacts(), base);
+      note(file, reshaped.concat(replaced));
       if (file.isDeleted !== !facts) note(file, [file.module]);
+      this.edges.delta.isTotal ||= file.isDeleted !== !facts || replaced.some(concernsOthers);
       file.isDeleted = !facts;
       this.index(file, true);
       if (facts?.notes.gaps ?? facts?.notes.skipped) this.unreadable.add(file);
@@ -113,6 +119,22 @@ export class Graph implements World {
     if (pathsChanged || hasMoved) this.rank();
     if (hasMoved && !isFirst) this.relocate(note);
     if (changes.size + anywhere.size > 0) this.invalidate(changes, anywhere);
+    if (hasMoved || changes.size + anywhere.size > 0) {
+      for (const file of this.adopted) this.unlinked.add(file);
+      this.adopted = [];
+    }
+  }
+
+  /** These files were given their edges, so they need no linking. */
+  adopt(files: readonly SourceFile[]): void {
+    for (const file of files) this.unlinked.delete(file);
+    this.adopted = files;
+  }
+
+  takeDelta(): Delta {
+    const { delta } = this.edges;
+    this.edges.delta = new Delta();
+    return delta;
   }
 
   /** Gives a file its role and package. */
@@ -135,7 +157,7 @@ export class Graph implements World {
     if (key !== undefined) this.packageAt(file, key).files.push(file);
     note(file, everything);
     this.unlinked.add(file);
-    this.needsRanking = true;
+    this.needsRanking = this.edges.delta.isTotal = true;
   }
 
   private rank(): void {
@@ -145,8 +167,7 @@ export class Graph implements World {
       if (file.base) file.base.rank = rank;
     }
     this.sources = sources;
-    this.needsRanking = true;
-    this.version++;
+    this.needsRanking = this.edges.delta.isTotal = true;
   }
 
   /** Paths or manifests changed, so any specifier may mean something else. */
@@ -213,71 +234,17 @@ export class Graph implements World {
       for (const extensions of this.extensions.values()) extensions.sort(inOrder);
       this.needsRanking = false;
     }
-    const replaced = new Map<SourceFile, Edge[]>();
     for (const file of this.unlinked) {
       const linker = new Linker(this, file);
       file.consulted = linker.resolver.consulted;
       file.consultedNames = [...linker.resolver.consultedNames];
       file.unresolvedImports = linker.unresolvedImports;
-      this.setAncestries(file, linker.ancestries);
-      if (
-        linker.edges.length === file.edges.length &&
-        linker.edges.every((edge, index) => edge.equals(file.edges[index]!))
-      ) {
-        for (const [index, edge] of linker.edges.entries()) file.edges[index]!.reference = edge.reference;
-      } else {
-        replaced.set(file, linker.edges);
-      }
+      this.edges.setAncestries(file, linker.ancestries);
+      this.edges.setEdges(file, linker.edges);
       yield;
     }
     this.unlinked.clear();
-    if (replaced.size > 0) this.replaceEdges(replaced);
-  }
-
-  private replaceEdges(replaced: ReadonlyMap<SourceFile, Edge[]>): void {
-    this.version++;
-    const stale = new Set([...replaced.keys()].flatMap((file) => file.edges.map((edge) => edge.to ?? edge.name)));
-    const stays = (edge: Edge): boolean => !replaced.has(edge.file);
-    for (const target of stale) {
-      if (typeof target !== "string") {
-        target.incoming = target.incoming.filter(stays);
-        continue;
-      }
-      const left = this.openEdges.get(target)!.filter(stays);
-      if (left.length > 0) this.openEdges.set(target, left);
-      else this.openEdges.delete(target);
-    }
-    for (const [file, edges] of replaced) {
-      file.edges = edges;
-      for (const edge of edges) {
-        if (edge.to) edge.to.incoming.push(edge);
-        else append(this.openEdges, edge.name, edge);
-      }
-    }
-  }
-
-  private setAncestries(file: SourceFile, ancestries: readonly Ancestry[]): void {
-    const earlier = this.ancestries.get(file) ?? [];
-    const isSame = (a: Ancestry, b: Ancestry): boolean =>
-      a.entity === b.entity &&
-      a.hasForeignSupertype === b.hasForeignSupertype &&
-      sameItems(a.supertypes, b.supertypes) &&
-      sameItems(a.extended, b.extended);
-    if (earlier.length === ancestries.length && earlier.every((each, index) => isSame(each, ancestries[index]!)))
-      return;
-    this.version++;
-    for (const { entity, supertypes, extended } of earlier) {
-      for (const type of supertypes) type.subtypes = type.subtypes.filter((other) => other !== entity);
-      for (const type of extended) type.extensions = type.extensions.filter((other) => other !== entity);
-      Object.assign(entity, { supertypes: NO_ENTITIES, extended: NO_ENTITIES, hasForeignSupertype: false });
-    }
-    for (const { entity, ...ancestry } of ancestries) {
-      for (const type of ancestry.supertypes) type.subtypes = [...type.subtypes, entity];
-      for (const type of ancestry.extended) type.extensions = [...type.extensions, entity];
-      Object.assign(entity, ancestry);
-    }
-    if (ancestries.length > 0) this.ancestries.set(file, ancestries);
-    else this.ancestries.delete(file);
+    this.edges.sweep();
   }
 
   /** Whether an edited import or export now means something else. */

@@ -5,6 +5,8 @@ import type { LanguageRules, ModuleTarget, Role } from "../facts/rules";
 export const NO_ENTITIES: readonly Entity[] = [];
 
 export class Entity {
+  /** Of its definition, in its file's facts. */
+  index = 0;
   parent: Entity | undefined = undefined;
   members: Map<string, Entity[]> | undefined = undefined;
   incoming: Edge[] = [];

@@ -1,15 +1,20 @@
 // Who uses an entity: its own edges, calls that dispatch to it, and calls that only match it by name.
 import { Flag, Kind } from "../facts/facts";
 import type { EdgeKind } from "../report/report";
+import type { Delta } from "./edge-store";
 import type { Graph } from "./graph";
 import { GLOBAL_PREFIX } from "./linker";
-import { type Edge, EdgeUse, type Entity, NO_ENTITIES } from "./model";
+import { append, type Edge, EdgeUse, type Entity, NO_ENTITIES } from "./model";
 import { misfit, sameParameters } from "./parameters";
 
 export interface Usage {
   edge: Edge;
   kind: EdgeKind;
 }
+
+const RANKS = { exact: 0, dispatch: 1, possible: 2 };
+const hasNamesakes = ({ parent }: Entity): boolean =>
+  parent !== undefined && (parent.kind !== Kind.Module || parent.has(Flag.Global));
 
 const NEVER_OVERRIDDEN = Flag.Static | Flag.Private | Flag.Constructor | Flag.Sealed;
 
@@ -37,16 +42,32 @@ export function counterpartsIn(type: Entity, method: Entity): Entity[] {
   return method.file.rules?.overloads ? named.filter((other) => sameParameters(other, method)) : named;
 }
 
-/** Holds for one version of the graph. */
+/** Remembers its answers until told what changed. */
 export class Uses {
   private readonly known = new Map<Entity, readonly Usage[]>();
+  /** Those known entities that edges to something else of their name can concern. */
+  private readonly namesakes = new Map<string, Entity[]>();
 
   constructor(private readonly graph: Graph) {}
+
+  /** Returns the entities whose uses may now differ. */
+  forget({ entities, names }: Delta): Set<Entity> {
+    const stale = new Set(entities);
+    for (const name of [...names, ...[...entities].filter(hasNamesakes).map((entity) => entity.name)]) {
+      const plain = name.replace(GLOBAL_PREFIX, "");
+      for (const entity of this.namesakes.get(plain) ?? NO_ENTITIES) stale.add(entity);
+      this.namesakes.delete(plain);
+    }
+    for (const entity of stale) this.known.delete(entity);
+    return stale;
+  }
 
   /** In the order of files and of references in them. */
   of(entity: Entity): readonly Usage[] {
     let usages = this.known.get(entity);
-    if (!usages) this.known.set(entity, (usages = this.collect(entity)));
+    if (usages) return usages;
+    this.known.set(entity, (usages = this.collect(entity)));
+    if (hasNamesakes(entity)) append(this.namesakes, entity.name, entity);
     return usages;
   }
 
@@ -57,12 +78,11 @@ export class Uses {
     });
     const own = entity.incoming.map((edge) => certainty(edge, "exact"));
     const others = [...this.dispatched(entity).map(({ edge, kind }) => certainty(edge, kind)), ...this.byName(entity)];
-    const rank = { exact: 0, dispatch: 1, possible: 2 };
     const all = [...own, ...others].sort(
       (a, b) =>
         a.edge.file.rank - b.edge.file.rank ||
         a.edge.reference - b.edge.reference ||
-        rank[a.kind] - rank[b.kind] ||
+        RANKS[a.kind] - RANKS[b.kind] ||
         a.edge.use - b.edge.use,
     );
     return all.filter(({ edge }, index) => {
@@ -118,7 +138,7 @@ export class Uses {
     if (!isMember && !entity.parent.has(Flag.Global)) return [];
     const { file } = entity;
     const fits = new Map([[-1, true]]);
-    return (this.graph.openEdges.get(isMember ? entity.name : GLOBAL_PREFIX + entity.name) ?? []).flatMap(
+    return (this.graph.edges.open.get(isMember ? entity.name : GLOBAL_PREFIX + entity.name) ?? []).flatMap(
       (edge): Usage[] => {
         if (
           edge.file.rules?.family !== file.rules?.family ||

@@ -2,7 +2,8 @@
 import { Flag, Kind } from "../facts/facts";
 import { EdgeUse, type Entity } from "../graph/model";
 import type { Usage } from "../graph/uses";
-import { type Derived, isCall } from "./context";
+import { isCall } from "./context";
+import type { Derived } from "./derived";
 
 export interface Reached {
   entity: Entity;
@@ -29,7 +30,12 @@ export interface CallerWalk {
 const MAX_ORIGINS = 50;
 
 export function walkCallers(derived: Derived, starts: readonly Entity[], depth = Infinity): CallerWalk {
-  return derived.remember("walk", `${depth} ${derived.keyOf(starts)}`, () => walk(derived, starts, depth));
+  return derived.remember(
+    "walk",
+    `${depth} ${derived.keyOf(starts)}`,
+    () => walk(derived, starts, depth),
+    (stale, { reached }) => ![...stale].some((entity) => reached.has(entity)),
+  );
 }
 
 function walk({ uses }: Derived, starts: readonly Entity[], depth: number): CallerWalk {

@@ -3,57 +3,13 @@ import type { Configuration } from "../configuration/types";
 import type { Coverage } from "../coverage/coverage";
 import { Flag, Kind } from "../facts/facts";
 import type { Graph } from "../graph/graph";
-import { displayName, type Edge, EdgeUse, type Entity, NO_REFERENCE, type SourceFile } from "../graph/model";
-import { type Usage, Uses } from "../graph/uses";
+import { displayName, type Edge, EdgeUse, type Entity, NO_REFERENCE } from "../graph/model";
+import type { Usage } from "../graph/uses";
 import type { ProjectGraph } from "../projects/projects";
 import type { Span } from "../report/findings";
 import { type Caller, type Place, TOP_LEVEL } from "../report/report";
 import type { Runners } from "../runners/runners";
-import { TestReach } from "./test-reach";
-
-const REMEMBERED_ANSWERS = 16;
-
-/** What is worked out from one version of the graph. It holds no positions, so it survives most keystrokes. */
-export class Derived {
-  readonly version: number;
-  readonly uses: Uses;
-  readonly reach: TestReach;
-  private readonly tables = new Map<string, Map<unknown, unknown>>();
-  private readonly ids = new Map<object, number>();
-
-  constructor(readonly graph: Graph) {
-    this.version = graph.version;
-    this.uses = new Uses(graph);
-    this.reach = new TestReach(graph, this.uses);
-  }
-
-  /** `topic` names one question, always with the same type of answer. */
-  remember<T>(topic: string, key: unknown, compute: () => T): T {
-    let table = this.tables.get(topic);
-    if (!table) this.tables.set(topic, (table = new Map()));
-    if (table.has(key)) return table.get(key) as T;
-    // Text keys describe a change, of which there is no end.
-    if (typeof key === "string" && table.size >= REMEMBERED_ANSWERS) table.delete(table.keys().next().value);
-    const answer = compute();
-    table.set(key, answer);
-    return answer;
-  }
-
-  keyOf(items: readonly object[]): string {
-    return items.map((item) => this.ids.get(item) ?? this.ids.set(item, this.ids.size).get(item)).join();
-  }
-
-  /** The files that import this one or use something in it. */
-  dependentsOf(file: SourceFile): readonly SourceFile[] {
-    return this.remember("dependents", file, () => {
-      const dependents = new Set<SourceFile>();
-      for (const entity of [...file.entities, ...file.gone])
-        for (const edge of entity.incoming) dependents.add(edge.file);
-      dependents.delete(file);
-      return [...dependents].sort((a, b) => a.rank - b.rank);
-    });
-  }
-}
+import type { Derived } from "./derived";
 
 export interface Context {
   readonly graph: Graph;
@@ -121,7 +77,7 @@ export function isTested(context: Context, entity: Entity): boolean {
 
 function flakyTests({ derived, configuration }: Context): bigint {
   const { reach } = derived;
-  return derived.remember("flaky", configuration, () =>
+  return derived.rememberForGood("flaky", configuration, () =>
     reach.testFiles.filter(({ path }) => configuration.flaky(path)).reduce((all, file) => all | reach.setOf(file), 0n),
   );
 }

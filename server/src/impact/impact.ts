@@ -23,7 +23,7 @@ export interface Impact {
 }
 
 /** Callers beyond distance 1 that a Report lists. The walk itself, and so the tests and the radius, is never cut. */
-export const MAX_DISTANT_CALLERS = 1000;
+export const MAX_DISTANT_CALLERS = 500;
 
 const KINDS: Partial<Record<Kind, ChangedDefinition["kind"]>> = {
   [Kind.Function]: "function",
@@ -112,7 +112,7 @@ function hasNewDanglingImport({ unresolvedImports, facts, entities }: SourceFile
 
 /** Beyond distance 1, only sure calls from source are listed. */
 function listedCalls({ derived }: Context, walk: CallerWalk): { listed: ReachedUse[]; omitted: number } {
-  return derived.remember("listed calls", derived.keyOf([walk]), () => {
+  return derived.rememberForGood("listed calls", derived.keyOf([walk]), () => {
     const seen = new Map<SourceFile, Set<number>>();
     const isFirst = ({ edge }: ReachedUse): boolean => {
       const references = seen.get(edge.file) ?? new Set<number>();

@@ -3,7 +3,8 @@ import { Flag, Kind } from "../facts/facts";
 import { append, EdgeUse, NO_REFERENCE, type SourceFile } from "../graph/model";
 import { directoryOf, fileNameOf } from "../paths";
 import type { Protection } from "../report/report";
-import { type Context, type Derived, hitsOf } from "./context";
+import { type Context, hitsOf } from "./context";
+import type { Derived } from "./derived";
 
 export interface FileProtection {
   degree: Protection;
@@ -40,7 +41,7 @@ function testsByStem(derived: Derived): ReadonlyMap<string, SourceFile[]> {
 
 /** The test at the place of a source file is that file's, and names no other. */
 function hasOwnSubject(derived: Derived, test: SourceFile, stem: string): boolean {
-  const places = derived.remember("source places", undefined, () => {
+  const places = derived.rememberForGood("source places", undefined, () => {
     const sources = derived.graph.sources.filter(({ role }) => role === "source");
     return new Set(sources.map(({ path }) => `${placeOf(path)}/${stemOf(path)}`));
   });

@@ -6,7 +6,8 @@ import { closureOf } from "../graph/uses";
 import { compareText } from "../paths";
 import type { Dependent, Structural } from "../report/report";
 import type { CallerWalk, ReachedUse } from "./caller-walk";
-import { type Context, type Derived, nameOf } from "./context";
+import { type Context, nameOf } from "./context";
+import type { Derived } from "./derived";
 import { isEntryPoint, protectionOf, usersOf } from "./protection";
 
 const PROTECTION_ORDER = ["none", "users", "named", "direct"];
@@ -18,7 +19,7 @@ const sortedNames = (names: Iterable<string>): string[] => [...new Set(names)].s
 export const isSilenced = (edge: Edge): boolean => edge.file.facts.notes.silenced?.includes(edge.line) ?? false;
 
 export function sourceFileCount(derived: Derived): number {
-  return derived.remember("source count", undefined, () => derived.graph.sources.filter(isSource).length);
+  return derived.rememberForGood("source count", undefined, () => derived.graph.sources.filter(isSource).length);
 }
 
 interface Exposure {

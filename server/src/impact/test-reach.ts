@@ -1,9 +1,9 @@
 // Which test files reach an entity. Sets of tests are bits; only the part of the graph that leads to what is asked
-// about is solved, and stays solved for one version of the graph.
-import { Flag } from "../facts/facts";
+// about is solved, and stays solved until something that leads to it changes.
+import { Flag, Kind } from "../facts/facts";
 import type { Graph } from "../graph/graph";
 import type { Edge, Entity, SourceFile } from "../graph/model";
-import type { Uses } from "../graph/uses";
+import { closureOf, containersOf, directSupertypes, type Uses } from "../graph/uses";
 import { type Input, inputsOf } from "./reach-inputs";
 
 export type TestSet = bigint;
@@ -12,8 +12,7 @@ interface Node {
   entity: Entity;
   inputs: Input[];
   tests: TestSet;
-  /** The nodes being solved that read this one. */
-  readers: Node[] | undefined;
+  readers: Set<Node> | undefined;
   isQueued: boolean;
 }
 
@@ -74,12 +73,37 @@ export class TestReach {
     return (this.nodes.get(entity) ?? this.solve(entity)).tests;
   }
 
+  isSolved(entity: Entity): boolean {
+    return this.nodes.has(entity);
+  }
+
+  /** Forgets the entities whose uses changed, and all that they lead to. */
+  forget(stale: ReadonlySet<Entity>): void {
+    // Where a type is made decides how its members, and those that it inherits, are reached.
+    const holders = closureOf(
+      [...stale].filter((entity) => entity.kind !== Kind.Module),
+      directSupertypes,
+    );
+    const members = [...holders]
+      .flatMap(containersOf)
+      .flatMap((holder) => [...(holder.members?.values() ?? [])].flat());
+    const first = [...stale, ...members].flatMap((entity) => this.nodes.get(entity) ?? []);
+    const dropped = closureOf(first, (node) => node.readers ?? []);
+    for (const { entity } of dropped) this.nodes.delete(entity);
+    for (const node of dropped) {
+      for (const { from, gate } of node.inputs) {
+        this.nodes.get(from)?.readers?.delete(node);
+        if (gate) this.nodes.get(gate)?.readers?.delete(node);
+      }
+    }
+  }
+
   private solve(start: Entity): Node {
     const order: Node[] = [];
     const stack: { node: Node; sources: Entity[] }[] = [];
     const open = (entity: Entity): Node => {
       const inputs = inputsOf(entity, this.uses);
-      const node: Node = { entity, inputs, tests: this.ownTests(entity), readers: [], isQueued: true };
+      const node: Node = { entity, inputs, tests: this.ownTests(entity), readers: undefined, isQueued: true };
       const sources: Entity[] = [];
       for (const { from, gate } of inputs) {
         sources.push(from);
@@ -96,8 +120,7 @@ export class TestReach {
         order.push(stack.pop()!.node);
         continue;
       }
-      const { readers } = this.nodes.get(source) ?? open(source);
-      if (readers && readers.at(-1) !== top.node) readers.push(top.node);
+      ((this.nodes.get(source) ?? open(source)).readers ??= new Set()).add(top.node);
     }
     // Sources come before their readers, so only cycles need another round.
     for (let isSettled = false; !isSettled;) {
@@ -110,10 +133,9 @@ export class TestReach {
         if (tests === node.tests) continue;
         node.tests = tests;
         isSettled = false;
-        for (const reader of node.readers!) reader.isQueued = true;
+        if (node.readers) for (const reader of node.readers) reader.isQueued = true;
       }
     }
-    for (const node of order) node.readers = undefined;
     return root;
   }
 

@@ -4,7 +4,8 @@ import { EdgeUse, type Entity, type SourceFile } from "../graph/model";
 import { closureOf } from "../graph/uses";
 import { compareText } from "../paths";
 import type { Place, SelectedTest, Tests } from "../report/report";
-import { type Context, type Derived, hitsOf, placeOf } from "./context";
+import { type Context, hitsOf, placeOf } from "./context";
+import type { Derived } from "./derived";
 import type { Proof } from "./test-reach";
 
 export interface Selection {
@@ -53,7 +54,9 @@ export function selectTests(context: Context, { targets, doubtful, changedTests,
 
   for (const [test, place] of changedTests) select(test, { tier: "likely", basis: "changed", proof: [place] });
   for (const starts of [targets, doubtful]) {
-    for (const [test, proof] of derived.remember("proofs", derived.keyOf(starts), () => reach.proofs(starts))) {
+    const isSolved = (): boolean => starts.every((entity) => reach.isSolved(entity));
+    const proofs = derived.remember("proofs", derived.keyOf(starts), () => reach.proofs(starts), isSolved);
+    for (const [test, proof] of proofs) {
       const isLoaded =
         proof.steps.some(({ edge }) => edge?.use === EdgeUse.Load) ||
         proof.steps.at(-1)!.entity.file.rules === undefined;
@@ -71,7 +74,7 @@ export function selectTests(context: Context, { targets, doubtful, changedTests,
 
   const files = [...selected.values()].sort((a, b) => compareText(a.tier, b.tier) || compareText(a.file, b.file));
   const paths = files.map(({ file }) => file);
-  const { commands, withoutRunner } = derived.remember(
+  const { commands, withoutRunner } = derived.rememberForGood(
     "commands",
     `${derived.keyOf([context.runners])}\0${paths.join("\0")}`,
     () => context.runners.commandsFor(paths),

@@ -4,7 +4,8 @@ import { NO_REFERENCE, type SourceFile } from "../graph/model";
 import { closureOf } from "../graph/uses";
 import { compareText } from "../paths";
 import type { Trust, Uncertainty } from "../report/report";
-import type { Context, Derived } from "./context";
+import type { Context } from "./context";
+import type { Derived } from "./derived";
 import { sourceFileCount } from "./structural";
 
 export const DEFAULT_MAX_FILES = 2000;
@@ -88,9 +89,9 @@ export class Doubts {
 
   /** A graph that is too sparse, or too disconnected from the tests, cannot be believed. */
   judgeGraph({ minDensity, minTestReachability }: AnalysisRequest): void {
-    const { derived } = this.context;
+    const { derived, graph } = this.context;
     const sources = sourceFileCount(derived);
-    const density = derived.remember("density", undefined, () => edgesPerFile(derived));
+    const density = graph.edges.resolvedCount / Math.max(graph.sources.length, 1);
     if (density < (minDensity ?? (sources >= JUDGED_SOURCE_FILES ? DEFAULT_MIN_DENSITY : 0))) {
       const message = `Only ${density.toFixed(2)} uses were resolved for each file, too few to narrow by. Run every test, or lower --min-density.`;
       this.widenToEverything({ kind: "sparse-graph", message });
@@ -130,19 +131,13 @@ const UNKNOWN_COVERAGE = new Set([
   "merge-conflict",
 ]);
 
-/** Not remembered, since a gap comes and goes without changing the graph's version. */
-export function unreadableFiles({ graph }: Derived): SourceFile[] {
+/** Not remembered, since a gap comes and goes without changing the graph. */
+function unreadableFiles({ graph }: Derived): SourceFile[] {
   return [...graph.unreadable].sort((a, b) => a.rank - b.rank);
 }
 
 const usesOtherCode = (test: SourceFile): boolean =>
   test.edges.some(({ to, reference }) => to && reference !== NO_REFERENCE && !to.isTestCode);
-
-function edgesPerFile({ graph }: Derived): number {
-  let count = 0;
-  for (const file of graph.sources) for (const entity of file.entities) count += entity.incoming.length;
-  return count / Math.max(graph.sources.length, 1);
-}
 
 function reachableShare(derived: Derived): number {
   const reachable = closureOf(derived.reach.testFiles, (file) =>

@@ -1,5 +1,6 @@
 // Keeps the graph in step with a change: the files as they are now, and the base versions of those that changed.
 import { setImmediate as nextTurn } from "node:timers/promises";
+import type { EngineOptions } from "../analysis";
 import type { Version } from "../change/last-good";
 import type { Configuration } from "../configuration/types";
 import type { Facts } from "../facts/facts";
@@ -12,6 +13,7 @@ import { textOf } from "../repository/text";
 import type { Comparison, Content, Snapshot } from "../repository/types";
 import type { Runners } from "../runners/runners";
 import { type FactsStore, idOfText, keyOf, type Wanted } from "../syntax/facts-store";
+import { LinksCache } from "./links-cache";
 import { Manifests } from "./manifests";
 import { roleOf } from "./roles";
 import { differenceBetween, holds } from "./snapshot-difference";
@@ -52,7 +54,7 @@ export class Indexer {
 
   constructor(
     private readonly store: FactsStore,
-    private readonly onProgress?: (done: number, total: number) => void,
+    private readonly options: EngineOptions,
   ) {}
 
   /** Enough for reading manifests. */
@@ -101,14 +103,26 @@ export class Indexer {
       deleted,
     );
     this.stale.clear();
+    const keepsLinks = this.options.shortLived && this.graph.files.size === 0;
     this.graph.update(updates, environment);
-    let sliceEnd = performance.now() + SLICE_MILLISECONDS;
+    const links = keepsLinks
+      ? new LinksCache(this.store.cache, this.graph, snapshot, this.manifests.pathsRead())
+      : undefined;
+    links?.restore();
+    const linkedFiles = await this.link();
+    links?.save(linkedFiles);
+    this.store.cache.save(() => [...snapshot.stored].map(([path, id]) => keyOf({ id, extension: extensionOf(path) })));
+  }
+
+  private async link(): Promise<number> {
+    let [count, sliceEnd] = [0, performance.now() + SLICE_MILLISECONDS];
     for (const _ of this.graph.link()) {
+      count++;
       if (performance.now() < sliceEnd) continue;
       await nextTurn();
       sliceEnd = performance.now() + SLICE_MILLISECONDS;
     }
-    this.store.cache.save(() => [...snapshot.stored].map(([path, id]) => keyOf({ id, extension: extensionOf(path) })));
+    return count;
   }
 
   private async updatesFor(
@@ -137,7 +151,7 @@ export class Indexer {
       const fetched = await snapshot.read(batch.filter(({ content }) => !content).map(({ path }) => path));
       return batch.map(({ content }) => content ?? fetched.shift()!);
     };
-    const facts = (await this.store.factsOf(wanted, read, this.onProgress)).values();
+    const facts = (await this.store.factsOf(wanted, read, this.options.onProgress)).values();
     for (const language of preludes) this.graph.setPrelude(language, facts.next().value!);
     for (const path of bases) this.baseFacts.set(path, facts.next().value!);
     const current = new Map(present.map((path) => [path, facts.next().value!]));

@@ -16,7 +16,7 @@ export interface Difference {
 }
 
 class Reading<T> {
-  private last: { value: T; read: ReadonlySet<string>; inputs: readonly unknown[] } | undefined;
+  last: { value: T; read: ReadonlySet<string>; inputs: readonly unknown[] } | undefined;
 
   invalidate({ paths, moved }: Difference): void {
     if (moved || [...paths].some((path) => this.last?.read.has(path))) this.last = undefined;
@@ -45,14 +45,16 @@ export class Manifests {
   private readonly runnersReading = new Reading<Runners>();
   private readonly lookupReadings = new Map<string, Reading<ModuleLookup[]>>();
 
+  private get readings(): Reading<unknown>[] {
+    return [this.configurationReading, this.projectsReading, this.runnersReading, ...this.lookupReadings.values()];
+  }
+
   invalidate(difference: Difference): void {
-    const readings = [
-      this.configurationReading,
-      this.projectsReading,
-      this.runnersReading,
-      ...this.lookupReadings.values(),
-    ];
-    for (const reading of readings) reading.invalidate(difference);
+    for (const reading of this.readings) reading.invalidate(difference);
+  }
+
+  pathsRead(): Set<string> {
+    return new Set(this.readings.flatMap(({ last }) => [...(last?.read ?? [])]));
   }
 
   configuration(snapshot: Snapshot): Promise<Configuration> {

@@ -95,18 +95,27 @@ export class FactsCache {
     const replaced = this.segments.size >= MAX_SEGMENTS ? [...this.segments] : [];
     if (replaced.length > 0) this.trim(new Set(inUse()));
     const name = `${Date.now()}-${randomUUID()}`;
-    const temporary = join(this.directory, `${name}.tmp`);
-    attempt(() => {
-      mkdirSync(this.directory, { recursive: true });
-      writeFileSync(temporary, segmentOf(replaced.length > 0 ? this.entries : this.unwritten));
-      renameSync(temporary, join(this.directory, name + SEGMENT));
-    });
-    attempt(() => rmSync(temporary, { force: true }));
+    this.writeSlot(name + SEGMENT, replaced.length > 0 ? this.entries : this.unwritten);
     for (const old of replaced) attempt(() => rmSync(join(this.directory, old), { force: true }));
     if (replaced.length > 0) this.segments.clear();
     this.segments.add(name + SEGMENT);
     this.unwritten.clear();
     if (isFirst || replaced.length > 0) attempt(() => this.evictOthers());
+  }
+
+  /** A named file beside the segments, in their format. Empty when it is missing or damaged. */
+  readSlot(name: string): Map<string, Uint8Array> {
+    return new Map(attempt(() => entriesOf(readFileSync(join(this.directory, name)))));
+  }
+
+  writeSlot(name: string, entries: ReadonlyMap<string, Uint8Array>): void {
+    const temporary = join(this.directory, `${randomUUID()}.tmp`);
+    attempt(() => {
+      mkdirSync(this.directory, { recursive: true });
+      writeFileSync(temporary, segmentOf(entries));
+      renameSync(temporary, join(this.directory, name));
+    });
+    attempt(() => rmSync(temporary, { force: true }));
   }
 
   private trim(inUse: ReadonlySet<string>): void {

@@ -7,21 +7,33 @@ import { finishCommonJs } from "./commonjs";
 import { readComponent } from "./components";
 import { declarations } from "./declarations";
 import { EXPORT_ONLY } from "./imports";
-import { maskRejectedSyntax } from "./masks";
+import { maskedVersions } from "./masks";
 import { statements } from "./statements";
 import { TOKEN_RULES } from "./tokens";
 import { Walk } from "./walk";
 
+/** Mending one error can uncover the next. */
+const MASKING_ROUNDS = 3;
+
 async function parse(text: string, grammar: string): Promise<SyntaxTree> {
-  const parser = await parserFor(grammar);
-  const tree = parser(text);
-  if (tree.errors.length === 0) return tree;
-  // JavaScript that does not parse may carry Flow's annotations, most of which read as TypeScript's.
-  const retry = grammar === "javascript" ? await parserFor("tsx") : parser;
-  const masked = maskRejectedSyntax(text, grammar !== "typescript");
-  if (masked === text && retry === parser) return tree;
-  const second = retry(masked, text);
-  return second.errors.length < tree.errors.length ? second : tree;
+  let parser = await parserFor(grammar);
+  let [best, masked] = [parser(text), text];
+  const cost = ({ errors }: SyntaxTree): number => errors.reduce((sum, { start, end }) => sum + end - start + 1, 0);
+  if (best.errors.length > 0 && grammar === "javascript") {
+    // JavaScript that does not parse may carry Flow's annotations, most of which read as TypeScript's.
+    const typed = await parserFor("tsx");
+    const tree = typed(text);
+    if (cost(tree) < cost(best)) [best, parser] = [tree, typed];
+  }
+  for (let round = 0, isBetter = true; isBetter && round < MASKING_ROUNDS; round++) {
+    isBetter = false;
+    for (const candidate of maskedVersions(() => [masked, best.errors])) {
+      const tree = parser(candidate, text);
+      if (cost(tree) < cost(best) || tree.errors.length < best.errors.length)
+        [best, masked, isBetter] = [tree, candidate, true];
+    }
+  }
+  return best;
 }
 
 export async function extract(text: string, extension: string): Promise<Facts> {

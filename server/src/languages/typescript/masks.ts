@@ -1,9 +1,13 @@
 // Valid syntax that the grammar rejects, and text of the same length that it accepts in its place.
+import type { Range } from "../../syntax/facts-builder";
 
 const blank = (text: string): string => text.replaceAll(/[^\r\n]/g, " ");
 const placeholder = (text: string): string => text.replaceAll(/[^\r\n]/g, "_").replaceAll(/(?<=[\r\n])_+/g, blank);
 
-const MASKS: [RegExp, (match: string, ...groups: string[]) => string][] = [
+/** A bare `&` in JSX text or in an attribute's string. */
+const JSX_AMPERSAND = /(?<!&)&(?![&=])/g;
+
+const MASKS: [RegExp, (match: string) => string][] = [
   // Variance: `<in out T>`.
   [/(?<=[<,]\s*(?:const\s+)?)(?:in\s+out|in|out)(?=\s+[A-Za-z_$][\w$]*\s*(?:[,>=]|extends\b))/g, blank],
   [/(?<=\bexport\s+)type(?=\s*\*)/g, blank],
@@ -14,17 +18,27 @@ const MASKS: [RegExp, (match: string, ...groups: string[]) => string][] = [
   [/\bimport\(\s*["'][^"'\n]*["']\s*\)(?=(?:\.[\w$]+)+\s*[<[])/g, placeholder],
   // A generic call signature after a member that ends with no semicolon.
   [
-    /(?<=[\w$>\])}"'][ \t]*(?:\/\/.*)?\r?\n(?:\s*(?:\/\*(?:[^*]|\*(?!\/))*\*\/|\/\/.*\n))*[ \t]*)[ \t](?=<(?:\s|const\s|[A-Z_]\w*(?:[,>]\s*[(\w]|\s+extends\s|\s*=)))/g,
+    /(?<=(?:[\w$\])}"']|[^=]>)[ \t]*(?:\/\/.*)?\r?\n(?:\s*(?:\/\*(?:[^*]|\*(?!\/))*\*\/|\/\/.*\n))*[ \t]*)[ \t](?=<(?:\s|const\s|[A-Z_]\w*(?:[,>]\s*[(\w]|\s+extends\s|\s*=)))/g,
     () => ";",
   ],
   [/(?<=\bfor\s*(?:await\s*)?\(\s*)(?:await\s+)?using(?=\s+\w+\s+of\b)/g, (match) => "const".padEnd(match.length)],
   [/(?<=\bstatic\s+)accessor(?=\s+[\w#])/g, blank],
+  // Type arguments on a tagged template.
+  [/(?<=[\w$])<[^`()\n]*>(?=`)/g, blank],
+  // Keywords as names.
+  [/(?<=\n[ \t]+(?:readonly )?)(?:in|instanceof)(?=\??:)|(?<=\b(?:let|var) )(?:as|satisfies|of)\b/g, placeholder],
+  [JSX_AMPERSAND, () => "+"],
 ];
 
-/** A bare `&` in JSX text or in an attribute's string. */
-const JSX_AMPERSAND = /(?<=="[^"\n]*|>[^<>{}=;]*)(?<!&)&(?![&=]|#?\w+;)(?=[^"\n]*"|[^<>{}=;]*[<{])/g;
-
-export function maskRejectedSyntax(text: string, hasJsx: boolean): string {
-  const masked = MASKS.reduce((current, [pattern, replace]) => current.replaceAll(pattern, replace), text);
-  return hasJsx ? masked.replaceAll(JSX_AMPERSAND, "+") : masked;
+/** The text with one kind of syntax masked, for each kind that occurs in it. A mask may match valid code too. */
+export function* maskedVersions(current: () => [text: string, errors: readonly Range[]]): Generator<string> {
+  for (const [pattern, replace] of MASKS) {
+    const [text, errors] = current();
+    if (errors.length === 0) return;
+    const isAtError = (at: number): boolean => errors.some(({ start, end }) => start - 1 <= at && at <= end + 1);
+    const masked = text.replaceAll(pattern, (match, at: number) =>
+      pattern !== JSX_AMPERSAND || isAtError(at) ? replace(match) : match,
+    );
+    if (masked !== text) yield masked;
+  }
 }

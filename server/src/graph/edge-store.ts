@@ -1,0 +1,101 @@
+// Holds the edges and the type hierarchy, and notes what each replacement touched.
+import type { Ancestry } from "./linker";
+import { append, type Edge, type Entity, NO_ENTITIES, type SourceFile } from "./model";
+
+/** What changed in the graph, beyond positions and the text of bodies, since someone last asked. */
+export class Delta {
+  /** Files, roles or the hierarchy changed, so nothing that was worked out still holds. */
+  isTotal = false;
+  /** Entities that changed or whose incoming edges did. */
+  readonly entities = new Set<Entity>();
+  /** The names on edges with no target that came or went. */
+  readonly names = new Set<string>();
+}
+
+const sameItems = <T>(a: readonly T[], b: readonly T[]): boolean =>
+  a.length === b.length && a.every((item, index) => item === b[index]);
+
+const sameAncestry = (a: Ancestry, b: Ancestry): boolean =>
+  a.entity === b.entity &&
+  a.hasForeignSupertype === b.hasForeignSupertype &&
+  sameItems(a.supertypes, b.supertypes) &&
+  sameItems(a.extended, b.extended);
+
+export class EdgeStore {
+  /** Edges whose target is unknown, by name. */
+  readonly open = new Map<string, Edge[]>();
+  readonly ancestries = new Map<SourceFile, readonly Ancestry[]>();
+  resolvedCount = 0;
+  delta = new Delta();
+  private readonly removed = new Set<Edge>();
+
+  /** The edges before and after the edit keep their identity. Call `sweep` after the last file. */
+  setEdges(file: SourceFile, edges: Edge[]): void {
+    const old = file.edges;
+    let [start, oldEnd, end] = [0, old.length, edges.length];
+    const keeps = (oldIndex: number, index: number): boolean => {
+      const kept = old[oldIndex]!;
+      if (!kept.equals(edges[index]!)) return false;
+      kept.reference = edges[index]!.reference;
+      edges[index] = kept;
+      return true;
+    };
+    while (start < oldEnd && start < end && keeps(start, start)) start++;
+    while (start < oldEnd && start < end && keeps(oldEnd - 1, end - 1)) [oldEnd, end] = [oldEnd - 1, end - 1];
+    for (let at = start; at < oldEnd; at++) {
+      this.removed.add(old[at]!);
+      this.touch(old[at]!, -1);
+    }
+    for (let at = start; at < end; at++) {
+      const edge = edges[at]!;
+      if (edge.to) edge.to.incoming.push(edge);
+      else append(this.open, edge.name, edge);
+      this.touch(edge, 1);
+    }
+    file.edges = edges;
+  }
+
+  private touch({ to, name }: Edge, change: number): void {
+    if (to) this.resolvedCount += change;
+    if (this.delta.isTotal) return;
+    if (to) this.delta.entities.add(to);
+    else this.delta.names.add(name);
+  }
+
+  /** Takes replaced edges out of their targets' lists, going through each list once. */
+  sweep(): void {
+    const stays = (edge: Edge): boolean => !this.removed.has(edge);
+    for (const target of new Set([...this.removed].map(({ to, name }) => to ?? name))) {
+      if (typeof target !== "string") {
+        target.incoming = target.incoming.filter(stays);
+        continue;
+      }
+      const left = this.open.get(target)!.filter(stays);
+      if (left.length > 0) this.open.set(target, left);
+      else this.open.delete(target);
+    }
+    this.removed.clear();
+  }
+
+  setAncestries(file: SourceFile, ancestries: readonly Ancestry[]): void {
+    const earlier = this.ancestries.get(file) ?? [];
+    if (earlier.length === ancestries.length && earlier.every((each, index) => sameAncestry(each, ancestries[index]!)))
+      return;
+    this.delta.isTotal = true;
+    for (const { entity, supertypes, extended } of earlier) {
+      for (const type of supertypes) type.subtypes = type.subtypes.filter((other) => other !== entity);
+      for (const type of extended) type.extensions = type.extensions.filter((other) => other !== entity);
+      entity.supertypes = entity.extended = NO_ENTITIES;
+      entity.hasForeignSupertype = false;
+    }
+    for (const { entity, supertypes, extended, hasForeignSupertype } of ancestries) {
+      for (const type of supertypes) type.subtypes = type.subtypes.concat(entity);
+      for (const type of extended) type.extensions = type.extensions.concat(entity);
+      entity.supertypes = supertypes;
+      entity.extended = extended;
+      entity.hasForeignSupertype = hasForeignSupertype;
+    }
+    if (ancestries.length > 0) this.ancestries.set(file, ancestries);
+    else this.ancestries.delete(file);
+  }
+}

@@ -1,0 +1,62 @@
+// Keeps a graph's edges on disk between runs of the command line.
+import { createHash } from "node:crypto";
+import type { Graph } from "../graph/graph";
+import { restoreLinks, type SavedLinks, saveLinks } from "../graph/saved-links";
+import type { Snapshot } from "../repository/types";
+import type { FactsCache } from "../syntax/facts-cache";
+import { idOfText } from "../syntax/facts-store";
+
+/** Below this, linking costs less than saving its result. */
+const WORTH_SAVING_FILES = 100;
+
+export class LinksCache {
+  private readonly slot: string;
+  private readonly setting: string;
+
+  /** `manifests` are the files that module lookup and the roles of files were read from. */
+  constructor(
+    private readonly cache: FactsCache,
+    private readonly graph: Graph,
+    private readonly snapshot: Snapshot,
+    manifests: Iterable<string>,
+  ) {
+    const digest = (parts: readonly string[]): string => createHash("sha1").update(parts.join("\0")).digest("hex");
+    const paths = [...new Set([...snapshot.stored.keys(), ...snapshot.unsaved.keys()])].sort();
+    const sources = graph.sources.map(({ path }) => path);
+    this.setting = digest([
+      ...paths,
+      "",
+      ...sources,
+      "",
+      ...[...manifests].sort().map((path) => path + this.contentOf(path)),
+    ]);
+    this.slot = `links-${digest([snapshot.directory ?? ""]).slice(0, 16)}`;
+  }
+
+  private readonly contentOf = (path: string): string => {
+    const text = this.snapshot.unsaved.get(path);
+    return text === undefined ? (this.snapshot.stored.get(path) ?? "") : idOfText(text);
+  };
+
+  restore(): void {
+    const entries = this.cache.readSlot(this.slot);
+    const [index, bytes] = [entries.get(this.setting), entries.get("words")];
+    if (!index || !bytes) return;
+    const tables = JSON.parse(Buffer.from(index.buffer, index.byteOffset, index.length).toString()) as Omit<
+      SavedLinks,
+      "words"
+    >;
+    const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
+    this.graph.adopt(restoreLinks(this.graph, { ...tables, words }, this.contentOf));
+  }
+
+  save(linkedFiles: number): void {
+    if (linkedFiles < WORTH_SAVING_FILES) return;
+    const { words, ...tables } = saveLinks(this.graph, this.contentOf);
+    const entries = new Map([
+      [this.setting, Buffer.from(JSON.stringify(tables))],
+      ["words", Buffer.from(words.buffer)],
+    ]);
+    this.cache.writeSlot(this.slot, entries);
+  }
+}

@@ -1,0 +1,169 @@
+// After any run of edits that ends with files that parse, the incremental answers equal those of a cold start.
+import assert from "node:assert/strict";
+import fc from "fast-check";
+import { type Analysis, Engine } from "../../server/src/engine";
+import { commit, type Files, repositoryWith, write } from "../support/repository";
+
+const MODULES = ["a", "b", "c", "d"];
+const NAMES = ["one", "two", "Box", "Crate"];
+const pick = <T>(...choices: T[]) => fc.constantFrom(...choices);
+const module = pick(...MODULES);
+const specifier = fc.oneof(
+  module.map((name) => `./${name}`),
+  module.map((name) => `~/${name}`),
+  pick("kit"),
+);
+
+const use = pick(
+  "one()",
+  "two(1)",
+  "[two]",
+  "new Box().open()",
+  "new Crate().open()",
+  "one().open()",
+  "thing.open()",
+  "thing.shut()",
+  "unknown.open()",
+  "space.one()",
+  "space",
+  "table.first()",
+  "1",
+);
+const line = fc.oneof(
+  fc.tuple(pick(...NAMES, "table"), specifier).map(([name, from]) => `import { ${name} } from "${from}";`),
+  fc
+    .tuple(pick(...NAMES), pick(...NAMES), specifier)
+    .map(([name, as, from]) => `export { ${name} as ${as} } from "${from}";`),
+  specifier.chain((from) => pick(`export * from "${from}";`, `import * as space from "${from}";`, `import "${from}";`)),
+  fc
+    .tuple(pick("export ", ""), pick("one", "two"), pick("", "thing: Box", "thing: Crate, more"), use, use)
+    .map(
+      ([exported, name, parameters, first, second]) =>
+        `${exported}function ${name}(${parameters}) {\n  ${first};\n  return ${second};\n}`,
+    ),
+  fc
+    .tuple(pick("Box", "Crate", "Crate extends Box", "Box implements Crate"), pick("open", "shut", "constructor"), use)
+    .map(([head, method, body]) => `export class ${head} {\n  ${method}() { return ${body}; }\n}`),
+  pick("export interface Crate { open(): Box }", "export const table = { first: one };", "// a comment"),
+  use.map((code) => `export const thing = ${code};`),
+);
+const source = fc.array(line, { minLength: 1, maxLength: 6 }).map((lines) => `${lines.join("\n")}\n`);
+const test = fc
+  .tuple(module, use)
+  .map(([from, code]) => `import { one, two, Box, Crate } from "./${from}";\ntest("it", () => ${code});\n`);
+const sourcePath = fc.oneof(
+  module.map((name) => `src/${name}.ts`),
+  pick("src/a/index.ts"),
+);
+const file = fc.oneof(
+  { weight: 3, arbitrary: fc.tuple(sourcePath, source) },
+  fc.tuple(
+    module.map((name) => `src/${name}.test.ts`),
+    test,
+  ),
+);
+const manifest = fc.oneof(
+  pick("src", "src/a").map((folder) => [
+    "tsconfig.json",
+    JSON.stringify({ compilerOptions: { paths: { "~/*": [`./${folder}/*`] } } }),
+  ]),
+  module.map((name) => ["package.json", JSON.stringify({ name: "kit", main: `src/${name}.ts` })]),
+  pick('exclude = ["src/b.ts"]', 'tests = ["src/c.ts"]', "").map((setting) => [
+    ".blast-radius.toml",
+    `[impact]\n${setting}\n`,
+  ]),
+);
+const step = fc.oneof(
+  { weight: 8, arbitrary: fc.record({ insert: line, into: sourcePath, at: fc.nat(8) }) },
+  { weight: 4, arbitrary: fc.record({ cut: sourcePath, at: fc.nat(8) }) },
+  { weight: 2, arbitrary: fc.record({ type: file }) },
+  fc.record({ halfType: sourcePath }),
+  fc.record({ save: fc.oneof(file, manifest) }),
+  fc.record({ remove: sourcePath }),
+  fc.record({ rename: sourcePath, to: sourcePath }),
+  fc.constant({ commit: true }),
+);
+
+function everything(analysis: Analysis, paths: string[]) {
+  const lenses = paths.map((path) => analysis.lenses(path));
+  const subjects = lenses.flatMap((each) => each ?? []).map(({ file, line }) => `${file}:${line}`);
+  return { report: analysis.report, findings: analysis.findings, lenses, callers: analysis.callers(subjects) };
+}
+
+const statementsOf = (text: string) => text.trimEnd().split(/\n(?=[^\s}])/);
+
+describe("an index that is kept up to date", () => {
+  it("answers as a cold one does", async function () {
+    this.timeout(0);
+    const property = fc.asyncProperty(
+      fc.array(file, { minLength: 8, maxLength: 14 }),
+      fc.array(step, { minLength: 4, maxLength: 12 }),
+      async (files, steps) => {
+        const texts = new Map<string, string>(files);
+        const root = repositoryWith(Object.fromEntries(texts));
+        const buffers = new Map<string, string>();
+        const warm = await Engine.open(root);
+        const ask = async (engine: Engine) =>
+          everything(await engine.analyse({ history: "skip" }), [...texts.keys()].sort());
+        const type = (path: string, text: string) => {
+          for (const map of [texts, buffers]) map.set(path, text);
+          warm.setBuffer(path, text);
+        };
+        const save = (saved: Files) => {
+          for (const [path, text] of Object.entries(saved)) {
+            if (text === null) write(root, { [path]: "" });
+            write(root, { [path]: text });
+            if (text === null) texts.delete(path);
+            else texts.set(path, text as string);
+            buffers.delete(path);
+            warm.closeBuffer(path);
+          }
+          warm.refresh();
+        };
+        await ask(warm);
+        for (const each of steps) {
+          if ("insert" in each)
+            type(
+              each.into,
+              statementsOf(texts.get(each.into) ?? "")
+                .toSpliced(each.at, 0, each.insert)
+                .join("\n"),
+            );
+          else if ("cut" in each)
+            type(
+              each.cut,
+              statementsOf(texts.get(each.cut) ?? "")
+                .toSpliced(each.at, 1)
+                .join("\n"),
+            );
+          else if ("type" in each) type(...each.type);
+          else if ("save" in each) save({ [each.save[0]]: each.save[1] });
+          else if ("remove" in each) save({ [each.remove]: null });
+          else if ("rename" in each) save({ [each.rename]: null, [each.to]: texts.get(each.rename) ?? "" });
+          else if ("halfType" in each) {
+            const text = texts.get(each.halfType) ?? "";
+            type(each.halfType, `function (\`{${text}`);
+            await ask(warm);
+            type(each.halfType, text);
+          } else {
+            save(Object.fromEntries(buffers));
+            commit(root);
+          }
+          await ask(warm);
+        }
+        const cold = await Engine.open(root);
+        for (const [path, text] of buffers) cold.setBuffer(path, text);
+        try {
+          assert.deepEqual(await ask(warm), await ask(cold));
+        } finally {
+          await Promise.all([warm.dispose(), cold.dispose()]);
+        }
+      },
+    );
+    await fc.assert(property, {
+      seed: Number(process.env.SEED ?? 1),
+      numRuns: Number(process.env.RUNS ?? 40),
+      endOnFailure: !process.env.SHRINK,
+    });
+  });
+});
