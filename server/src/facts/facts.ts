@@ -57,10 +57,12 @@ export const enum Flag {
   Optional = 1 << 21,
   /** A type that is another name for the values in its `value`. */
   TypeAlias = 1 << 22,
-  /** A module whose functions other files may call with no import, like a browser script's. */
+  /** A module whose functions other files may call with no import, like a browser script's; or one such function. */
   Global = 1 << 23,
   /** A method that nothing overrides, even if a subtype has one of the same name. */
   Sealed = 1 << 24,
+  /** A method that is called on its type as on an instance. It may be overridden, and may make the type that is named. */
+  CalledOnType = 1 << 30,
 }
 
 export interface Definition {
@@ -164,7 +166,7 @@ export const enum Use {
   Load,
   /** Depends on the module without running it. */
   TypeLoad,
-  /** The owner registers itself with the expression, which then holds it. */
+  /** The owner registers itself with the expression, which then holds it. If uncertain, only with what it names. */
   Register,
 }
 
@@ -180,6 +182,8 @@ export const enum ReferenceFlag {
 export const ANY_MEMBER = "*";
 /** The name of an export that stands for its whole module, like `module.exports = f`. */
 export const WHOLE_EXPORT = "=";
+/** Starts the name on an edge that may mean any `Flag.Global` function so called. */
+export const GLOBAL_PREFIX = "::";
 export const UNKNOWN_EXPRESSION = 0;
 export const EMPTY_LIST = 0;
 export const EXPRESSION_WIDTH = 5;

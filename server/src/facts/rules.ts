@@ -50,6 +50,12 @@ export interface LanguageRules {
   readonly callMember?: string;
   /** Whether a call in this file may pass more arguments than there are parameters. */
   toleratesSurplus?(path: string): boolean;
+  /** `Type.method(receiver, a)` is another way to write `receiver.method(a)`. */
+  readonly passesReceiverThroughType?: boolean;
+  /** The function through which a module makes up the members that it lacks. */
+  readonly fallbackMember?: string;
+  /** Whether a type has this member even when it declares none. */
+  everyTypeHas?(name: string): boolean;
   /** Whether a wildcard import leaves this name out. */
   wildcardSkips?(name: string): boolean;
   /** Whether the name still means something when nothing defines or imports it. */

@@ -1,5 +1,5 @@
 // Turns one file's references into edges, and finds the supertypes of its types.
-import { ANY_MEMBER, Flag, Kind, Op, ReferenceFlag, Use } from "../facts/facts";
+import { ANY_MEMBER, Flag, GLOBAL_PREFIX, Kind, Op, ReferenceFlag, Use } from "../facts/facts";
 import { EVERY_NAME } from "./file-versions";
 import { constructorsOf, extendedBy } from "./members";
 import { Edge, EdgeUse, type Entity, NO_ENTITIES, NO_REFERENCE, type Package, type SourceFile } from "./model";
@@ -8,9 +8,6 @@ import { chooseOverload } from "./overloads";
 import { argumentsIn } from "./parameters";
 import { Resolver, type World } from "./resolver";
 import { type EntityValue, holdsLive, isGone, OPEN, type Value, type Values } from "./values";
-
-/** Starts the name on an edge that may mean a function of a `Flag.Global` module. */
-export const GLOBAL_PREFIX = "::";
 
 export interface Ancestry {
   entity: Entity;
@@ -138,7 +135,9 @@ export class Linker {
     const { file, reference } = this;
     const registered = file.entities[file.facts.owner(reference)]!;
     const known = holders.filter(isTarget).map(({ entity }) => entity);
-    for (const holder of known.length > 0 ? known : [file.module]) this.add(registered, EdgeUse.Registered, holder);
+    const isSure = !(file.facts.flags(reference) & ReferenceFlag.Uncertain);
+    for (const holder of known.length > 0 || !isSure ? known : [file.module])
+      if (isSure || holder.kind !== Kind.Module) this.add(registered, EdgeUse.Registered, holder);
   }
 
   private linkByName(subject: number, values: Values, use: Use): void {
@@ -212,15 +211,20 @@ export class Linker {
           : entity.has(Flag.Setter) && has((other) => other.has(Flag.Getter))
       )
         continue;
+      const mayMake =
+        use === Use.Receiver &&
+        entity.kind === Kind.Type &&
+        resolver.start(target).some((value) => isTarget(value) && value.entity.has(Flag.CalledOnType));
       const isMention =
-        use === Use.Type || (entity.kind === Kind.Type && (use === Use.Receiver || entity.has(Flag.TypeOnly)));
+        use === Use.Type ||
+        (entity.kind === Kind.Type && !mayMake && (use === Use.Receiver || entity.has(Flag.TypeOnly)));
       const edge = this.add(
         entity,
         isMention
           ? EdgeUse.Mention
           : use === Use.Call
             ? EdgeUse.Call
-            : isMemberKnown
+            : isMemberKnown && !mayMake
               ? EdgeUse.Receiver
               : EdgeUse.Value,
       );

@@ -108,12 +108,12 @@ class Search {
     this.seen.add(type);
     const containers = [type, ...extensionsOf(resolver, type)];
     const isStatic = origin.kind === "entity";
-    const self = origin.kind === "instance" ? { ...origin, direct: false } : undefined;
+    const self = origin.kind === "instance" ? { ...origin, direct: false, inherited: false } : undefined;
     const receiver = origin.kind === "instance" && !origin.direct ? origin.type : undefined;
     const bindingsIn = (container: Entity): Bindings =>
       resolver.bind(container, instance.typeArguments, undefined, self);
 
-    const all = containers.flatMap((container) => this.declaredIn(container));
+    const all = instance.inherited ? [] : containers.flatMap((container) => this.declaredIn(container));
     const fitting =
       all.length > 1 && !type.file.rules?.overloads
         ? all.filter((member) => member.has(Flag.Static) === isStatic)

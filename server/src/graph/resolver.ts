@@ -12,6 +12,7 @@ import {
   entityValue,
   foreignValue,
   gather,
+  holdsLive,
   instanceValue,
   lazy,
   type Lazy,
@@ -173,6 +174,9 @@ export class Resolver {
       case Op.Super: {
         const type = this.definitionAt(file, expression);
         const supertypes = type.file.facts.items(type.definition.supertypes);
+        // The first supertype that has a member provides it.
+        if (supertypes.length > 1 && !file.rules?.overloads && type.kind === Kind.Type)
+          return [{ ...instanceValue(type, [], true), inherited: true }];
         const values = gather(supertypes, (supertype) => this.held(type.file, supertype, undefined));
         return values.map((value) => (value.kind === "instance" ? { ...value, direct: true } : value));
       }
@@ -185,7 +189,7 @@ export class Resolver {
         const proved = gather(guard, (value) =>
           this.content(strictMemberOf(this, value, facts.name(expression), file)),
         );
-        return proved.length > 0 && !proved.includes(ANYTHING[0]!) ? proved : this.held(file, operand, bindings);
+        return holdsLive(proved) && !proved.includes(ANYTHING[0]!) ? proved : this.held(file, operand, bindings);
       }
       case Op.Function:
         return [{ kind: "callable", file, expression, bindings }];

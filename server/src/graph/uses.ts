@@ -1,9 +1,8 @@
 // Who uses an entity: its own edges, calls that dispatch to it, and calls that only match it by name.
-import { Flag, Kind } from "../facts/facts";
+import { Flag, GLOBAL_PREFIX, Kind } from "../facts/facts";
 import type { EdgeKind } from "../report/report";
 import type { Delta } from "./edge-store";
 import type { Graph } from "./graph";
-import { GLOBAL_PREFIX } from "./linker";
 import { append, type Edge, EdgeUse, type Entity, NO_ENTITIES } from "./model";
 import { misfit, sameParameters } from "./parameters";
 
@@ -135,7 +134,7 @@ export class Uses {
   private byName(entity: Entity): Usage[] {
     if (entity.kind !== Kind.Function || entity.has(Flag.Constructor) || !entity.parent) return [];
     const isMember = entity.parent.kind !== Kind.Module;
-    if (!isMember && !entity.parent.has(Flag.Global)) return [];
+    if (!isMember && !entity.parent.has(Flag.Global) && !entity.has(Flag.Global)) return [];
     const { file } = entity;
     const fits = new Map([[-1, true]]);
     return (this.graph.edges.open.get(isMember ? entity.name : GLOBAL_PREFIX + entity.name) ?? []).flatMap(

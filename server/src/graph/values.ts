@@ -27,6 +27,8 @@ export interface InstanceValue {
   typeArguments: readonly Lazy[];
   /** Its members are called as they are, never through an override. */
   direct: boolean;
+  /** Only the members that its type inherits are seen. */
+  inherited?: boolean;
 }
 
 /** An `Op.Function` or `Op.Record`. */

@@ -1,8 +1,8 @@
 // Calls and imports that the change breaks. It stays silent where unsure, and about calls that did not fit before.
 import type { ChangedFile } from "../change/changed-definitions";
-import { Flag, Kind } from "../facts/facts";
+import { Flag, Kind, Op } from "../facts/facts";
 import { type Edge, EdgeUse, type Entity } from "../graph/model";
-import { argumentsIn, misfit } from "../graph/parameters";
+import { type Arguments, argumentsIn, misfit } from "../graph/parameters";
 import { closureOf, counterpartsIn, directSubtypes } from "../graph/uses";
 import { nameOf } from "./context";
 
@@ -21,8 +21,15 @@ function whyGone(gone: Entity): string {
     : `it was removed from ${live.path}`;
 }
 
+const isLive = (entity: Entity): boolean => !entity.isGone;
+
 function mayStillExist(gone: Entity): boolean {
+  const { parent } = gone;
+  // A module that now makes up its members may make up this one.
+  if (parent?.kind === Kind.Module && parent.members?.get(gone.file.rules?.fallbackMember ?? "")?.some(isLive))
+    return true;
   if (gone.holders.length === 0 || gone.parent!.isGone) return false;
+  if (gone.file.rules?.everyTypeHas?.(gone.name)) return true;
   // A field can come from anywhere, and a subtype may provide a method.
   if (gone.kind === Kind.Value || gone.holders.some((holder) => holder.has(Flag.Dynamic))) return true;
   return [...closureOf(gone.holders, directSubtypes)].some((type) =>
@@ -52,6 +59,21 @@ function isLeftWithoutOverload({ use, file, reference }: Edge, gone: Entity): bo
   return others.length > 0 && others.every((other) => misfit(other, given));
 }
 
+/** Without the receiver, where the call names the method through its type and passes that first. */
+function argumentsFor(callee: Entity, { file: { facts, rules }, reference, receiver }: Edge): Arguments {
+  const given = argumentsIn(facts, facts.arguments(reference));
+  const target = facts.target(reference);
+  const passesReceiver =
+    rules?.passesReceiverThroughType &&
+    !receiver &&
+    callee.holders.length > 0 &&
+    !callee.has(Flag.Static | Flag.CalledOnType) &&
+    facts.op(target) === Op.Member &&
+    facts.name(target) === callee.name &&
+    facts.op(facts.operand(target)) !== Op.Super;
+  return passesReceiver ? { ...given, positional: Math.max(given.positional - 1, 0) } : given;
+}
+
 function misfits(callee: Entity): Breakage[] {
   const { before } = callee;
   const unsure = Flag.LooseSignature | Flag.Getter | Flag.Setter;
@@ -63,11 +85,11 @@ function misfits(callee: Entity): Breakage[] {
   if (isOverloaded) return [];
   return callee.incoming.flatMap((edge) => {
     if (edge.use !== EdgeUse.Call || edge.uncertain) return [];
-    const { facts, rules, path } = edge.file;
-    const given = argumentsIn(facts, facts.arguments(edge.reference));
+    const { rules, path } = edge.file;
+    const given = argumentsFor(callee, edge);
     const surplus = [path, callee.file.path].some((each) => rules?.toleratesSurplus?.(each));
     const reason = misfit(callee, given, surplus);
-    return reason && !misfit(before, given, surplus) ? [{ edge, target: callee, reason }] : [];
+    return reason && !misfit(before, argumentsFor(before, edge), surplus) ? [{ edge, target: callee, reason }] : [];
   });
 }
 
@@ -81,7 +103,9 @@ export function breakagesOf(changed: readonly ChangedFile[]): Breakage[] {
     if (!file.isDeleted) return found;
     // An import of a deleted file is reported at its names, or else at the file.
     const named = new Set(found.map(({ edge }) => edge.file));
-    const loads = file.module.incoming.filter((edge) => edge.reference >= 0 && !named.has(edge.file));
+    const loads = file.module.incoming.filter(
+      (edge) => edge.reference >= 0 && !edge.uncertain && !named.has(edge.file),
+    );
     return [...found, ...loads.map((edge) => ({ edge, target: file.module, reason: `${file.path} is gone` }))];
   });
   all.sort(

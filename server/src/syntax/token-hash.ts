@@ -8,6 +8,8 @@ export interface TokenRules {
   redundant: ReadonlySet<string>;
   /** Nodes that only group, such as parentheses: just their named children count. */
   transparent: ReadonlySet<string>;
+  /** Types of node that count as another, like a tuple with and without its parentheses. */
+  synonyms?: Readonly<Record<string, string>>;
   /** Nodes whose canonical text stands for them, by type. A function may return undefined to pass. */
   canonical?: Readonly<Record<string, (node: SyntaxNode) => string | undefined>>;
 }
@@ -38,6 +40,7 @@ export interface TokenHashes {
 export function hashTokens(root: SyntaxNode, definitionCount: number, rules: TokenRules): TokenHashes {
   const hashes = new Int32Array(definitionCount * 2);
   const canonical = new Map(Object.entries(rules.canonical ?? {}));
+  const synonyms = new Map(Object.entries(rules.synonyms ?? {}));
   let firstToken: SyntaxNode | undefined;
 
   function addText(mark: number, node: SyntaxNode, text: string, start?: number, end?: number): void {
@@ -63,7 +66,7 @@ export function hashTokens(root: SyntaxNode, definitionCount: number, rules: Tok
       for (const child of children) if (child.named) visit(child, mark);
       return;
     }
-    hashes[mark] = mix(hashes[mark]!, hashOfType(type));
+    hashes[mark] = mix(hashes[mark]!, hashOfType(synonyms.get(type) ?? type));
     // Some grammars leave the text of a string between its tokens, in no node.
     const quoted = type.includes("string");
     let covered = node.start;

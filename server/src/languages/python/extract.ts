@@ -1,0 +1,42 @@
+// The facts of a Python file.
+import type { Facts } from "../../facts/facts";
+import { type Parse, parserFor } from "../../syntax/parser";
+import type { SyntaxNode, SyntaxTree } from "../../syntax/tree";
+import { settleAssignments } from "./assignments";
+import { fixturesIn } from "./fixtures";
+import { defineStarExports } from "./imports";
+import { statements } from "./statements";
+import { TOKEN_RULES } from "./tokens";
+import { Namespace, Walk } from "./walk";
+
+const TYPE_PARAMETER_LIST = /\b(?:def|class|type)\s+\w+\[(?:[^[\]]|\[(?:[^[\]]|\[[^[\]]*\])*\])*\]/g;
+const DEFAULT_TYPE = /=(?:[^,[\]]|\[(?:[^[\]]|\[[^[\]]*\])*\])*/g;
+
+/** The grammar rejects the default in `class Box[T = int]`. */
+function parseLeniently(parse: Parse, text: string): SyntaxTree {
+  const tree = parse(text);
+  if (tree.errors.length === 0) return tree;
+  const masked = text.replace(TYPE_PARAMETER_LIST, (list) =>
+    list.replace(DEFAULT_TYPE, (part) => part.replace(/\S/g, " ")),
+  );
+  const second = masked === text ? tree : parse(masked, text);
+  return second.errors.length < tree.errors.length ? second : tree;
+}
+
+/** A backslash at the end of a line is a node that may turn up anywhere. */
+function dropContinuations(node: SyntaxNode): void {
+  if (node.find("line_continuation")) node.children = node.children.filter(({ type }) => type !== "line_continuation");
+  for (const child of node.children) dropContinuations(child);
+}
+
+export async function extract(text: string): Promise<Facts> {
+  const parse = await parserFor("python");
+  const tree = parseLeniently(parse, text);
+  if (/\\\r?\n/.test(text)) dropContinuations(tree.root);
+  const w = new Walk(text, parse);
+  w.namespace = w.module = new Namespace(w.file, fixturesIn(tree.root));
+  statements(w, tree.root);
+  settleAssignments(w, w.module);
+  defineStarExports(w, tree.root);
+  return w.finish(tree, TOKEN_RULES);
+}

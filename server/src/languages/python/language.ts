@@ -1,0 +1,32 @@
+// Python.
+import type { Language } from "../language";
+import { roleOf } from "./conventions";
+import { PythonModules } from "./module-lookup";
+import { PRELUDE } from "./prelude";
+import { STAR_EXPORTS } from "./specifiers";
+import { BUILT_INS } from "./standard-names";
+
+const RUN_BY_LOCATION = /(^|\/)((__main__|manage|wsgi|asgi|noxfile|fabfile|conf)\.py$|(migrations|alembic)\/)/;
+const isSpecial = (name: string): boolean => /^__\w+__$/.test(name);
+
+export const python: Language = {
+  name: "Python",
+  family: "python",
+  extensions: [".py"],
+  extract: async (text) => (await import("./extract")).extract(text),
+  modules: (view) => new PythonModules(view),
+  prelude: { extension: ".py", text: PRELUDE },
+  roleOf,
+  isEntryPoint: (path) => RUN_BY_LOCATION.test(path),
+  isConfiguration: (path) => /^setup\.py$|(^|\/)sitecustomize\.py$/.test(path),
+  testOfDataFile: (path) =>
+    /(^|\/)__snapshots__\/[^/]+\.ambr$/.test(path)
+      ? path.replace("__snapshots__/", "").replace(/ambr$/, "py")
+      : undefined,
+  callMember: "__call__",
+  fallbackMember: "__getattr__",
+  passesReceiverThroughType: true,
+  wildcardSkips: (name) => name === STAR_EXPORTS,
+  isBuiltIn: (name) => BUILT_INS.has(name) || isSpecial(name),
+  everyTypeHas: isSpecial,
+};

@@ -1,0 +1,145 @@
+// Which file an import means. `sys.path` is not known, so it is guessed: the folders above the importing file, then
+// the roots that manifests declare, then any one package of that name. Changes to it at run time are not seen.
+import type { ModuleLookup, ModuleTarget } from "../../facts/rules";
+import { directoriesAbove, directoryOf, fileNameOf, joinPath } from "../../paths";
+import type { FileView } from "../../repository/types";
+import { roleOf } from "./conventions";
+import { OUTER_FIXTURES, OWN_FIXTURES } from "./specifiers";
+import { STANDARD_MODULES } from "./standard-names";
+
+const MANIFEST = /(^|\/)(pyproject\.toml|setup\.py|setup\.cfg|pytest\.ini|tox\.ini|manage\.py)$/;
+/** The settings of pytest, setuptools, Poetry and maturin that name a folder of top-level packages. */
+const ROOT_SETTING =
+  /\b(?:pythonpath|where|package[-_]dir|from|python-source)\s*=\s*(\[[^\]]*\]|\{[^}]*\}|\n\s+=.*|.*)/g;
+const PLUGIN_TABLE = /pytest11["']?\]\s*\n((?:[^[\n].*\n?)*)/;
+const INITIALISER = "__init__.py";
+/** Separates the folders of a namespace package in its key. */
+const PORTIONS = "\n";
+
+export class PythonModules implements ModuleLookup {
+  private readonly files: ReadonlySet<string>;
+  /** Every folder with Python somewhere below it. */
+  private readonly folders = new Set<string>();
+  private readonly declaredRoots: string[];
+  /** For each name, the folders that hold a top-level package so called. */
+  private readonly packageRoots = new Map<string, string[]>();
+  private readonly plugins: string[] = [];
+  private readonly rootsByFolder = new Map<string, string[]>();
+
+  constructor(view: FileView) {
+    this.files = new Set(view.paths.filter((path) => path.endsWith(".py")));
+    for (const path of this.files) {
+      for (const folder of directoriesAbove(path)) if (this.folders.size === this.folders.add(folder).size) break;
+      const folder = directoryOf(path);
+      if (fileNameOf(path) !== INITIALISER || roleOf(path) !== "source" || this.isPackage(directoryOf(folder)))
+        continue;
+      this.packageRoots.set(fileNameOf(folder), [
+        ...(this.packageRoots.get(fileNameOf(folder)) ?? []),
+        directoryOf(folder),
+      ]);
+    }
+    const manifests = view.paths
+      .filter((path) => MANIFEST.test(path))
+      .map((path) => [path, view.text(path) ?? ""] as const);
+    const roots = manifests.flatMap(([path, text]) => {
+      const settings = [...text.matchAll(ROOT_SETTING)].flatMap(([, value]) => value!.match(/[\w./-]+/g) ?? []);
+      return [...settings, "src", ""].map((folder) => joinPath(directoryOf(path), folder));
+    });
+    this.declaredRoots = [...new Set(["", ...roots])].filter((root) => this.folders.has(root));
+    for (const [path, text] of manifests) {
+      for (const [, specifier] of PLUGIN_TABLE.exec(text)?.[1]!.matchAll(/=\s*["']([\w.]+)/g) ?? []) {
+        const target = this.resolve(specifier!, path);
+        if (typeof target === "object" && "files" in target) this.plugins.push(...target.files);
+      }
+    }
+  }
+
+  private isPackage(folder: string): boolean {
+    return this.files.has(joinPath(folder, INITIALISER));
+  }
+
+  private fileAt(path: string): string | undefined {
+    return [joinPath(path, INITIALISER), `${path}.py`].find((each) => this.files.has(each));
+  }
+
+  /** A module or regular package under any root wins over a namespace package, which may span several. */
+  private find(roots: readonly string[], relative: string, from?: string): ModuleTarget | undefined {
+    const paths = roots.map((root) => joinPath(root, relative));
+    for (const path of paths) {
+      const file = this.fileAt(path);
+      // A script named like a library means the library.
+      if (file !== undefined && (file !== from || file.endsWith(INITIALISER))) return { files: [file] };
+    }
+    const portions = paths.filter((path) => this.folders.has(path));
+    return portions.length > 0 ? { package: portions.join(PORTIONS) } : undefined;
+  }
+
+  /** Nearest first. The folder of a package is never on the path, unless a manifest says so. */
+  private rootsFor(from: string): string[] {
+    let roots = this.rootsByFolder.get(directoryOf(from));
+    if (roots) return roots;
+    const near = [...directoriesAbove(from)].flatMap((folder) => [
+      folder,
+      joinPath(folder, "src"),
+      joinPath(folder, "lib"),
+    ]);
+    const usable = near.filter(
+      (folder) => this.folders.has(folder) && (!this.isPackage(folder) || this.declaredRoots.includes(folder)),
+    );
+    this.rootsByFolder.set(directoryOf(from), (roots = [...new Set([...usable, ...this.declaredRoots])]));
+    return roots;
+  }
+
+  resolve(specifier: string, from: string): ModuleTarget {
+    if (specifier === OWN_FIXTURES || specifier === OUTER_FIXTURES) {
+      const files = specifier === OWN_FIXTURES ? [from] : [...this.conftestsAbove(from), ...this.plugins];
+      return files.length > 0 && roleOf(from) !== "source" ? { files } : "foreign";
+    }
+    const dots = /^\.*/.exec(specifier)![0].length;
+    const parts = specifier.slice(dots).split(".");
+    const relative = parts.join("/");
+    if (dots > 0) {
+      const base = [...directoriesAbove(from)][dots - 1];
+      if (base !== undefined && relative === "")
+        return this.isPackage(base) ? { files: [joinPath(base, INITIALISER)] } : { package: base };
+      return (base === undefined ? undefined : this.find([base], relative)) ?? "missing";
+    }
+    const head = parts[0]!;
+    const roots = this.rootsFor(from);
+    if (STANDARD_MODULES.has(head)) {
+      const shadowing = this.declaredRoots.filter((root) => from.startsWith(root) && this.fileAt(joinPath(root, head)));
+      return this.find(shadowing, relative, from) ?? "foreign";
+    }
+    const elsewhere = this.packageRoots.get(head) ?? [];
+    // A package that lies inside a namespace package is not a top-level one: `app/redis/` is not `redis`.
+    const only = elsewhere.length === 1 && !from.startsWith(`${elsewhere[0]}/`) ? elsewhere : [];
+    const found = this.find([...new Set([...roots, ...only])], relative, from);
+    return (
+      found ?? (parts.length > 1 && roots.some((root) => this.isPackage(joinPath(root, head))) ? "missing" : "foreign")
+    );
+  }
+
+  submodule(parent: { file: string } | { package: string }, name: string): ModuleTarget | undefined {
+    if ("package" in parent) return this.find(parent.package.split(PORTIONS), name);
+    return fileNameOf(parent.file) === INITIALISER && name !== "__init__"
+      ? this.find([directoryOf(parent.file)], name)
+      : undefined;
+  }
+
+  private conftestsAbove(path: string): string[] {
+    return this.above(path, "conftest.py");
+  }
+
+  private above(path: string, name: string): string[] {
+    return [...directoriesAbove(path)]
+      .map((folder) => joinPath(folder, name))
+      .filter((each) => each !== path && this.files.has(each));
+  }
+
+  alsoLoads(path: string): readonly string[] {
+    const packages = this.above(path, INITIALISER).slice(0, 1);
+    return roleOf(path) === "source" || path.endsWith(INITIALISER)
+      ? packages
+      : [...packages, ...this.conftestsAbove(path), ...this.plugins];
+  }
+}
