@@ -160,7 +160,12 @@ export class FactsBuilder {
     }
     if (draft.kind === Kind.Function) this.functionDepth++;
     const result = visit();
-    Object.assign(this, { scope, current, owner, runsOnLoad, stores, functionDepth });
+    this.scope = scope;
+    this.current = current;
+    this.owner = owner;
+    this.runsOnLoad = runsOnLoad;
+    this.stores = stores;
+    this.functionDepth = functionDepth;
     return result;
   }
 
@@ -243,7 +248,7 @@ export class FactsBuilder {
     for (const [hash, node] of statements) (notes.statements ??= []).push([hash, lines.lineOf(node.start)]);
     if (tree.errors.length > 0) notes.gaps = [...new Set(tree.errors.map(({ start }) => lines.lineOf(start)))];
     if (this.source.includes(SILENCING_COMMENT)) notes.silenced = this.silencedLines(tree.comments);
-    const [expressions, lists] = [Int32Array.from(tables.expressions), Int32Array.from(tables.lists)];
+    const [expressions, lists] = [new Int32Array(tables.expressions), new Int32Array(tables.lists)];
     return new Facts(definitions, tables.strings, expressions, lists, references, notes);
   }
 
@@ -270,7 +275,7 @@ export class FactsBuilder {
       const packed = use | (flags << 4) | (Math.min(at.end - at.start, 0xffff) << 8);
       rows.push(tables.row(target), owner, line, at.start - this.lines.startOf(line), tables.list(given), packed);
     }
-    return Int32Array.from(rows);
+    return new Int32Array(rows);
   }
 
   private definitionOf(draft: Draft, tables: Tables, hashes: Int32Array): Definition {

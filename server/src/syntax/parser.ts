@@ -15,6 +15,7 @@ const PAGES_OF_32_MB = 512;
 const PAGES_OF_2_GB = 32768;
 /** The runtime copies whatever the callback returns, so a whole file at a time would be copied over and over. */
 const CHUNK = 4096;
+const REPORTS_PER_CHECK = 16;
 
 let runtime: Promise<WebAssembly.Memory> | undefined;
 const parsers = new Map<string, Promise<Parse>>();
@@ -32,7 +33,8 @@ async function loadParser(grammar: string): Promise<Parse> {
   const reader = new TreeReader(memory, language);
   return (text, source = text) => {
     const deadline = performance.now() + MAX_PARSE_MILLISECONDS;
-    const progressCallback = (): boolean => performance.now() > deadline;
+    let reports = 0;
+    const progressCallback = (): boolean => ++reports % REPORTS_PER_CHECK === 0 && performance.now() > deadline;
     const tree = parser.parse((index) => text.slice(index, index + CHUNK), null, { progressCallback });
     if (!tree) {
       parser.reset(); // Otherwise the next parse would resume this one.

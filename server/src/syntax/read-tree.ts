@@ -95,7 +95,10 @@ export class TreeReader {
         field = frame.inheritedField;
         if (frame.production !== 0) {
           const alias = aliases === 0 ? 0 : halves[aliases + frame.production * aliasLength + position]!;
-          if (alias !== 0) [symbol, visible] = [alias, true];
+          if (alias !== 0) {
+            symbol = alias;
+            visible = true;
+          }
           const slice = slices + frame.production * 2;
           let entry = entries + halves[slice]! * 4;
           for (let left = slices === 0 ? 0 : halves[slice + 1]!; left > 0; left--, entry += 4) {

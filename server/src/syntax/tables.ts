@@ -18,8 +18,9 @@ export class Tables {
   readonly expressions: number[] = Array<number>(EXPRESSION_WIDTH).fill(0);
   readonly lists = [0];
   private readonly stringRows = new Map([["", 0]]);
-  private readonly expressionRows = new Map<string, number>();
-  private readonly listRows = new Map<string, number>();
+  /** By a hash of the row. A collision only costs a duplicate row. */
+  private readonly expressionRows = new Map<number, number>();
+  private readonly listRows = new Map<number, number>();
   /** Hashes of structure, which unlike rows stay the same when the rest of the file changes. */
   private readonly hashes = [0];
   private depth = 0;
@@ -29,7 +30,10 @@ export class Tables {
 
   row(expression: Expression | undefined): number {
     if (expression === undefined || expression === UNKNOWN) return UNKNOWN_EXPRESSION;
-    if (expression.tables !== this) [expression.tables, expression.row] = [this, -1];
+    if (expression.tables !== this) {
+      expression.tables = this;
+      expression.row = -1;
+    }
     // A value that is defined through itself adds nothing to its other values.
     if (expression === NOTHING || expression.row === IN_PROGRESS) return this.intern(Op.Nothing, "", 0, EMPTY_LIST, 0);
     if (expression.row >= 0) return expression.row;
@@ -43,14 +47,21 @@ export class Tables {
 
   list(items: readonly Expression[]): number {
     if (items.length === 0) return EMPTY_LIST;
-    const rows = items.map((item) => this.row(item));
-    const key = rows.join();
-    let list = this.listRows.get(key);
-    if (list === undefined) {
-      this.listRows.set(key, (list = this.lists.length));
-      this.lists.push(rows.length);
-      for (const row of rows) this.lists.push(row);
+    const rows: number[] = [];
+    let key = 0;
+    for (const item of items) {
+      const row = this.row(item);
+      rows.push(row);
+      key = mix(key, row);
     }
+    const { lists } = this;
+    let list = this.listRows.get((key >>= 2));
+    let isSame = list !== undefined && lists[list] === rows.length;
+    for (let at = 0; isSame && at < rows.length; at++) isSame = lists[list! + 1 + at] === rows[at];
+    if (isSame) return list!;
+    this.listRows.set(key, (list = lists.length));
+    lists.push(rows.length);
+    for (const row of rows) lists.push(row);
     return list;
   }
 
@@ -86,9 +97,20 @@ export class Tables {
   private intern(op: Op, name: string, operand: number, list: number, extra: number): number {
     let nameRow = this.stringRows.get(name);
     if (nameRow === undefined) this.stringRows.set(name, (nameRow = this.strings.push(name.replaceAll("\0", "")) - 1));
-    const key = `${op},${nameRow},${operand},${list},${extra}`;
+    const key = mix(mix(mix(mix(op, nameRow), operand), list), extra) >> 2;
     let row = this.expressionRows.get(key);
-    if (row !== undefined) return row;
+    if (row !== undefined) {
+      const { expressions } = this;
+      const at = row * EXPRESSION_WIDTH;
+      const hasSameOperands =
+        expressions[at + 2] === operand && expressions[at + 3] === list && expressions[at + 4] === extra;
+      if (
+        hasSameOperands &&
+        expressions[at + 1] === nameRow &&
+        (expressions[at]! & (GENERIC_BIT - 1)) === (op as number)
+      )
+        return row;
+    }
     this.expressionRows.set(key, (row = this.hashes.length));
 
     const isInvocation = op === Op.Call || op === Op.New;

@@ -22,12 +22,27 @@ export const bodyMark = (definition: number): number => definition * 2 + 1;
 export const STATEMENT = bodyMark(0);
 
 const CLOSE = 0x7fffffff;
-const typeHashes = new Map<string, number>();
 
-function hashOfType(type: string): number {
-  let hash = typeHashes.get(type);
-  if (hash === undefined) typeHashes.set(type, (hash = mixText(0, type)));
-  return hash;
+/** What the rules say of one type of node, so that each node costs one lookup. */
+interface Treatment {
+  hash: number;
+  redundant: boolean;
+  transparent: boolean;
+  /** Some grammars leave the text of a string between its tokens, in no node. */
+  quoted: boolean;
+  canonical: ((node: SyntaxNode) => string | undefined) | undefined;
+}
+
+const treatments = new WeakMap<TokenRules, Map<string, Treatment>>();
+
+function treatmentOf(type: string, rules: TokenRules): Treatment {
+  return {
+    hash: mixText(0, rules.synonyms?.[type] ?? type),
+    redundant: rules.redundant.has(type),
+    transparent: rules.transparent.has(type),
+    quoted: type.includes("string") && !type.startsWith("concatenated"),
+    canonical: rules.canonical && Object.hasOwn(rules.canonical, type) ? rules.canonical[type] : undefined,
+  };
 }
 
 export interface TokenHashes {
@@ -39,8 +54,8 @@ export interface TokenHashes {
 
 export function hashTokens(root: SyntaxNode, definitionCount: number, rules: TokenRules): TokenHashes {
   const hashes = new Int32Array(definitionCount * 2);
-  const canonical = new Map(Object.entries(rules.canonical ?? {}));
-  const synonyms = new Map(Object.entries(rules.synonyms ?? {}));
+  const known = treatments.get(rules) ?? new Map<string, Treatment>();
+  treatments.set(rules, known);
   let firstToken: SyntaxNode | undefined;
 
   function addText(mark: number, node: SyntaxNode, text: string, start?: number, end?: number): void {
@@ -55,25 +70,23 @@ export function hashTokens(root: SyntaxNode, definitionCount: number, rules: Tok
       for (const child of children) visit(child, mark);
       return;
     }
+    let treatment = known.get(type);
+    if (!treatment) known.set(type, (treatment = treatmentOf(type, rules)));
     if (!node.named && children.length === 0) {
-      if (!rules.redundant.has(type)) addText(mark, node, node.source, node.start, node.end);
+      if (!treatment.redundant) addText(mark, node, node.source, node.start, node.end);
       return;
     }
-    const text = canonical.get(type)?.(node);
+    const text = treatment.canonical?.(node);
     if (text !== undefined) return text === "" ? undefined : addText(mark, node, text);
     if (children.length === 0) return addText(mark, node, node.source, node.start, node.end);
-    if (rules.transparent.has(type)) {
+    if (treatment.transparent) {
       for (const child of children) if (child.named) visit(child, mark);
       return;
     }
-    hashes[mark] = mix(hashes[mark]!, hashOfType(synonyms.get(type) ?? type));
-    // Some grammars leave the text of a string between its tokens, in no node.
-    const quoted = type.includes("string");
+    hashes[mark] = mix(hashes[mark]!, treatment.hash);
     let covered = node.start;
     for (const child of children) {
-      if (quoted && child.start > covered && !type.startsWith("concatenated")) {
-        addText(mark, node, node.source, covered, child.start);
-      }
+      if (treatment.quoted && child.start > covered) addText(mark, node, node.source, covered, child.start);
       visit(child, mark);
       covered = child.end;
     }

@@ -188,7 +188,7 @@ function invocation(w: Walk, node: SyntaxNode): Expression {
   const counted = loose ? SPREAD_ARGUMENTS : nodes.map(() => UNKNOWN);
 
   const { stores } = w;
-  const name = stores || callee.get("object")?.text === "Object" ? (dottedName(callee) ?? "") : "";
+  const name = stores || w.source.startsWith("Object.", callee.start) ? (dottedName(callee) ?? "") : "";
   const storing = (isNew ? STORING_TYPES : STORING_CALLS).has(name);
   w.stores = false;
   let target: Expression;

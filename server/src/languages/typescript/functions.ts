@@ -119,7 +119,10 @@ function visitFunction(w: Walk, node: SyntaxNode, self: Expression, wanted: Expr
   w.expectedResult = isAsync && promised !== UNKNOWN ? awaited(promised) : promised;
   if (body?.type === "statement_block") statements(w, body);
   else returned.push(body ? expression(w, body, w.expectedResult) : UNKNOWN);
-  Object.assign(w, outer);
+  w.self = outer.self;
+  w.returned = outer.returned;
+  w.expectedResult = outer.expectedResult;
+  w.functionScope = outer.functionScope;
   const inferred = node.find("*") ? UNKNOWN : isAsync ? promiseOf(awaited(union(returned))) : union(returned);
   return { typeParameters, parameters, result: declared ?? inferred };
 }

@@ -18,7 +18,7 @@ const MASKS: [RegExp, (match: string) => string][] = [
   [/\bimport\(\s*["'][^"'\n]*["']\s*\)(?=(?:\.[\w$]+)+\s*[<[])/g, placeholder],
   // A generic call signature after a member that ends with no semicolon.
   [
-    /(?<=(?:[\w$\])}"']|[^=]>)[ \t]*(?:\/\/.*)?\r?\n(?:\s*(?:\/\*(?:[^*]|\*(?!\/))*\*\/|\/\/.*\n))*[ \t]*)[ \t](?=<(?:\s|const\s|[A-Z_]\w*(?:[,>]\s*[(\w]|\s+extends\s|\s*=)))/g,
+    /[ \t](?=<(?:\s|const\s|[A-Z_]\w*(?:[,>]\s*[(\w]|\s+extends\s|\s*=)))(?<=(?:[\w$\])}"']|[^=]>)[ \t]*(?:\/\/.*)?\n(?:\s*(?:\/\*(?:[^*]|\*(?!\/))*\*\/|\/\/.*\n))*\s*)/g,
     () => ";",
   ],
   [/(?<=\bfor\s*(?:await\s*)?\(\s*)(?:await\s+)?using(?=\s+\w+\s+of\b)/g, (match) => "const".padEnd(match.length)],

@@ -4,30 +4,36 @@ import type { SyntaxNode } from "../../syntax/tree";
 
 /** A quoted key means the same as a bare one. */
 function canonicalString(node: SyntaxNode): string {
-  const text = node.text.slice(1, -1).replaceAll(/\\(["'])/g, "$1");
+  const written = node.source.slice(node.start + 1, node.end - 1);
+  const text = written.includes("\\") ? written.replaceAll(/\\(["'])/g, "$1") : written;
   return node.field === "key" || node.field === "name" ? text : `"${text}`;
+}
+
+function canonicalNumber(text: string): string {
+  return text.length === 1
+    ? text
+    : text
+        .toLowerCase()
+        .replace(/^\./, "0.")
+        .replace(/(\.\d*?)0+$/, "$1")
+        .replace(/\.$/, "");
 }
 
 const withoutSpace = (text: string): string => text.replaceAll(/\s+/g, " ").trim();
 
-/** Nested unions are flattened by `transparent`, and a leading bar is dropped with the other punctuation. */
 export const TOKEN_RULES: TokenRules = {
   redundant: new Set([",", ";", "(", ")"]),
   transparent: new Set([
     "parenthesized_expression",
     "parenthesized_type",
     "formal_parameters",
+    // A formatter may add a leading bar, which nests the union differently.
     "union_type",
     "empty_statement",
   ]),
   canonical: {
     string: canonicalString,
-    number: (node) =>
-      node.text
-        .toLowerCase()
-        .replace(/^\./, "0.")
-        .replace(/(\.\d*?)0+$/, "$1")
-        .replace(/\.$/, ""),
+    number: ({ text }) => canonicalNumber(text),
     jsx_text: (node) => withoutSpace(node.text),
     // Formatters write `{" "}` where a line breaks at a space, and a comment needs braces of its own.
     jsx_expression: (node) => (/^["'] ["']$/.test(node.firstNamed?.text ?? `" "`) ? "" : undefined),
