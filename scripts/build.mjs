@@ -16,6 +16,7 @@ const WASM = [
   "tree-sitter-python/tree-sitter-python.wasm",
   "tree-sitter-typescript/tree-sitter-typescript.wasm",
   "tree-sitter-typescript/tree-sitter-tsx.wasm",
+  "tree-sitter-go/tree-sitter-go.wasm",
   "tree-sitter-javascript/tree-sitter-javascript.wasm",
 ].map((path) => join(root, "node_modules", path));
 

@@ -138,6 +138,10 @@ export const enum Op {
   Received,
   /** The member `name` of the guard in `list`, if it has one and so proves a type; else `operand`. */
   Narrow,
+  /** The first of `list` that has a value. */
+  FirstOf,
+  /** The one item of `list` if `operand` is declared to have the member `name`; else no value. */
+  IfHas,
   /** What `operand` holds, rather than the definition that it names. */
   Content,
 }

@@ -44,6 +44,8 @@ export interface LanguageRules {
    * fit, more is worse, and undefined does not fit. `given` is "" for a type of the repository.
    */
   conversionCost?(given: string, wanted: string): number | undefined;
+  /** Foreign code is compiled without the repository's types, so it hands back only those that it was given. */
+  readonly isStaticallyTyped?: boolean;
   /** Loading any file of a package loads them all. */
   readonly loadsWholePackages?: boolean;
   /** The member that makes an instance callable. */

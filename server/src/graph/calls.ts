@@ -2,6 +2,7 @@
 import { Flag, Kind, Op, ParameterFlag } from "../facts/facts";
 import { asSupertype, constructorsOf, strictMemberOf } from "./members";
 import type { Entity, SourceFile } from "./model";
+import { UNDECLARED } from "./names";
 import { chooseOverload } from "./overloads";
 import type { Resolver } from "./resolver";
 import {
@@ -9,10 +10,12 @@ import {
   type Bindings,
   entityValue,
   foreignValue,
+  type ForeignValue,
   gather,
   lazy,
   type Lazy,
   NO_VALUES,
+  SOMETHING_FOREIGN,
   type Value,
   type Values,
 } from "./values";
@@ -141,13 +144,26 @@ function signatureOf(resolver: Resolver, callee: Value, site: CallSite): Signatu
   return { file, parameters: file.facts.items(definition.parameters), result: definition.value, bindings };
 }
 
+/** A foreign function can return one of the repository's types only by being generic in it. */
+function staysForeign(resolver: Resolver, callee: ForeignValue, site: CallSite): boolean {
+  const { file, expression, bindings } = site;
+  if (!file.rules?.isStaticallyTyped || callee.origin === UNDECLARED || file.facts.extra(expression) !== 0)
+    return false;
+  const isPlain = (value: Value): boolean =>
+    value.kind === "foreign" ||
+    (value.kind === "instance" && value.type.file.isPrelude && value.typeArguments.length === 0);
+  return argumentsOf(site).every((argument) => resolver.held(file, argument, bindings).every(isPlain));
+}
+
 export function resultOfCall(resolver: Resolver, values: Values, site: CallSite): Values {
   const isNew = site.file.facts.op(site.expression) === Op.New;
   const callees = calleesOf(resolver, values, site);
   if (callees.length === 0) return ANYTHING;
   return gather(callees, (callee) => {
-    if (callee.kind === "foreign")
-      return isNew && !callee.isInstance ? [foreignValue(callee.name, callee.origin, true)] : ANYTHING;
+    if (callee.kind === "foreign") {
+      const made = isNew && !callee.isInstance ? [foreignValue(callee.name, callee.origin, true)] : undefined;
+      return made ?? (staysForeign(resolver, callee, site) ? SOMETHING_FOREIGN : ANYTHING);
+    }
     if (callee.kind === "entity" && callee.entity.kind === Kind.Type) {
       const type = callee.entity;
       return resolver.instancesOf(

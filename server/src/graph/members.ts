@@ -18,6 +18,7 @@ import {
   instanceValue,
   NO_VALUES,
   OPEN,
+  SOMETHING_FOREIGN,
   type Value,
   type Values,
 } from "./values";
@@ -218,6 +219,7 @@ export function memberOf(resolver: Resolver, receivers: Values, name: string, fr
         );
   if (elements.length > 0) return resolver.content(elements);
   if (held.every(isModuleLike)) return name === ANY_MEMBER ? ANYTHING : NO_VALUES;
+  if (from.rules?.isStaticallyTyped && held.every(({ kind }) => kind === "foreign")) return SOMETHING_FOREIGN;
   // A subtype may have what its type lacks, but never a foreign type's.
   const isForeign = (value: Value): boolean => value.kind === "instance" && value.type.file.isPrelude;
   return search.metForeign || held.every(isForeign) ? ANYTHING : ANY_OF_THAT_NAME;

@@ -2,6 +2,7 @@
 // file's edges depend on was looked at on its behalf and is recorded here.
 import { EXPRESSION_WIDTH, Flag, Kind, Op, UNKNOWN_EXPRESSION } from "../facts/facts";
 import type { ModuleTarget } from "../facts/rules";
+import { firstOf, ifHas } from "./alternatives";
 import { type CallSite, expectedArgument, receivedArgument, resultOfCall } from "./calls";
 import { memberOf, strictMemberOf } from "./members";
 import type { Entity, Package, SourceFile } from "./model";
@@ -191,6 +192,10 @@ export class Resolver {
         );
         return holdsLive(proved) && !proved.includes(ANYTHING[0]!) ? proved : this.held(file, operand, bindings);
       }
+      case Op.FirstOf:
+        return firstOf(this, file, expression, bindings);
+      case Op.IfHas:
+        return ifHas(this, file, expression, bindings);
       case Op.Function:
         return [{ kind: "callable", file, expression, bindings }];
       case Op.Record:

@@ -114,18 +114,14 @@ export class Uses {
     for (const declared of this.graph.structuralMembers.get(method.name) ?? NO_ENTITIES) {
       if (declared.file.rules?.family !== method.file.rules?.family) continue;
       const isSure = declared.parent!.has(Flag.ImplicitlyImplemented);
-      const fitting = new Map<Entity, boolean>();
+      const fitting = new Map<Entity, EdgeKind | undefined>();
       for (const edge of declared.incoming) {
         const wanted = edge.receiver?.has(Flag.Structural | Flag.ImplicitlyImplemented)
           ? edge.receiver
           : declared.parent!;
-        if (!fitting.has(wanted))
-          fitting.set(
-            wanted,
-            [...heirs].some((type) => satisfies(type, wanted, isSure)),
-          );
-        if (fitting.get(wanted) && edge.use !== EdgeUse.Mention)
-          usages.push({ edge, kind: isSure ? "dispatch" : "possible" });
+        if (!fitting.has(wanted)) fitting.set(wanted, fitOf(heirs, wanted, isSure));
+        const kind = fitting.get(wanted);
+        if (kind && edge.use !== EdgeUse.Mention) usages.push({ edge, kind });
       }
     }
     return usages;
@@ -154,17 +150,22 @@ export class Uses {
   }
 }
 
-/** Whether `type` has every method that `wanted` requires. */
-function satisfies(type: Entity, wanted: Entity, exactly: boolean): boolean {
-  const providers = [...closureOf([type], directSupertypes)];
-  if (providers.some((provider) => provider.hasForeignSupertype) && !exactly) return true;
+/** How a call through `wanted` gets to one of `types`; undefined when none has every method that it requires. */
+function fitOf(types: Iterable<Entity>, wanted: Entity, isImplemented: boolean): EdgeKind | undefined {
   const count = ({ file, definition }: Entity): number => file.facts.lists[definition.parameters]!;
-  return [...closureOf([wanted], directSupertypes)]
+  const required = [...closureOf([wanted], directSupertypes)]
     .flatMap((part) => [...(part.members?.values() ?? [])].flat())
-    .filter((member) => member.kind === Kind.Function && !member.has(Flag.Optional) && !member.isGone)
-    .every((required) =>
-      providers.some((provider) =>
-        membersIn(provider, required.name).some((own) => !exactly || count(own) === count(required)),
-      ),
-    );
+    .filter((member) => member.kind === Kind.Function && !member.has(Flag.Optional) && !member.isGone);
+  let fit: EdgeKind | undefined;
+  for (const type of types) {
+    const providers = [...closureOf([type], directSupertypes)];
+    const mayInherit = providers.some((provider) => provider.hasForeignSupertype);
+    const offers = required.map((method) => providers.flatMap((provider) => membersIn(provider, method.name)));
+    const all = (fits: (own: Entity, method: Entity) => boolean, mayLack: boolean): boolean =>
+      offers.every((own, at) => (own.length === 0 ? mayLack : own.some((each) => fits(each, required[at]!))));
+    if (isImplemented && all(sameParameters, false)) return "dispatch";
+    // Types that are written differently may still be one, through an alias.
+    if (all((own, method) => !isImplemented || count(own) === count(method), mayInherit)) fit = "possible";
+  }
+  return fit;
 }

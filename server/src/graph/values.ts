@@ -63,6 +63,8 @@ export type Value =
 
 export const UNKNOWN: Value = { kind: "unknown" };
 export const OPEN: Value = { kind: "open" };
+/** Of a foreign type, but which is not known. */
+export const SOMETHING_FOREIGN: Values = [{ kind: "foreign", name: "", origin: "", isInstance: true }];
 export const NO_VALUES: Values = [];
 export const ANYTHING: Values = [UNKNOWN];
 export const ANY_OF_THAT_NAME: Values = [OPEN, UNKNOWN];
@@ -101,6 +103,7 @@ function isSame(a: Value, b: Value): boolean {
   if (a === b) return true;
   if (a.kind === "entity")
     return b.kind === a.kind && a.entity === b.entity && a.named === b.named && a.bindings === b.bindings;
+  if (a.kind === "package") return b.kind === a.kind && a.package === b.package;
   if (a.kind === "foreign")
     return b.kind === a.kind && a.name === b.name && a.origin === b.origin && a.isInstance === b.isInstance;
   return (

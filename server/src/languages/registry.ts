@@ -1,5 +1,6 @@
 // The only place that names the languages.
 import { extensionOf } from "../paths";
+import { go } from "./go/language";
 import type { Language } from "./language";
 import { python } from "./python/language";
 import { typescript } from "./typescript/language";
@@ -8,6 +9,7 @@ export const LANGUAGES: readonly Language[] = [
   // One a line.
   python,
   typescript,
+  go,
 ];
 
 const byExtension = new Map(
@@ -24,7 +26,7 @@ export function languageOf(path: string): Language | undefined {
 
 // prettier-ignore
 const OTHER_LANGUAGES: Readonly<Record<string, string>> = {
-  ".go": "Go", ".rs": "Rust", ".java": "Java", ".kt": "Kotlin", ".c": "C", ".h": "C", ".cc": "C++",
+  ".rs": "Rust", ".java": "Java", ".kt": "Kotlin", ".c": "C", ".h": "C", ".cc": "C++",
   ".cpp": "C++", ".hpp": "C++", ".cs": "C#", ".ex": "Elixir", ".exs": "Elixir", ".kai": "Kaikai",
   ".rb": "Ruby", ".php": "PHP", ".swift": "Swift", ".scala": "Scala", ".dart": "Dart", ".lua": "Lua", ".pl": "Perl",
   ".hs": "Haskell", ".ml": "OCaml", ".clj": "Clojure", ".erl": "Erlang", ".zig": "Zig", ".m": "Objective-C",

@@ -31,6 +31,10 @@ export const unwrap = (target: Expression, name: string): Expression => new Expr
 export const narrow = (value: Expression, guard: Expression, name: string): Expression =>
   new Expression(Op.Narrow, name, value, [guard]);
 export const content = (target: Expression): Expression => new Expression(Op.Content, "", target);
+export const firstOf = (alternatives: readonly Expression[]): Expression =>
+  new Expression(Op.FirstOf, "", undefined, alternatives);
+export const ifHas = (holder: Expression, name: string, value: Expression): Expression =>
+  new Expression(Op.IfHas, name, holder, [value]);
 export const named = (name: string, value: Expression): Expression => new Expression(Op.Named, name, value);
 export const spread = (value: Expression): Expression => new Expression(Op.Spread, "", value);
 

@@ -235,6 +235,14 @@ export class FactsBuilder {
     this.referenceFlags = flags;
   }
 
+  /** Visits a part that did not parse: the parser keeps what it understood, and any name between may be a call. */
+  broken(node: SyntaxNode, visit: (part: SyntaxNode) => unknown): void {
+    for (const child of node.children) {
+      if (child.type.endsWith("identifier") && child.children.length === 0) this.guess(child.text, child);
+      else if (child.named) visit(child);
+    }
+  }
+
   finish(tree: SyntaxTree, rules: TokenRules): Facts {
     const { lines, notes } = this;
     const identities: number[] = [];

@@ -35,7 +35,7 @@ export const go: Ecosystem = {
 /** The arguments of each directive with that verb. */
 type Directives = (verb: string) => string[][];
 
-function parseDirectives(text: string): Directives {
+export function parseDirectives(text: string): Directives {
   const lines: string[][] = [];
   let block: string | undefined;
   for (const line of text.split("\n")) {
@@ -49,7 +49,7 @@ function parseDirectives(text: string): Directives {
 }
 
 /** Directories by the module that they replace. */
-function replacementsOf(manifest: string, directives: Directives): Map<string, string> {
+export function replacementsOf(manifest: string, directives: Directives): Map<string, string> {
   const replacements = new Map<string, string>();
   for (const words of directives("replace")) {
     const target = words[words.indexOf("=>") + 1] ?? "";

@@ -1,0 +1,86 @@
+// The facts of a Go file.
+import { type Facts, Flag } from "../../facts/facts";
+import { append } from "../../graph/model";
+import { type Expression, instance, member } from "../../syntax/expressions";
+import { type Draft, FactsBuilder } from "../../syntax/facts-builder";
+import { parserFor } from "../../syntax/parser";
+import { ERROR, type SyntaxNode, type SyntaxTree } from "../../syntax/tree";
+import { functionDeclaration, methodDeclaration, specsOf, typeDeclaration, valueDeclaration } from "./declarations";
+import { expression } from "./expressions";
+import { importDeclaration, packageClause } from "./imports";
+import { TOKEN_RULES } from "./tokens";
+
+/** A test, a fuzz target, a suite's method, an example whose output is checked, or a Ginkgo container. */
+const DECLARES_TESTS =
+  /^func\s*(\([^)]*\)\s*)?(Test(?!Main\b)|Fuzz)(?!\p{Ll})|^\s*\/\/\s*([Uu]nordered )?[Oo]utput:|^var _ = \S*(Describe|Context|When)\w*\(/mu;
+const DIRECTIVE = /^\/\/(go:(?!generate)|export | ?\+build )/;
+
+/** By type name: the other packages' types that it embeds, or is asserted to implement with `var _ pkg.I = …`. */
+function contractsIn(w: FactsBuilder, root: SyntaxNode): Map<string, Expression[]> {
+  const contracts = new Map<string, Expression[]>();
+  const add = (name: string | undefined, type: SyntaxNode | undefined): void => {
+    const qualifier = type?.get("package")?.text;
+    if (name && qualifier && qualifier !== "sync")
+      append(contracts, name, instance(member(w.name(qualifier), type!.get("name")?.text ?? "")));
+  };
+  for (const spec of root.children.filter(({ type }) => /^(var|type)_declaration$/.test(type)).flatMap(specsOf)) {
+    const [name, type] = [spec.get("name")?.text, spec.get("type")];
+    if (name === "_") add(/^(?:new)?[(*&\s]*(\w+)/.exec(spec.get("value")?.text ?? "")?.[1], type);
+    else if (type?.type === "struct_type")
+      for (const field of type.firstNamed?.namedChildren ?? []) if (!field.get("name")) add(name, field.get("type"));
+  }
+  return contracts;
+}
+
+/** Comments that the compiler reads: build constraints, pragmas, and the C code above `import "C"`. */
+function directives(w: FactsBuilder, { root, comments }: SyntaxTree): void {
+  const cgo = root.children.findIndex(({ type, text }) => type === "import_declaration" && text.includes('"C"'));
+  const [from, to] = cgo > 0 ? [root.children[cgo - 1]!.end, root.children[cgo]!.end] : [0, 0];
+  for (const comment of comments) {
+    if (DIRECTIVE.test(comment.text) || (comment.start >= from && comment.end <= to))
+      w.directive(comment, comment.text.replaceAll(/\s+/g, " ").trim());
+    else if (/^\/\/\s*(unordered )?output:/i.test(comment.text)) expectedOutput(w, root, comment);
+  }
+}
+
+/** The comment that ends an example is what its test asserts. */
+function expectedOutput(w: FactsBuilder, root: SyntaxNode, comment: SyntaxNode): void {
+  const example = root.children.find(({ start, end }) => start < comment.start && comment.end < end);
+  if (example?.get("name")?.text.startsWith("Example"))
+    w.directive(comment, w.source.slice(comment.start, example.end).replaceAll(/\s+/g, " "));
+}
+
+export async function extract(text: string): Promise<Facts> {
+  const tree = (await parserFor("go"))(text);
+  const w = new FactsBuilder(text);
+  const [contracts, extensions] = [contractsIn(w, tree.root), new Map<string, Draft>()];
+
+  function declaration(node: SyntaxNode): unknown {
+    switch (node.type) {
+      case "package_clause":
+        return packageClause(w, node);
+      case "import_declaration":
+        return importDeclaration(w, node);
+      case "function_declaration":
+        return functionDeclaration(w, node);
+      case "method_declaration":
+        return methodDeclaration(w, node, extensions, contracts);
+      case "type_declaration":
+        w.ignore(node);
+        return node.namedChildren.forEach((spec) => typeDeclaration(w, spec));
+      case "var_declaration":
+      case "const_declaration":
+        w.ignore(node);
+        return valueDeclaration(w, node);
+      case ERROR:
+        return w.broken(node, declaration);
+      default:
+        return w.block(() => expression(w, node));
+    }
+  }
+
+  for (const node of tree.root.namedChildren) declaration(node);
+  directives(w, tree);
+  if (DECLARES_TESTS.test(text)) w.file.flags |= Flag.Test;
+  return w.finish(tree, TOKEN_RULES);
+}

@@ -1,0 +1,22 @@
+// Go.
+import type { Language } from "../language";
+import { GoModules } from "./module-lookup";
+import { CALL_SIGNATURE } from "./names";
+
+export const go: Language = {
+  name: "Go",
+  family: "go",
+  extensions: [".go"],
+  extract: async (text) => (await import("./extract")).extract(text),
+  modules: (view) => new GoModules(view),
+  // A `_test.go` file counts as a test once it is seen to declare tests.
+  roleOf: (path) => (/_test\.go$|(^|\/)testdata\//.test(path) ? "support" : "source"),
+  loadsWholePackages: true,
+  isStaticallyTyped: true,
+  callMember: CALL_SIGNATURE,
+  isBuiltIn: (name) => BUILT_IN.has(name),
+};
+
+const BUILT_IN = new Set(
+  "append cap clear close complex copy delete imag len make max min new panic print println real recover".split(" "),
+);
