@@ -8,6 +8,7 @@ import { History } from "./history/history";
 import { analyse } from "./impact/analyse";
 import type { Context } from "./impact/context";
 import { Derived } from "./impact/derived";
+import { isInSibling } from "./impact/seams";
 import { Indexer } from "./indexing/indexer";
 import { holds } from "./indexing/snapshot-difference";
 import { languageOf, LANGUAGES, unanalysedLanguageOf } from "./languages/registry";
@@ -15,6 +16,7 @@ import { isInert } from "./projects/inert";
 import type { LogicalRadius, Projects } from "./report/report";
 import { Repository } from "./repository/repository";
 import type { Comparison } from "./repository/types";
+import { Siblings } from "./siblings";
 import { FactsStore } from "./syntax/facts-store";
 
 export type * from "./analysis";
@@ -36,6 +38,7 @@ export class Engine {
   private readonly store: FactsStore;
   private readonly history: History;
   private readonly coverageReader: CoverageReader;
+  private readonly siblings: Siblings;
   private indexer: Indexer;
   private derived: Derived | undefined;
   private coverage: { value: Coverage; inputs: unknown[] } | undefined;
@@ -44,11 +47,17 @@ export class Engine {
   private constructor(
     private readonly repository: Repository,
     private readonly options: EngineOptions,
+    private readonly isSibling = false,
   ) {
     this.root = repository.root;
     this.gitDirectories = repository.gitDirectories;
     this.store = new FactsStore(repository.gitDirectories.at(-1)!);
     this.history = new History(repository, options.onPendingReady);
+    const { trusted, shortLived } = options;
+    this.siblings = new Siblings(
+      this.root,
+      async (directory) => new Engine(await Repository.open(directory, { trusted }), { trusted, shortLived }, true),
+    );
     this.coverageReader = new CoverageReader(this.root);
     this.indexer = new Indexer(this.store, options);
   }
@@ -70,6 +79,7 @@ export class Engine {
   /** Files or git's state may have changed on disk, so the next analysis asks git again. */
   refresh(): void {
     this.repository.refresh();
+    this.siblings.refresh();
     this.coverage = undefined;
   }
 
@@ -89,7 +99,14 @@ export class Engine {
         diffusion: measureDiffusion(comparison.changes),
         logical_radius: radius ?? NO_HISTORY,
       };
-      return analyse(context, comparison, request, history);
+      const analysis = analyse(context, comparison, request, history);
+      // A sibling's own seams are not followed, so checkouts that name each other cannot loop.
+      if (!this.isSibling)
+        await this.siblings.extend(
+          analysis.report,
+          analysis.seams.filter(({ consumer }) => isInSibling(consumer)),
+        );
+      return analysis;
     });
   }
 
@@ -122,7 +139,7 @@ export class Engine {
   async dispose(): Promise<void> {
     this.store.dispose();
     this.history.dispose();
-    await Promise.all([this.repository.dispose(), this.queue]);
+    await Promise.all([this.repository.dispose(), this.siblings.dispose(), this.queue]);
   }
 
   private inTurn<T>(work: () => Promise<T>): Promise<T> {

@@ -38,8 +38,8 @@ function answersOf(analysis: Analysis, { edit, expect }: Case): Record<string, u
     projects: report.projects.affected,
     broken: set(report.broken.map(site)),
     uncertainties: set(report.trust.uncertainties.map(({ kind }) => kind)),
-    lens: bySubject("lens", ({ file, line }) => {
-      const lens = analysis.lenses(file!)?.find((each) => each.line === line);
+    lens: bySubject("lens", ({ file, line, name }) => {
+      const lens = analysis.lenses(file!)?.find((each) => each.line === line && each.name === name);
       return lens && lensTitle({ ...lens, possible: 0 });
     }),
     sites: sites("sites", false),

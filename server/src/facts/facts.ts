@@ -61,6 +61,10 @@ export const enum Flag {
   Global = 1 << 23,
   /** A method that nothing overrides, even if a subtype has one of the same name. */
   Sealed = 1 << 24,
+  /** It serves a web route. */
+  Handler = 1 << 29,
+  /** It stands for closures that have no name in the source, so it gets no lens. */
+  Unnamed = 1 << 30,
   /** A method that is called on its type as on an instance. It may be overridden, and may make the type that is named. */
   CalledOnType = 1 << 30,
 }
@@ -172,6 +176,12 @@ export const enum Use {
   TypeLoad,
   /** The owner registers itself with the expression, which then holds it. If uncertain, only with what it names. */
   Register,
+  /** These three are written by syntax/routes.ts. The owner serves the method and path in the arguments on this router. */
+  Route,
+  /** This router is served under the prefix in the arguments, of the router that follows it there. */
+  Mount,
+  /** The owner sends the method and path in the arguments to this application. */
+  Request,
 }
 
 export const enum ReferenceFlag {
@@ -188,6 +198,9 @@ export const ANY_MEMBER = "*";
 export const WHOLE_EXPORT = "=";
 /** Starts the name on an edge that may mean any `Flag.Global` function so called. */
 export const GLOBAL_PREFIX = "::";
+/** In a requested path: a part that is computed, and a whole path that is. */
+export const RUNTIME_TEXT = "\u0001";
+export const UNREADABLE_PATH = "\u0002";
 export const UNKNOWN_EXPRESSION = 0;
 export const EMPTY_LIST = 0;
 export const EXPRESSION_WIDTH = 5;
@@ -205,6 +218,8 @@ export interface Notes {
   packageName?: string;
   /** Top-level code outside every definition, as [hash, line]. */
   statements?: [number, number][];
+  /** It has a route, a mount or a request. */
+  hasRoutes?: true;
   /** Lines on which a comment silences warnings. */
   silenced?: number[];
 }

@@ -35,6 +35,8 @@ export interface LanguageRules {
   isEntryPoint?(path: string): boolean;
   /** Read by a build tool or a test runner, so that a change to it may concern its whole project. */
   isConfiguration?(path: string): boolean;
+  /** The path that a file serves by its location. */
+  routeOfFile?(path: string): string | undefined;
   /** The test that a data file such as a snapshot belongs to. */
   testOfDataFile?(path: string): string | undefined;
   /** Functions may share a name, and a call picks among them by its arguments. */

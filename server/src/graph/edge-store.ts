@@ -27,11 +27,20 @@ export class EdgeStore {
   readonly ancestries = new Map<SourceFile, readonly Ancestry[]>();
   resolvedCount = 0;
   delta = new Delta();
+  private requests: Edge[] = [];
   private readonly removed = new Set<Edge>();
 
-  /** The edges before and after the edit keep their identity. Call `sweep` after the last file. */
+  /** Call `sweep` after the last file. */
   setEdges(file: SourceFile, edges: Edge[]): void {
-    const old = file.edges;
+    file.edges = this.replace(file.edges, edges);
+  }
+
+  setRequests(edges: Edge[]): void {
+    this.requests = this.replace(this.requests, edges);
+  }
+
+  /** The edges before and after the edit keep their identity. */
+  private replace(old: readonly Edge[], edges: Edge[]): Edge[] {
     let [start, oldEnd, end] = [0, old.length, edges.length];
     const keeps = (oldIndex: number, index: number): boolean => {
       const kept = old[oldIndex]!;
@@ -52,7 +61,7 @@ export class EdgeStore {
       else append(this.open, edge.name, edge);
       this.touch(edge, 1);
     }
-    file.edges = edges;
+    return edges;
   }
 
   private touch({ to, name }: Edge, change: number): void {

@@ -8,6 +8,7 @@ import { ANYWHERE, installFacts, namesOf } from "./file-versions";
 import { Linker } from "./linker";
 import { append, type Entity, NO_ENTITIES, Package, SourceFile } from "./model";
 import { pointsElsewhere } from "./names";
+import { requestEdges } from "./routes";
 import { Resolver, type World } from "./resolver";
 
 /** All that the graph depends on besides the files' facts. */
@@ -57,6 +58,7 @@ export class Graph implements World {
   private readonly unlinked = new Set<SourceFile>();
   /** Files whose edges were taken over, with no record of the names that they depend on. */
   private adopted: readonly SourceFile[] = [];
+  private hasRoutes = false;
   private needsRanking = false;
   private environment!: Environment;
 
@@ -109,6 +111,7 @@ export class Graph implements World {
       this.edges.delta.isTotal ||= file.isDeleted !== !facts || replaced.some(concernsOthers);
       file.isDeleted = !facts;
       this.index(file, true);
+      this.hasRoutes ||= facts?.notes.hasRoutes ?? base?.notes.hasRoutes ?? false;
       if (facts?.notes.gaps ?? facts?.notes.skipped) this.unreadable.add(file);
       else this.unreadable.delete(file);
       this.unlinked.add(file);
@@ -242,6 +245,16 @@ export class Graph implements World {
       this.edges.setAncestries(file, linker.ancestries);
       this.edges.setEdges(file, linker.edges);
       yield;
+    }
+    if (this.unlinked.size + this.adopted.length > 0 && this.hasRoutes) {
+      // A route of the base counts too, or the tests of a path that was changed or removed would be missed.
+      const versions = this.sources.flatMap((file) => (file.base ? [file, file.base] : [file]));
+      this.edges.setRequests(
+        requestEdges(
+          this,
+          versions.filter(({ facts }) => facts.notes.hasRoutes),
+        ),
+      );
     }
     this.unlinked.clear();
     this.edges.sweep();

@@ -97,6 +97,7 @@ export class Linker {
     const [use, target] = [facts.use(reference), facts.target(reference)];
     if (use === Use.Load || use === Use.TypeLoad)
       return this.linkLoad(target, use === Use.Load ? EdgeUse.Load : EdgeUse.TypeLoad);
+    if (use === Use.Route || use === Use.Mount || use === Use.Request) return;
     const subject = use === Use.Receiver ? facts.operand(target) : target;
     const values = resolver.start(subject);
     if (use === Use.Import) return this.linkImport(values);

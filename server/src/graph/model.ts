@@ -109,6 +109,8 @@ export const enum EdgeUse {
   Held,
   /** The target registered itself with `from`. */
   Registered,
+  /** Test code requests a path that the target serves. */
+  Request,
 }
 
 /** The `reference` of an edge that no text in the file stands for. */

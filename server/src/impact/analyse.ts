@@ -50,7 +50,7 @@ export function analyse(
   comparison: Comparison,
   request: AnalysisRequest,
   history: HistoryParts,
-): Analysis {
+): Analysis & Pick<Impact, "seams"> {
   const { graph } = context;
   const reportOf = (
     { parts }: Impact,
@@ -77,6 +77,7 @@ export function analyse(
   return {
     report: reportOf(impact, comparison.label, history),
     findings: impact.findings,
+    seams: impact.seams,
     configurationProblems: context.configuration.problems,
     get testFiles() {
       return context.derived.reach.testFiles.map(({ path }) => path);

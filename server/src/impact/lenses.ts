@@ -20,7 +20,7 @@ export function mayRunUnnamed(entity: Entity): boolean {
     ?.some(({ definition }) => definition.line === entity.definition.line);
   return (
     runsImplicitly(entity) ||
-    entity.has(Flag.EntryPoint) ||
+    entity.has(Flag.EntryPoint | Flag.Handler) ||
     entity.incoming.some(({ use }) => use === EdgeUse.Registered) ||
     Boolean(isDefaultExport && entity.file.rules?.isEntryPoint?.(entity.file.path))
   );
@@ -28,7 +28,7 @@ export function mayRunUnnamed(entity: Entity): boolean {
 
 export function lensesOf(context: Context, file: SourceFile, changed: ReadonlySet<Entity>): Lens[] {
   const shown = file.entities.filter(
-    (entity) => isFunction(entity) && !entity.isTestCode && !entity.has(Flag.Abstract),
+    (entity) => isFunction(entity) && !entity.isTestCode && !entity.has(Flag.Abstract | Flag.Unnamed),
   );
   const lenses = shown.map((entity) => {
     const { sure, possible } = context.derived.remember("lens", entity, () => {

@@ -11,7 +11,8 @@ export interface Input {
   edge: Edge | undefined;
 }
 
-const runs = ({ use }: Edge): boolean => use === EdgeUse.Call || use === EdgeUse.Value || use === EdgeUse.Held;
+const runs = ({ use }: Edge): boolean =>
+  use === EdgeUse.Call || use === EdgeUse.Value || use === EdgeUse.Held || use === EdgeUse.Request;
 const inOrder = (a: Entity, b: Entity): number => a.file.rank - b.file.rank || a.definition.line - b.definition.line;
 
 /** Whether code outside the repository, or the language itself, may call a method without naming it. */

@@ -31,7 +31,12 @@ export function sortChange(context: Context, changes: readonly FileChange[]): So
     const file = graph.files.get(path);
     const isImported = file !== undefined && file.module.incoming.length > 0;
     const isManifest = projects.isManifest(path);
-    if (!isImported && (file?.rules ? configuration.inert(path) && !isManifest : context.isInert(path))) {
+    const isProvider = configuration.seams.some(({ provider }) => provider === path);
+    if (
+      !isImported &&
+      !isProvider &&
+      (file?.rules ? configuration.inert(path) && !isManifest : context.isInert(path))
+    ) {
       sorted.inert.push(path);
       continue;
     }

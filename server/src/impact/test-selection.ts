@@ -13,6 +13,8 @@ export interface Selection {
   targets: Entity[];
   /** Likewise, but only because something in them cannot be seen. */
   doubtful: Entity[];
+  /** For the targets that are reached through a seam, its provider. */
+  providers?: ReadonlyMap<Entity, Place>;
   /** Tests that changed themselves. */
   changedTests: Map<SourceFile, Place>;
   /** Projects whose tests all run. */
@@ -36,13 +38,21 @@ export function chainOf({ steps }: Proof): Place[] {
   );
 }
 
+function basisOf({ steps }: Proof): SelectedTest["basis"] {
+  if (steps.some(({ edge }) => edge?.use === EdgeUse.Request)) return "route";
+  return steps.some(({ edge }) => edge?.use === EdgeUse.Load) ? "imports" : "calls";
+}
+
 /** Coverage does not say which test ran a line, so this means that it saw the whole chain run. */
 function isObserved(context: Context, { steps }: Proof): boolean {
   const hits = steps.flatMap(({ entity }) => (entity.isTestCode ? [] : (hitsOf(context, entity) ?? [])));
   return hits.length > 0 && !hits.includes(0);
 }
 
-export function selectTests(context: Context, { targets, doubtful, changedTests, projects }: Selection): Tests {
+export function selectTests(
+  context: Context,
+  { targets, doubtful, providers, changedTests, projects }: Selection,
+): Tests {
   const { derived, configuration } = context;
   const { reach } = derived;
   const selected = new Map<SourceFile, SelectedTest>();
@@ -57,11 +67,12 @@ export function selectTests(context: Context, { targets, doubtful, changedTests,
     const isSolved = (): boolean => starts.every((entity) => reach.isSolved(entity));
     const proofs = derived.remember("proofs", derived.keyOf(starts), () => reach.proofs(starts), isSolved);
     for (const [test, proof] of proofs) {
-      const isLoaded =
-        proof.steps.some(({ edge }) => edge?.use === EdgeUse.Load) ||
-        proof.steps.at(-1)!.entity.file.rules === undefined;
+      const provider = providers?.get(proof.steps.at(-1)!.entity);
       const tier = proof.sure && starts === targets ? "likely" : "possible";
-      select(test, { tier, basis: isLoaded ? "imports" : "calls", proof: chainOf(proof) }, isObserved(context, proof));
+      const how = provider
+        ? { basis: "seam" as const, proof: [...chainOf(proof), provider] }
+        : { basis: basisOf(proof), proof: chainOf(proof) };
+      select(test, { tier, ...how }, isObserved(context, proof));
     }
   }
   if (projects === "all" || projects.size > 0) {

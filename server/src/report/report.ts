@@ -59,6 +59,8 @@ export interface ReachedCaller extends Caller {
   distance: number;
   /** The changed definitions whose reach this call is nearest to, as indexes into `changed`. */
   origins: number[];
+  /** It depends on `calls` through a declared seam, not through a call. */
+  seam?: true;
 }
 
 export interface BrokenCall {

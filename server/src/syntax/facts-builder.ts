@@ -275,9 +275,10 @@ export class FactsBuilder {
     const rows: number[] = [];
     for (const { use, target, at, owner, flags, given } of this.references) {
       const subject = use === Use.Receiver ? target.operand! : target;
-      if (subject === UNKNOWN && use !== Use.Register) continue;
+      const isDeclaration = use === Use.Register || use === Use.Route || use === Use.Mount || use === Use.Request;
+      if (subject === UNKNOWN && !isDeclaration) continue;
       // Whoever put a function in a variable has used it; reading the variable is no second use.
-      const local = use === Use.Register ? undefined : localOf(subject);
+      const local = isDeclaration ? undefined : localOf(subject);
       if (local && !local.alias && !local.values.some(({ op }) => op === Op.Definition)) continue;
       const line = this.lines.lineOf(at.start);
       const packed = use | (flags << 4) | (Math.min(at.end - at.start, 0xffff) << 8);

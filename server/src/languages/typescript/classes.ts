@@ -5,6 +5,7 @@ import type { Draft } from "../../syntax/facts-builder";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { expression } from "./expressions";
 import { functionDefinition } from "./functions";
+import { controllerMethod } from "./routes";
 import { broken, statements } from "./statements";
 import { declaredMember, mention, typeArgumentsOf, typeOf, typeParametersOf } from "./types";
 import { type ClassContext, dottedName, isFunction, keyName, uncast, type Walk } from "./walk";
@@ -58,7 +59,7 @@ export function classDefinition(w: Walk, draft: Draft, node: SyntaxNode): void {
     if (ownName) w.scope.declare(ownName.text, w.definition(draft), { alias: true });
     for (const decorator of decorators) decorate(w, draft, decorator);
     draft.typeParameters = typeParametersOf(w, node);
-    const context: ClassContext = { type: draft, base: heritage(w, draft, node), fields: new Map() };
+    const context: ClassContext = { type: draft, base: heritage(w, draft, node), decorators, fields: new Map() };
     w.enclosingClass = context;
     members(w, context, node.get("body")?.namedChildren ?? []);
   });
@@ -121,9 +122,11 @@ function declareMember(
   const code = !isField(node) ? node : initial && isFunction(uncast(initial)) ? uncast(initial) : undefined;
   let flags = memberFlags(node, key) | (attached.length > 0 || annotation ? Flag.LooseSignature : 0);
   if (name === "constructor") flags |= Flag.Constructor;
-  if (attached.some(({ type }) => type === "decorator") || (initial && !code)) flags |= Flag.Implicit;
   const kind = code ? Kind.Function : Kind.Value;
   const draft = w.define({ name, kind, at: key, node, body: code?.get("body") ?? initial, flags, value: NOTHING });
+  const isServed = controllerMethod(w, draft, attached, context.decorators);
+  if ((!isServed && attached.some(({ type }) => type === "decorator")) || (initial && !code))
+    draft.flags |= Flag.Implicit;
   if (attached[0]) draft.extent = { start: Math.min(attached[0].start, node.start), end: node.end };
   context.fields.set(name, code || annotation ? null : draft);
   const properties = name === "constructor" ? parameterProperties(w, context, node) : [];

@@ -8,6 +8,7 @@ import { exportAssignment, exportNode } from "./commonjs";
 import { expression } from "./expressions";
 import { bindPattern, closureOf, functionDefinition } from "./functions";
 import { aliasedModule, EXPORT_ONLY, importStatement, reexport } from "./imports";
+import { fileRoute, noteRouter } from "./routes";
 import { statement } from "./statements";
 import { storeInDefinition } from "./stores";
 import { mention, typeDeclaration, typeOf } from "./types";
@@ -130,6 +131,7 @@ function exportStatement(w: Walk, node: SyntaxNode): Draft | undefined {
   if (declared) {
     w.ignore(node);
     const draft = declaration(w, declared, byDefault ? Flag.None : Flag.Exported);
+    if (draft) fileRoute(w, draft);
     if (draft && byDefault) w.alias("default", w.definition(draft), draft.at, EXPORT_ONLY);
     return draft;
   }
@@ -158,6 +160,8 @@ function variable(w: Walk, declarator: SyntaxNode, flags: Flag): void {
       declarator.get("type"),
     );
     if (w.current === w.file) w.topLevel.set(draft.name, draft);
+    if (initial) noteRouter(w, pattern, initial);
+    if (flags & Flag.Exported) fileRoute(w, draft);
     if (draft.kind === Kind.Value && !declarator.get("type") && declarator.parent?.get("kind")?.type !== "const")
       w.untyped.add(draft);
     return;

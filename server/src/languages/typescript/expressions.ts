@@ -22,6 +22,7 @@ import { localClass } from "./classes";
 import { closureOf } from "./functions";
 import { importedModule, moduleAsValue } from "./imports";
 import { narrowed } from "./narrowing";
+import { routeCall } from "./routes";
 import { broken } from "./statements";
 import { mention, typeArgumentsOf, typeOf } from "./types";
 import {
@@ -179,6 +180,7 @@ function invocation(w: Walk, node: SyntaxNode): Expression {
   const isNew = node.type === "new_expression";
   let callee = node.get(isNew ? "constructor" : "function");
   if (!callee) return last(w, node);
+  if (!isNew && routeCall(w, node, callee)) return UNKNOWN;
   // The grammar reads `await f<T>(x)` as a call of `await f`.
   const misreadAwait = callee.type === "await_expression" ? callee.firstNamed : undefined;
   callee = misreadAwait ?? callee;

@@ -48,6 +48,8 @@ export const typescript: Language = {
     /(^|\/)__snapshots__\/[^/]+\.snap$/.test(path)
       ? path.replace("__snapshots__/", "").slice(0, -".snap".length)
       : undefined,
+  // Folders in parentheses or after an @ group a Next.js application's files without adding to the path.
+  routeOfFile: (path) => /(?:^|\/)app\/(.*)\broute\.\w+$/.exec(path)?.[1]?.replaceAll(/(\([^/]*\)|@[^/]*)\//g, ""),
   callMember: "()",
   toleratesSurplus: (path) => !/\.[cm]?tsx?$/.test(path),
   wildcardSkips: (name) => name === "default",

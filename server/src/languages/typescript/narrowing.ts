@@ -7,7 +7,8 @@ import { bare, dottedName, type Walk } from "./walk";
 
 type Proof = [variable: string, type: Expression];
 
-function denoted(w: Walk, node: SyntaxNode | undefined): Expression {
+/** What a dotted name means, without using it. */
+export function denoted(w: Walk, node: SyntaxNode | undefined): Expression {
   const [head, ...rest] = (node && dottedName(node))?.split(".") ?? [];
   return head === undefined ? UNKNOWN : rest.reduce(member, w.name(head));
 }

@@ -8,6 +8,7 @@ export interface ClassContext {
   type: Draft;
   /** What it extends. */
   base: Expression;
+  decorators: readonly SyntaxNode[];
   /** Null for a member whose type is declared; otherwise the field, which assignments give its type. */
   fields: Map<string, Draft | null>;
 }
@@ -29,6 +30,9 @@ export class Walk extends FactsBuilder {
   readonly namespaces = new Set<string>();
   /** What the file assigns to `exports` and `module.exports`, by name. */
   readonly commonJsExports = new Map<string, Expression>();
+  /** Variables that were given a new router. */
+  readonly routers = new Set<string>();
+  usesWebFramework: boolean | undefined = undefined;
   moduleSystem: "none" | "esm" | "commonjs" = "none";
 }
 

@@ -1,0 +1,166 @@
+// Joins the requests in test code to the handlers that serve them, through the routers that are mounted in between.
+import { Kind, Op, UNREADABLE_PATH, Use } from "../facts/facts";
+import { append, Edge, EdgeUse, type Entity, type SourceFile } from "./model";
+import { Resolver, type World } from "./resolver";
+import { matchPath, segmentsOf } from "./route-patterns";
+
+/** A definition, or a local variable of one. */
+interface Router {
+  entity: Entity;
+  /** Of a function's local routers, those that it does not mount itself are what it returns or was given. */
+  around: Router | undefined;
+  ownPrefix: string;
+  mounts: { parent: Router | undefined; prefix: string }[];
+}
+
+interface Route {
+  handler: Entity;
+  method: string;
+  /** Undefined when it cannot be read. */
+  pattern: string[] | undefined;
+  /** The routers that it is served through. */
+  routers: Entity[];
+}
+
+const MAX_MOUNT_DEPTH = 12;
+const MAX_PLACES = 64;
+
+class Routers {
+  private readonly known = new Map<Entity, Map<string, Router>>();
+  private readonly resolvers = new Map<SourceFile, Resolver>();
+
+  constructor(private readonly world: World) {}
+
+  private of(entity: Entity, local: string): Router {
+    const routers = this.known.get(entity) ?? new Map<string, Router>();
+    this.known.set(entity, routers);
+    if (!routers.has(local))
+      routers.set(local, { entity, around: local ? this.of(entity, "") : undefined, ownPrefix: "", mounts: [] });
+    return routers.get(local)!;
+  }
+
+  /** A call of a function that builds a router stands for that function, and a variable for what it was given. */
+  named(file: SourceFile, expression: number, depth = 0): Router[] {
+    const { facts } = file;
+    const op = facts.op(expression);
+    if (op === Op.Named)
+      return [this.of(file.entities[facts.extra(facts.operand(expression))]!, facts.name(expression))];
+    if (op === Op.Call || op === Op.Content || op === Op.Unwrap)
+      return this.named(file, facts.operand(expression), depth);
+    const resolver = this.resolvers.get(file) ?? new Resolver(this.world, file);
+    this.resolvers.set(file, resolver);
+    const entities = resolver
+      .start(expression)
+      .flatMap((value) =>
+        value.kind === "entity" && value.entity.parent && !value.entity.file.isPrelude ? [value.entity] : [],
+      );
+    return entities.map((entity) => {
+      const mayHoldRouter = entity.kind === Kind.Value && depth < MAX_MOUNT_DEPTH;
+      const source = mayHoldRouter ? this.named(entity.file, entity.definition.value, depth + 1)[0] : undefined;
+      return source?.entity.file.facts.notes.hasRoutes ? source : this.of(entity, "");
+    });
+  }
+}
+
+/** Each prefix that a router is served under, with the routers on the way. */
+function placesOf(router: Router | undefined, trail: readonly Router[] = []): { prefix: string; routers: Entity[] }[] {
+  if (!router || trail.includes(router) || trail.length > MAX_MOUNT_DEPTH) return [{ prefix: "", routers: [] }];
+  const mounts = router.mounts.length > 0 ? router.mounts : [{ parent: router.around, prefix: "" }];
+  const places = mounts.flatMap(({ parent, prefix }) =>
+    placesOf(parent, [...trail, router]).map((outer) => ({
+      prefix: `${outer.prefix}/${prefix}/${router.ownPrefix}`,
+      routers: [...outer.routers, router.entity],
+    })),
+  );
+  return places.slice(0, MAX_PLACES);
+}
+
+function* referencesOf(files: readonly SourceFile[], use: Use): Generator<[SourceFile, number, number[]]> {
+  for (const file of files) {
+    const { facts } = file;
+    for (let reference = 0; reference < facts.referenceCount; reference++) {
+      if (facts.use(reference) === use) yield [file, reference, facts.items(facts.arguments(reference))];
+    }
+  }
+}
+
+function routesIn(files: readonly SourceFile[], routers: Routers): Map<string | undefined, Route[]> {
+  for (const [file, reference, [prefix, parent]] of referencesOf(files, Use.Mount)) {
+    for (const child of routers.named(file, file.facts.target(reference))) {
+      if (parent === undefined) child.ownPrefix = file.facts.name(prefix!);
+      else child.mounts.push({ parent: routers.named(file, parent)[0], prefix: file.facts.name(prefix!) });
+    }
+  }
+  const routes = new Map<string | undefined, Route[]>();
+  for (const [file, reference, given] of referencesOf(files, Use.Route)) {
+    const [method = "", written = ""] = given.map((item) => file.facts.name(item));
+    // An empty path on no router is served at the file's own place, if the file has one.
+    const target = file.facts.target(reference);
+    const path =
+      written === "" && file.facts.op(target) === Op.Nothing ? file.rules?.routeOfFile?.(file.path) : written;
+    if (path === undefined) continue;
+    const handler = file.entities[file.facts.owner(reference)]!;
+    for (const { prefix, routers: through } of placesOf(routers.named(file, target)[0])) {
+      const pattern = path === UNREADABLE_PATH ? undefined : segmentsOf(`${prefix}/${path}`);
+      append(routes, file.rules?.family, { handler, method, pattern, routers: through });
+    }
+  }
+  return routes;
+}
+
+function best(routes: readonly Route[], score: (route: Route) => number | undefined): Route[] {
+  const scores = routes.map(score);
+  const highest = scores.reduce((most: number, each) => Math.max(most, each ?? -Infinity), -Infinity);
+  return routes.filter((_, index) => scores[index] === highest);
+}
+
+function sharedFolders(a: string, b: string): number {
+  const [first, second] = [a.split("/"), b.split("/")];
+  return a === b ? first.length : first.findIndex((part, index) => part !== second[index]);
+}
+
+/** The routes that surely serve a request, or failing those, the ones that may. */
+function served(routes: readonly Route[], path: string): [Route[], sure: boolean] {
+  if (path === UNREADABLE_PATH) return [[...routes], false];
+  const requested = segmentsOf(path);
+  const exact = best(routes, ({ pattern }) => pattern && matchPath(pattern, requested));
+  if (exact.length > 0) return [exact, true];
+  // A prefix may have been added in a way that cannot be read, to the routes or to the client's address.
+  const byEnd = best(routes, ({ pattern }) => {
+    const length = Math.min(pattern?.length ?? 0, requested.length);
+    return (length > 0 && matchPath(pattern!.slice(-length), requested.slice(-length))) || undefined;
+  });
+  return [[...byEnd, ...routes.filter(({ pattern }) => !pattern)], false];
+}
+
+/** `files` are those with any route, mount or request, in order. */
+export function requestEdges(world: World, files: readonly SourceFile[]): Edge[] {
+  const routers = new Routers(world);
+  const routes = routesIn(files, routers);
+  const edges: Edge[] = [];
+  const linked = new Map<Entity, Map<Entity, boolean>>();
+  for (const [file, reference, given] of routes.size > 0 ? referencesOf(files, Use.Request) : []) {
+    const from = file.entities[file.facts.owner(reference)]!;
+    if (!from.isTestCode || file.successor) continue;
+    const [method = "", path = ""] = given.map((item) => file.facts.name(item));
+    const applications = routers.named(file, file.facts.target(reference)).map(({ entity }) => entity);
+    const offered = (routes.get(file.rules?.family) ?? []).filter(
+      (route) => !method || !route.method || route.method === method || (method === "HEAD" && route.method === "GET"),
+    );
+    const own = offered.filter((route) => route.routers.some((router) => applications.includes(router)));
+    let [found, sure] = served(own, path);
+    if (found.length === 0) [found, sure] = served(offered, path);
+    // Among applications that serve the same path, a test means the one nearest to it.
+    if (sure) found = best(found, ({ handler }) => sharedFolders(handler.file.path, file.path));
+    const known = linked.get(from) ?? new Map<Entity, boolean>();
+    linked.set(from, known);
+    for (const { handler } of found) {
+      if (known.get(handler) === true || known.get(handler) === sure) continue;
+      known.set(handler, sure);
+      const edge = new Edge(file, reference, from, handler, EdgeUse.Request);
+      edge.uncertain = !sure;
+      edges.push(edge);
+    }
+  }
+  return edges;
+}

@@ -1,0 +1,93 @@
+// The Report's list of callers.
+import type { SourceFile } from "../graph/model";
+import { compareText } from "../paths";
+import type { ReachedCaller } from "../report/report";
+import type { CallerWalk, ReachedUse } from "./caller-walk";
+import { callerOf, type Context, describeCaller, isTested, nameOf, placeOf } from "./context";
+import type { Start } from "./starts";
+
+/** Callers beyond distance 1 that a Report lists. The walk itself, and so the tests and the radius, is never cut. */
+export const MAX_DISTANT_CALLERS = 500;
+
+/** Beyond distance 1, only sure calls from source are listed. */
+export function listedCalls({ derived }: Context, walk: CallerWalk): { listed: ReachedUse[]; omitted: number } {
+  return derived.rememberForGood("listed calls", derived.keyOf([walk]), () => {
+    const seen = new Map<SourceFile, Set<number>>();
+    const isFirst = ({ edge }: ReachedUse): boolean => {
+      const references = seen.get(edge.file) ?? new Set<number>();
+      seen.set(edge.file, references);
+      return references.size !== references.add(edge.reference).size;
+    };
+    const near = walk.calls.filter(({ target }) => target.distance === 0);
+    const far = walk.calls.filter(
+      ({ target, kind, edge }) => target.distance > 0 && kind !== "possible" && !edge.from.isTestCode,
+    );
+    const [listed, distant] = [
+      [...near.filter(({ kind }) => kind !== "possible"), ...near.filter(({ kind }) => kind === "possible")].filter(
+        isFirst,
+      ),
+      far.filter(isFirst),
+    ];
+    return {
+      listed: [...listed, ...distant.slice(0, MAX_DISTANT_CALLERS)],
+      omitted: Math.max(distant.length - MAX_DISTANT_CALLERS, 0),
+    };
+  });
+}
+
+/** Critical code first; then the least protected, the most used and the most run. */
+export function callersOf(context: Context, calls: readonly ReachedUse[], starts: readonly Start[]): ReachedCaller[] {
+  const ranked = calls.map((call) => {
+    const { entity, distance, origins } = call.target;
+    const entries = [...new Set(origins.flatMap((origin) => starts[origin]!.entry ?? []))].sort((a, b) => a - b);
+    const caller = Object.assign(describeCaller(context, call), {
+      calls: nameOf(entity),
+      calls_file: entity.file.path,
+      distance: distance + (origins.every((origin) => starts[origin]!.provider) ? 2 : 1),
+      origins: entries,
+    });
+    const protection = caller.test
+      ? 5
+      : caller.edge === "possible"
+        ? 4
+        : !caller.tested
+          ? 0
+          : caller.hits === 0
+            ? 1
+            : caller.flaky_only
+              ? 2
+              : 3;
+    return { caller, protection, fanIn: caller.test ? 0 : callerOf(call.edge).incoming.length };
+  });
+  ranked.sort(
+    ({ caller: a, ...first }, { caller: b, ...second }) =>
+      Number(b.critical ?? false) - Number(a.critical ?? false) ||
+      a.distance - b.distance ||
+      first.protection - second.protection ||
+      second.fanIn - first.fanIn ||
+      (b.hits ?? 0) - (a.hits ?? 0) ||
+      compareText(a.file, b.file) ||
+      a.line - b.line ||
+      compareText(a.calls, b.calls),
+  );
+  return ranked.map(({ caller }) => caller);
+}
+
+/** A seam's consumers, as callers of its provider. */
+export function consumersOf(context: Context, starts: readonly Start[]): ReachedCaller[] {
+  return starts.flatMap(({ entity, provider }) => {
+    if (!provider || !entity.parent) return [];
+    const use = { edge: "exact" as const, test: entity.isTestCode, tested: isTested(context, entity) };
+    return [
+      {
+        ...placeOf(entity),
+        ...use,
+        calls: provider.name,
+        calls_file: provider.file,
+        distance: 1,
+        origins: [],
+        seam: true as const,
+      },
+    ];
+  });
+}

@@ -1,0 +1,102 @@
+// Every extractor, on its cases' files cut short and mutated. SEED and RUNS choose a longer run.
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { decodeFacts, encodeFacts } from "../../server/src/facts/codec";
+import { Graph } from "../../server/src/graph/graph";
+import type { Language } from "../../server/src/languages/language";
+import { languageOf, LANGUAGES } from "../../server/src/languages/registry";
+import { extensionOf } from "../../server/src/paths";
+import { readCase } from "../support/cases";
+
+const CASES = join(__dirname, "../cases");
+const FRAGMENTS = [
+  "(",
+  ")",
+  "{",
+  "}",
+  "[",
+  "]",
+  "<",
+  ">",
+  '"',
+  "'",
+  "`",
+  ",",
+  ".",
+  ":",
+  ";",
+  "=",
+  "@",
+  "#",
+  "*",
+  "\n",
+  "\r",
+  "\0",
+  "é😀",
+  "/*",
+  "=>",
+  " ",
+];
+
+async function link(language: Language, path: string, text: string, base: string) {
+  const extract = async (source: string) => decodeFacts(encodeFacts(await language.extract(source, extensionOf(path))));
+  const facts = await extract(text);
+  const lookups = [language.modules({ paths: [path], has: (each) => each === path, text: () => undefined })];
+  const graph = new Graph();
+  graph.update([{ path, rules: language, facts, base: await extract(base) }], {
+    lookupsOf: () => lookups,
+    roleOf: () => "source",
+    setupFilesOf: () => [],
+    isDeleted: () => false,
+  });
+  assert.equal([...graph.link()].length, 1);
+  return facts;
+}
+
+describe("the extractors", () => {
+  const files = readdirSync(CASES)
+    .filter((name) => name.endsWith(".txtar"))
+    .flatMap((name) => Object.entries(readCase(join(CASES, name)).base));
+
+  for (const language of LANGUAGES) {
+    const own = files.filter(([path]) => languageOf(path) === language);
+
+    it(`give sound facts for damaged ${language.name}`, async function () {
+      this.timeout(0);
+      const mutation = fc.record({
+        at: fc.nat(1000),
+        cut: fc.constantFrom(0, 1, 1, 3, 9, 40, Infinity),
+        insert: fc.constantFrom("", "", ...FRAGMENTS),
+      });
+      const property = fc.asyncProperty(
+        fc.constantFrom(...own),
+        fc.array(mutation, { minLength: 1, maxLength: 4 }),
+        async ([path, original], mutations) => {
+          const text = mutations.reduce((current, { at, cut, insert }) => {
+            const start = Math.floor((at / 1000) * current.length);
+            return current.slice(0, start) + insert + current.slice(start + cut);
+          }, original);
+          const facts = await link(language, path, text, original);
+          const lines = text.split(/\r\n?|\n/).length;
+          for (const [index, { parent, line }] of facts.definitions.entries())
+            assert.ok(parent < index && line >= 1 && line <= lines);
+          for (let reference = 0; reference < facts.referenceCount; reference++) {
+            assert.ok(
+              facts.owner(reference) < facts.definitions.length &&
+                facts.line(reference) <= lines &&
+                facts.column(reference) >= 0,
+            );
+          }
+        },
+      );
+      await fc.assert(property, { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 300) });
+    });
+
+    if (!language.prelude) continue;
+    it(`read the prelude of ${language.name} whole`, async () => {
+      assert.equal((await language.extract(language.prelude!.text, language.prelude!.extension)).notes.gaps, undefined);
+    });
+  }
+});

@@ -1,0 +1,175 @@
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Worker } from "node:worker_threads";
+import { Engine } from "../../server/src/engine";
+import { builtFile } from "../../server/src/syntax/built-file";
+import { FactsCache } from "../../server/src/syntax/facts-cache";
+import { runJobs } from "../../server/src/syntax/jobs";
+import { ParsingThread } from "../../server/src/syntax/parsing-thread";
+import { analysed, callerOf, chainOfModules, doubtsOf, functionNamed, testOf, testsOf } from "../support/analysis";
+import { commit, git, repositoryWith, scratchDirectory, write } from "../support/repository";
+
+describe("a file past a limit", () => {
+  const base = {
+    "src/big.ts": functionNamed("big"),
+    "src/big.test.ts": testOf("big", "./big"),
+    "src/user.ts": callerOf("big", "./big", "user"),
+    "src/other.ts": functionNamed("other"),
+    "src/other.test.ts": testOf("other", "./other"),
+  };
+  const inBody = (code: string) => `export function big() {\n  return ${code};\n}\n`;
+  const samples: [string, string, () => string][] = [
+    ["50 MB", "skipped-file", () => "let a = 1;\n".repeat(5_000_000)],
+    ["a minified bundle", "skipped-file", () => "function a(b){return b+1};".repeat(40_000)],
+    ["10,000 levels of nesting", "partial-parse", () => inBody("[\n".repeat(10_000) + "]\n".repeat(10_000))],
+    ["a chain of 10,000 calls", "partial-parse", () => inBody(`start${"\n.next()".repeat(10_000)}`)],
+  ];
+  for (const [name, kind, text] of samples) {
+    it(`is named, and costs only its own narrowing: ${name}`, async () => {
+      const analysis = await analysed(repositoryWith(base, { "src/big.ts": text() }));
+      assert.deepEqual(
+        [doubtsOf(analysis), testsOf(analysis), analysis.report.broken],
+        [[kind], ["src/big.test.ts"], []],
+      );
+    });
+  }
+
+  it("is not what 10,000 functions that call each other in a row make", async () => {
+    const chain = (result: number) =>
+      functionNamed("f0", result) +
+      Array.from({ length: 10_000 }, (_, n) => `export const f${n + 1} = () => f${n}().next;\n`).join("");
+    const files = { "src/chain.ts": chain(1), "src/chain.test.ts": testOf("f10000", "./chain") };
+    const { report } = await analysed(repositoryWith(files, { "src/chain.ts": chain(2) }));
+    assert.deepEqual([report.tests.files[0]?.proof.length, report.trust.uncertainties], [10_002, []]);
+  });
+});
+
+describe("after a fault", () => {
+  const usualCache = process.env.BLAST_RADIUS_CACHE_DIR;
+  const useCache = (directory = scratchDirectory()) => (process.env.BLAST_RADIUS_CACHE_DIR = directory);
+  const filesIn = (directory: string) =>
+    readdirSync(directory, { recursive: true, encoding: "utf8" })
+      .map((name) => join(directory, name))
+      .filter((path) => statSync(path).isFile());
+  let root: string;
+  let expected: unknown;
+  const report = async () => (await analysed(root, {}, { shortLived: true })).report;
+
+  before(async () => {
+    root = repositoryWith(chainOfModules(120), { "src/m40.ts": `${callerOf("f39", "./m39", "f40")}f40();\n` });
+    useCache();
+    expected = await report();
+  });
+  after(() => useCache(usualCache));
+
+  const damages: [string, (path: string) => void][] = [
+    ["truncated", (path) => truncateSync(path, statSync(path).size >> 1)],
+    ["emptied", (path) => truncateSync(path, 0)],
+    [
+      "corrupt",
+      (path) =>
+        writeFileSync(
+          path,
+          readFileSync(path).map((byte, at) => (at % 97 === 96 ? byte ^ 1 : byte)),
+        ),
+    ],
+    ["joined by what a killed writer left", (path) => writeFileSync(`${path}.tmp`, readFileSync(path).subarray(0, 50))],
+  ];
+  for (const [name, damage] of damages) {
+    it(`the Report is that of a cold run when the cache is ${name}`, async () => {
+      const cache = useCache();
+      await report();
+      assert.ok(filesIn(cache).length >= 2);
+      filesIn(cache).forEach(damage);
+      assert.deepEqual(await report(), expected);
+      assert.deepEqual(await report(), expected);
+    });
+  }
+
+  it("the Report is that of a cold run when nothing can be written to the cache", async () => {
+    write(useCache(), { facts: "a file where a folder should be" });
+    assert.deepEqual(await report(), expected);
+  });
+
+  it("processes that share a cache all give the Report of a cold run", async () => {
+    useCache();
+    const run = async () => {
+      const child = spawn(process.execPath, [builtFile("cli.js"), "tests", "--format", "json"], { cwd: root });
+      const [output] = await Promise.all([child.stdout.toArray(), once(child, "close")]);
+      return JSON.parse(output.join(""));
+    };
+    const { tests } = expected as { tests: unknown };
+    assert.deepEqual([...(await Promise.all([run(), run(), run()])), await run()], [tests, tests, tests, tests]);
+  });
+
+  it("saved edges are not used for files that an edit since then concerns", async () => {
+    const own = repositoryWith(chainOfModules(120));
+    const edits = [
+      { "src/m7.ts": `// moved\n${callerOf("f6", "./m6", "f7")}` },
+      { "src/m20.ts": functionNamed("first") + callerOf("f19", "./m19", "f20") },
+      { "src/m30.ts": functionNamed("renamed") },
+      { "src/m30.ts": 'export { f1 as f30 } from "./m1";' },
+      { "src/m1/index.ts": functionNamed("f1"), "src/m1.ts": null },
+    ];
+    const warm = useCache();
+    for (const edit of [{}, ...edits]) {
+      write(own, edit);
+      useCache(warm);
+      const kept = await analysed(own, {}, { shortLived: true });
+      useCache();
+      assert.deepEqual(kept.report, (await analysed(own)).report);
+    }
+  });
+
+  it("the work of a dead worker is done all the same", async () => {
+    const jobs = [{ content: { text: functionNamed("one") }, extension: ".ts" }];
+    const thread = new ParsingThread();
+    const running = thread.run(jobs);
+    await (thread as unknown as { worker: Worker }).worker.terminate();
+    assert.deepEqual([await running, await thread.run(jobs)], [await runJobs(jobs), await runJobs(jobs)]);
+  });
+
+  it("a checkout in the middle of typing ends in the Report of a cold run", async () => {
+    const files = chainOfModules(Number(process.env.CHECKOUT_FILES ?? 400));
+    const own = repositoryWith(files);
+    git(own, "checkout", "-qb", "other");
+    commit(
+      own,
+      Object.fromEntries(
+        Object.entries(files).map(([path, text]) => [path, `\n${text.replaceAll(/\bf(?=\d)/g, "g")}`]),
+      ),
+    );
+    git(own, "checkout", "-q", "main");
+    const [engine, cold] = [await Engine.open(own), await Engine.open(own)];
+    const checkout = spawn("git", ["checkout", "-q", "other"], { cwd: own });
+    for (let n = 0; checkout.exitCode === null; n++) {
+      engine.setBuffer("src/m0.ts", functionNamed("g0", n));
+      engine.refresh();
+      await engine.analyse({ history: "skip" });
+    }
+    engine.refresh();
+    for (const each of [engine, cold]) each.setBuffer("src/m0.ts", functionNamed("g0", -1));
+    assert.deepEqual(
+      (await engine.analyse({ history: "skip" })).report,
+      (await cold.analyse({ history: "skip" })).report,
+    );
+    await Promise.all([engine.dispose(), cold.dispose()]);
+  });
+
+  it("the cache stays bounded, and keeps what is in use", () => {
+    const directory = useCache();
+    const cache = new FactsCache("repository");
+    cache.set("used", new Uint8Array([1, 2, 3]));
+    for (let n = 0; n < 100; n++) {
+      cache.set(`spare ${n}`, new Uint8Array(200_000));
+      cache.save(() => ["used"]);
+    }
+    assert.ok(filesIn(directory).reduce((sum, path) => sum + statSync(path).size, 0) < 5_000_000);
+    const reader = new FactsCache("repository");
+    reader.load();
+    assert.deepEqual([...reader.get("used")!], [1, 2, 3]);
+  });
+});
