@@ -14,6 +14,7 @@ const dist = join(root, "dist");
 const WASM = [
   "web-tree-sitter/web-tree-sitter.wasm",
   "tree-sitter-python/tree-sitter-python.wasm",
+  "tree-sitter-rust/tree-sitter-rust.wasm",
   "tree-sitter-typescript/tree-sitter-typescript.wasm",
   "tree-sitter-typescript/tree-sitter-tsx.wasm",
   "tree-sitter-go/tree-sitter-go.wasm",

@@ -190,6 +190,8 @@ export const enum ReferenceFlag {
   OnLoad = 1,
   /** It gives at most a `possible` edge. */
   Uncertain = 2,
+  /** A call that names its target through a type, so a method's receiver is its first argument. */
+  ThroughType = 8,
 }
 
 /** The name of the member that a computed access such as `table[key]` asks for. */

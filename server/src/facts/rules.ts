@@ -56,8 +56,17 @@ export interface LanguageRules {
   toleratesSurplus?(path: string): boolean;
   /** `Type.method(receiver, a)` is another way to write `receiver.method(a)`. */
   readonly passesReceiverThroughType?: boolean;
-  /** The function through which a module makes up the members that it lacks. */
-  readonly fallbackMember?: string;
+  /**
+   * A type implements each interface in an extension of its own, whose members are `Flag.Override`. Only those are
+   * dispatched to, its own members hide them, a call picks among them by its arguments, and the type may be foreign.
+   */
+  readonly implementsApart?: boolean;
+  /** Inference can make a value of a type that the code only mentions, as a conversion or a derived decoder does. */
+  readonly makesWhatItMentions?: boolean;
+  /** Whether a name that nothing declares is to be tried as a module specifier. */
+  mayNameModule?(name: string): boolean;
+  /** The member of a module that shows that it may make up `name`, although it no longer declares it. */
+  makerOf?(name: string): string;
   /** Whether a type has this member even when it declares none. */
   everyTypeHas?(name: string): boolean;
   /** Whether a wildcard import leaves this name out. */

@@ -150,14 +150,15 @@ export class Linker {
       first?.kind === "foreign" &&
       first.origin === UNDECLARED &&
       (use === Use.Call || use === Use.Value);
-    if (
-      !(op === Op.Member ? values.includes(OPEN) : isUndeclared && !this.file.rules?.isBuiltIn?.(facts.name(subject)))
-    )
-      return;
+    const isOpen = op === Op.Member && values.includes(OPEN);
+    // An extension of a foreign type, or of every type, may provide what was not found.
+    const mayBeAdded =
+      op === Op.Member && use === Use.Call && this.file.rules?.implementsApart && !values.some(isTarget);
+    if (!isOpen && !mayBeAdded && !(isUndeclared && !this.file.rules?.isBuiltIn?.(facts.name(subject)))) return;
     if (facts.name(subject) === ANY_MEMBER) return;
     const edge = this.add(undefined, use === Use.Call ? EdgeUse.Call : EdgeUse.Value);
-    edge.name = isUndeclared ? GLOBAL_PREFIX + facts.name(subject) : facts.name(subject);
-    if (use !== Use.Call) return;
+    edge.name = isOpen ? facts.name(subject) : GLOBAL_PREFIX + facts.name(subject);
+    if (use !== Use.Call || facts.flags(this.reference) & ReferenceFlag.ThroughType) return;
     const { positional, keywords, spread } = argumentsIn(facts, facts.arguments(this.reference));
     if (!spread && keywords.length === 0) edge.argumentCount = positional;
   }

@@ -115,11 +115,10 @@ class Search {
       resolver.bind(container, instance.typeArguments, undefined, self);
 
     const all = instance.inherited ? [] : containers.flatMap((container) => this.declaredIn(container));
-    const fitting =
-      all.length > 1 && !type.file.rules?.overloads
-        ? all.filter((member) => member.has(Flag.Static) === isStatic)
-        : all;
-    const own = fitting.length > 0 ? fitting : all;
+    const isPreferred = (member: Entity): boolean =>
+      type.file.rules?.implementsApart ? !member.has(Flag.Override) : member.has(Flag.Static) === isStatic;
+    const preferred = all.length > 1 && !type.file.rules?.overloads ? all.filter(isPreferred) : all;
+    const own = preferred.every((member) => member.isGone) ? all : preferred;
     let found: Values = own.flatMap((member) => denote(resolver, member, bindingsIn(member.parent!), receiver));
     const inheritsOverloads =
       type.file.rules?.overloads && this.name !== CONSTRUCTOR && own.every(({ kind }) => kind === Kind.Function);

@@ -174,6 +174,8 @@ export function freeName(resolver: Resolver, file: SourceFile, innermost: Entity
       return gather(found, (value) => [value]);
     if (settles(wildcardMembers(resolver, container, name, false, search))) return found;
   }
+  const outside = !file.isPrelude && file.rules?.mayNameModule?.(name) ? moduleValues(resolver, file, name) : NO_VALUES;
+  if (outside.some(({ kind }) => kind === "entity")) return [...found, ...outside];
   const declared = file.isPrelude ? undefined : resolver.world.preludeOf(file)?.module.members?.get(name);
   if (declared) return [...found, ...gather(declared, (entity) => denote(resolver, entity))];
   if (found.length > 0 && !search.foreign && !file.rules?.isBuiltIn?.(name)) return found;

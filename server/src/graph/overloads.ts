@@ -1,5 +1,5 @@
 // Picks among functions of one name, by the number and then the types of the arguments.
-import { Kind, Op, ParameterFlag } from "../facts/facts";
+import { Flag, Kind, Op, ParameterFlag } from "../facts/facts";
 import { asSupertype, supertypesOf } from "./members";
 import type { SourceFile } from "./model";
 import { argumentsIn, misfit } from "./parameters";
@@ -53,6 +53,15 @@ function lowest(costs: readonly (number | undefined)[]): number | undefined {
   return fitting.length > 0 ? Math.min(...fitting) : undefined;
 }
 
+/** Implementations of several interfaces, or of one with several type arguments, by a single type. */
+function areRivals(callees: Values, { rules }: SourceFile): boolean {
+  const [first] = callees;
+  if (!rules?.implementsApart || !first || !isFunction(first)) return false;
+  return callees.every(
+    (each) => isFunction(each) && each.entity.has(Flag.Override) && each.receiver === first.receiver,
+  );
+}
+
 export function chooseOverload(
   resolver: Resolver,
   callees: Values,
@@ -60,7 +69,7 @@ export function chooseOverload(
   list: number,
   bindings?: Bindings,
 ): Choice {
-  const functions = file.rules?.overloads ? callees.filter(isFunction) : [];
+  const functions = file.rules?.overloads || areRivals(callees, file) ? callees.filter(isFunction) : [];
   if (functions.length < 2) return { values: callees, ambiguous: false };
   const counts = argumentsIn(file.facts, list);
   const byCount = functions.filter(({ entity }) => !misfit(entity, counts));

@@ -12,8 +12,13 @@ export interface Usage {
 }
 
 const RANKS = { exact: 0, dispatch: 1, possible: 2 };
-const hasNamesakes = ({ parent }: Entity): boolean =>
-  parent !== undefined && (parent.kind !== Kind.Module || parent.has(Flag.Global));
+const hasNamesakes = (entity: Entity): boolean =>
+  entity.parent !== undefined &&
+  (entity.parent.kind !== Kind.Module || entity.parent.has(Flag.Global) || entity.has(Flag.Global));
+
+/** It implements an interface for a type outside the repository, or for every type. */
+export const extendsForeignType = (container: Entity): boolean =>
+  container.kind === Kind.Extension && container.extended.length === 0 && container.has(Flag.Override);
 
 const NEVER_OVERRIDDEN = Flag.Static | Flag.Private | Flag.Constructor | Flag.Sealed;
 
@@ -97,10 +102,12 @@ export class Uses {
   }
 
   private dispatched(method: Entity): Usage[] {
-    if (method.holders.length === 0 || method.has(Flag.Static | Flag.Constructor) || method.kind === Kind.Type)
-      return [];
+    if (method.has(Flag.Static | Flag.Constructor) || method.kind === Kind.Type || !method.parent) return [];
+    const isOnForeign = extendsForeignType(method.parent);
+    if (method.holders.length === 0 && !isOnForeign) return [];
+    if (method.file.rules?.implementsApart && !method.has(Flag.Override)) return [];
     const heirs = this.heirsOf(method);
-    const receivers = closureOf(heirs, directSupertypes);
+    const receivers = closureOf(isOnForeign ? method.parent.supertypes : heirs, directSupertypes);
     const usages: Usage[] = [];
     for (const type of receivers) {
       for (const declared of counterpartsIn(type, method)) {
@@ -133,8 +140,11 @@ export class Uses {
     if (!isMember && !entity.parent.has(Flag.Global) && !entity.has(Flag.Global)) return [];
     const { file } = entity;
     const fits = new Map([[-1, true]]);
-    return (this.graph.edges.open.get(isMember ? entity.name : GLOBAL_PREFIX + entity.name) ?? []).flatMap(
-      (edge): Usage[] => {
+    const isAdded = isMember && (extendsForeignType(entity.parent) || entity.parent.subtypes.some(extendsForeignType));
+    const names = [...(isMember ? [entity.name] : []), ...(!isMember || isAdded ? [GLOBAL_PREFIX + entity.name] : [])];
+    return names
+      .flatMap((name) => this.graph.edges.open.get(name) ?? [])
+      .flatMap((edge): Usage[] => {
         if (
           edge.file.rules?.family !== file.rules?.family ||
           (entity.has(Flag.Private) && edge.file.path !== file.path)
@@ -145,8 +155,7 @@ export class Uses {
         if (!fits.has(count))
           fits.set(count, !misfit(entity, { positional: count, keywords: [], spread: false }, surplus));
         return fits.get(count) ? [{ edge, kind: "possible" }] : [];
-      },
-    );
+      });
   }
 }
 

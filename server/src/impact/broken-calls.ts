@@ -1,6 +1,6 @@
 // Calls and imports that the change breaks. It stays silent where unsure, and about calls that did not fit before.
 import type { ChangedFile } from "../change/changed-definitions";
-import { Flag, Kind, Op } from "../facts/facts";
+import { Flag, Kind, Op, ReferenceFlag } from "../facts/facts";
 import { type Edge, EdgeUse, type Entity } from "../graph/model";
 import { type Arguments, argumentsIn, misfit } from "../graph/parameters";
 import { closureOf, counterpartsIn, directSubtypes } from "../graph/uses";
@@ -24,10 +24,8 @@ function whyGone(gone: Entity): string {
 const isLive = (entity: Entity): boolean => !entity.isGone;
 
 function mayStillExist(gone: Entity): boolean {
-  const { parent } = gone;
-  // A module that now makes up its members may make up this one.
-  if (parent?.kind === Kind.Module && parent.members?.get(gone.file.rules?.fallbackMember ?? "")?.some(isLive))
-    return true;
+  const maker = gone.file.rules?.makerOf?.(gone.name);
+  if (maker !== undefined && gone.file.successor!.module.members?.get(maker)?.some(isLive)) return true;
   if (gone.holders.length === 0 || gone.parent!.isGone) return false;
   if (gone.file.rules?.everyTypeHas?.(gone.name)) return true;
   // A field can come from anywhere, and a subtype may provide a method.
@@ -63,14 +61,14 @@ function isLeftWithoutOverload({ use, file, reference }: Edge, gone: Entity): bo
 function argumentsFor(callee: Entity, { file: { facts, rules }, reference, receiver }: Edge): Arguments {
   const given = argumentsIn(facts, facts.arguments(reference));
   const target = facts.target(reference);
-  const passesReceiver =
-    rules?.passesReceiverThroughType &&
-    !receiver &&
-    callee.holders.length > 0 &&
-    !callee.has(Flag.Static | Flag.CalledOnType) &&
-    facts.op(target) === Op.Member &&
-    facts.name(target) === callee.name &&
-    facts.op(facts.operand(target)) !== Op.Super;
+  const isThroughType =
+    facts.flags(reference) & ReferenceFlag.ThroughType ||
+    (rules?.passesReceiverThroughType &&
+      !receiver &&
+      facts.op(target) === Op.Member &&
+      facts.name(target) === callee.name &&
+      facts.op(facts.operand(target)) !== Op.Super);
+  const passesReceiver = isThroughType && callee.holders.length > 0 && !callee.has(Flag.Static | Flag.CalledOnType);
   return passesReceiver ? { ...given, positional: Math.max(given.positional - 1, 0) } : given;
 }
 

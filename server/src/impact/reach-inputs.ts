@@ -1,7 +1,14 @@
 // The rules of test reach: from where a test gets to an entity, and what else it must have reached for that.
 import { Flag, Kind } from "../facts/facts";
 import { type Edge, EdgeUse, type Entity } from "../graph/model";
-import { closureOf, counterpartsIn, directSubtypes, directSupertypes, type Uses } from "../graph/uses";
+import {
+  closureOf,
+  counterpartsIn,
+  directSubtypes,
+  directSupertypes,
+  extendsForeignType,
+  type Uses,
+} from "../graph/uses";
 
 /** A test that reaches `from`, and `gate` if there is one, reaches the entity. For a module, reaching is loading. */
 export interface Input {
@@ -11,15 +18,21 @@ export interface Input {
   edge: Edge | undefined;
 }
 
-const runs = ({ use }: Edge): boolean =>
-  use === EdgeUse.Call || use === EdgeUse.Value || use === EdgeUse.Held || use === EdgeUse.Request;
+const mayMake = ({ use, to, file }: Edge): boolean =>
+  use === EdgeUse.Mention && file.rules?.makesWhatItMentions === true && to?.kind !== Kind.Function;
+const runs = (edge: Edge): boolean =>
+  edge.use === EdgeUse.Call ||
+  edge.use === EdgeUse.Value ||
+  edge.use === EdgeUse.Held ||
+  edge.use === EdgeUse.Request ||
+  mayMake(edge);
 const inOrder = (a: Entity, b: Entity): number => a.file.rank - b.file.rank || a.definition.line - b.definition.line;
 
 /** Whether code outside the repository, or the language itself, may call a method without naming it. */
 export function runsImplicitly(entity: Entity): boolean {
   if (entity.has(Flag.Implicit)) return true;
-  if (entity.kind !== Kind.Function || entity.has(Flag.Constructor | Flag.Static) || entity.holders.length === 0)
-    return false;
+  if (entity.kind !== Kind.Function || entity.has(Flag.Constructor | Flag.Static)) return false;
+  if (entity.holders.length === 0) return extendsForeignType(entity.parent!) && entity.parent!.hasForeignSupertype;
   const ancestors = [...closureOf(entity.holders, directSupertypes)];
   if (ancestors.some((type) => type.has(Flag.Dynamic))) return true;
   if (entity.has(Flag.Private) || entity.parent!.kind === Kind.Value) return false;
@@ -34,7 +47,9 @@ function isMadeAnywhere(type: Entity): boolean {
 
 /** A test can only run a method of something that it can get hold of: by making it, or else by loading it. */
 function gatesOf(member: Entity): readonly Entity[] {
-  const made = member.has(Flag.Static) ? [] : member.holders.filter(isMadeAnywhere);
+  // Any value of a foreign type will do.
+  const isAnyones = member.has(Flag.Static) || member.parent?.subtypes.some(extendsForeignType);
+  const made = isAnyones ? [] : member.holders.filter(isMadeAnywhere);
   return made.length > 0 ? made : [member.file.module];
 }
 
@@ -63,7 +78,7 @@ export function inputsOf(entity: Entity, uses: Uses): Input[] {
     }
     if (!runs(edge) && edge.use !== EdgeUse.Load) continue;
     const follow = edge.to === entity ? add : addGated;
-    follow(edge.from, kind !== "possible", edge);
+    follow(edge.from, kind !== "possible" && !mayMake(edge), edge);
     if (edge.onLoad) follow(edge.file.module, kind !== "possible", edge);
   }
 

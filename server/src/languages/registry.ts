@@ -3,11 +3,13 @@ import { extensionOf } from "../paths";
 import { go } from "./go/language";
 import type { Language } from "./language";
 import { python } from "./python/language";
+import { rust } from "./rust/language";
 import { typescript } from "./typescript/language";
 
 export const LANGUAGES: readonly Language[] = [
   // One a line.
   python,
+  rust,
   typescript,
   go,
 ];
@@ -26,7 +28,7 @@ export function languageOf(path: string): Language | undefined {
 
 // prettier-ignore
 const OTHER_LANGUAGES: Readonly<Record<string, string>> = {
-  ".rs": "Rust", ".java": "Java", ".kt": "Kotlin", ".c": "C", ".h": "C", ".cc": "C++",
+  ".java": "Java", ".kt": "Kotlin", ".c": "C", ".h": "C", ".cc": "C++",
   ".cpp": "C++", ".hpp": "C++", ".cs": "C#", ".ex": "Elixir", ".exs": "Elixir", ".kai": "Kaikai",
   ".rb": "Ruby", ".php": "PHP", ".swift": "Swift", ".scala": "Scala", ".dart": "Dart", ".lua": "Lua", ".pl": "Perl",
   ".hs": "Haskell", ".ml": "OCaml", ".clj": "Clojure", ".erl": "Erlang", ".zig": "Zig", ".m": "Objective-C",

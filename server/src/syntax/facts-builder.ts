@@ -184,6 +184,16 @@ export class FactsBuilder {
     return result;
   }
 
+  /** Visits with some of the state replaced. */
+  using<T, Self extends FactsBuilder>(this: Self, state: NoInfer<Partial<Self>>, visit: () => T): T {
+    const earlier: Partial<Self> = {};
+    for (const key in state) earlier[key as keyof Self] = this[key as keyof Self];
+    Object.assign(this, state);
+    const result = visit();
+    Object.assign(this, earlier);
+    return result;
+  }
+
   block<T>(visit: () => T): T {
     const { scope } = this;
     this.scope = new Scope(scope, scope.container);

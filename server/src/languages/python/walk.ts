@@ -109,15 +109,6 @@ export class Walk extends FactsBuilder {
     const origin = this.imported.get(dot < 0 ? name : name.slice(0, dot));
     return origin === undefined ? name : dot < 0 ? origin : origin + name.slice(dot);
   }
-
-  /** Visits with some of the state replaced. */
-  using<T>(state: Partial<Walk>, visit: () => T): T {
-    const earlier = Object.fromEntries(Object.keys(state).map((key) => [key, this[key as keyof Walk]]));
-    Object.assign(this, state);
-    const result = visit();
-    Object.assign(this, earlier);
-    return result;
-  }
 }
 
 export const STRING = foreign("str");

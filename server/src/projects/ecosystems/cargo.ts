@@ -21,25 +21,44 @@ export const cargo: Ecosystem = {
         found.workspaces.push({ directory: directoryOf(manifest), files: ["Cargo.toml", "Cargo.lock"] });
       if (!("package" in document) && "workspace" in document) continue;
 
-      const rootManifest = workspaceManifestOf(manifest, documents);
-      const root = documents.get(rootManifest);
       const dependencies: Dependency[] = [];
-      for (const { key, entry, scope } of entriesOf(document)) {
-        const isInherited = valueAt(entry, "workspace") === true;
-        const source = isInherited ? valueAt(root, "workspace", "dependencies", key) : entry;
-        if (source === undefined) found.complain(manifest, `it inherits ${key}, which its workspace does not declare`);
-        const path = textAt(source, "path");
-        const patch = Object.values(tableAt(root, "patch"))
-          .map((registry) => textAt(registry, textAt(source, "package") ?? key, "path"))
-          .find((patched) => patched !== undefined);
-        if (path !== undefined)
-          dependencies.push({ manifest, scope, directory: pathFrom(isInherited ? rootManifest : manifest, path) });
-        else if (patch !== undefined) dependencies.push({ manifest, scope, directory: pathFrom(rootManifest, patch) });
+      for (const { key, scope, directory, isDeclared } of dependenciesOf(manifest, documents)) {
+        if (!isDeclared) found.complain(manifest, `it inherits ${key}, which its workspace does not declare`);
+        if (directory !== undefined) dependencies.push({ manifest, scope, directory });
       }
       found.addProject(manifest, textAt(document, "package", "name"), dependencies);
     }
   },
 };
+
+interface CargoDependency {
+  key: string;
+  scope: Scope;
+  /** Undefined for a crate from elsewhere. */
+  directory: string | undefined;
+  isDeclared: boolean;
+}
+
+export function* dependenciesOf(manifest: string, documents: ReadonlyMap<string, Table>): Generator<CargoDependency> {
+  const rootManifest = workspaceManifestOf(manifest, documents);
+  const root = documents.get(rootManifest);
+  for (const { key, entry, scope } of entriesOf(documents.get(manifest)!)) {
+    const isInherited = valueAt(entry, "workspace") === true;
+    const source = isInherited ? valueAt(root, "workspace", "dependencies", key) : entry;
+    const path = textAt(source, "path");
+    const patch = Object.values(tableAt(root, "patch"))
+      .map((registry) => textAt(registry, textAt(source, "package") ?? key, "path"))
+      .find((patched) => patched !== undefined);
+    const written = path ?? patch;
+    const base = isInherited || path === undefined ? rootManifest : manifest;
+    yield {
+      key,
+      scope,
+      directory: written === undefined ? undefined : pathFrom(base, written),
+      isDeclared: source !== undefined,
+    };
+  }
+}
 
 /** A package outside any workspace is its own root. */
 function workspaceManifestOf(manifest: string, documents: ReadonlyMap<string, Table>): string {

@@ -1,0 +1,21 @@
+// The facts of a Rust file.
+import type { Facts } from "../../facts/facts";
+import { parserFor } from "../../syntax/parser";
+import type { TokenRules } from "../../syntax/token-hash";
+import { items } from "./items";
+import { Walk } from "./walk";
+
+/** rustfmt adds and removes trailing commas, and the braces around a closure's body or a match arm. */
+const TOKEN_RULES: TokenRules = {
+  redundant: new Set([","]),
+  transparent: new Set(["parenthesized_expression", "block", "empty_statement"]),
+  canonical: { string_content: (node) => node.text.replaceAll("\r\n", "\n") },
+};
+
+export async function extract(text: string): Promise<Facts> {
+  const parse = await parserFor("rust");
+  const tree = parse(text);
+  const w = new Walk(text, parse);
+  items(w, tree.root.children);
+  return w.finish(tree, TOKEN_RULES);
+}

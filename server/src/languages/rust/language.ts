@@ -1,0 +1,32 @@
+// Rust.
+import type { Role } from "../../facts/rules";
+import type { Language } from "../language";
+import { CargoModules } from "./module-lookup";
+import { mentionedInMacro, MODULE_SUFFIX } from "./names";
+import { PRELUDE } from "./prelude";
+
+const INTEGRATION_TEST = /(^|\/)tests\/[^/]+(\/main)?\.rs$/;
+const TEST_CODE = /(^|\/)(tests\/|(tests?|\w+_tests?|test_?(utils?|helpers?))\.rs$)/;
+
+/** Support counts as a test once it is seen to declare tests. */
+function roleOf(path: string): Role {
+  if (INTEGRATION_TEST.test(path) && !/(^|\/)src\/|\/mod\.rs$/.test(path)) return "test";
+  return TEST_CODE.test(path) ? "support" : "source";
+}
+
+export const rust: Language = {
+  name: "Rust",
+  family: "rust",
+  extensions: [".rs"],
+  extract: async (text) => (await import("./extract")).extract(text),
+  modules: (view) => new CargoModules(view),
+  prelude: { extension: ".rs", text: PRELUDE },
+  roleOf,
+  isEntryPoint: (path) => /(^|\/)fuzz_targets\//.test(path),
+  isConfiguration: (path) => /(^|\/)build\.rs$/.test(path) && !/(^|\/)(src|tests)\//.test(path),
+  implementsApart: true,
+  makesWhatItMentions: true,
+  mayNameModule: (name) => name.endsWith(MODULE_SUFFIX),
+  makerOf: mentionedInMacro,
+  isBuiltIn: (name) => /^(drop|Err)$/.test(name),
+};

@@ -1,0 +1,19 @@
+// Rust keeps modules, macros, fields and values apart: `mod parse` and `fn parse` may stand side by side. The facts
+// have one name space, so all but values and types carry a suffix. Also the specifiers that the module lookup reads.
+
+export const MODULE_SUFFIX = "::";
+export const moduleName = (name: string): string => name + MODULE_SUFFIX;
+export const macroName = (name: string): string => `${name}!`;
+export const fieldName = (name: string | number): string => `${name}:`;
+/** Marks a name that is passed to a macro where an item belongs, so that the macro may define it. */
+export const mentionedInMacro = (name: string): string => `${name}?`;
+/** Types, traits, variants and constants start with a capital, by a convention that the compiler checks. */
+export const isCapitalised = (name: string): boolean => /^_*[A-Z]/.test(name);
+
+export const CRATE = "crate";
+/** Repeated for each step up from the file's own module. */
+export const SUPER = "super/";
+/** Before the path of a `mod` line, from the folder of the file's submodules. */
+export const CHILD = "mod ";
+/** Before the value of a `#[path]`, from the file's own folder. */
+export const FILE = "path ";
