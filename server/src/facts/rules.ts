@@ -48,6 +48,8 @@ export interface LanguageRules {
   conversionCost?(given: string, wanted: string): number | undefined;
   /** Foreign code is compiled without the repository's types, so it hands back only those that it was given. */
   readonly isStaticallyTyped?: boolean;
+  /** Which names the files of a package share, where that is not all of them. */
+  sharesWithPackage?(name: string): boolean;
   /** Loading any file of a package loads them all. */
   readonly loadsWholePackages?: boolean;
   /** The member that makes an instance callable. */

@@ -132,6 +132,7 @@ function submoduleValues(resolver: Resolver, from: SourceFile, parent: SourceFil
 
 /** Test files are part of a package only for other test code. */
 function packageMember(resolver: Resolver, group: Package, name: string, from: SourceFile): Values {
+  if (from.rules?.sharesWithPackage?.(name) === false) return NO_VALUES;
   resolver.consulted.add(group);
   resolver.consultedNames.add(name);
   const holders = group.files.filter(

@@ -17,14 +17,14 @@ import {
   UNKNOWN,
   unwrap,
 } from "../../syntax/expressions";
-import type { Range } from "../../syntax/facts-builder";
 import { Scope } from "../../syntax/scope";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { isItem, items } from "./items";
 import { macroExpression } from "./macros";
-import { fieldName, isCapitalised } from "./names";
-import { pathOf, type Segment, segmentsOf } from "./paths";
+import { conversionName, fieldName, isCapitalised } from "./names";
+import { isNumberType, pathOf, type Segment, segmentsOf } from "./paths";
 import { bindPattern } from "./patterns";
+import { STANDARD_TYPES } from "./prelude";
 import { typeArgumentsOf, typeOf } from "./types";
 import {
   BOOLEAN,
@@ -82,6 +82,11 @@ export function expression(w: Walk, node: SyntaxNode | undefined, wanted = UNKNO
     case "string_literal":
     case "raw_string_literal":
       return STRING;
+    case "integer_literal":
+    case "float_literal": {
+      const type = /(?:[iu]\d+|[iu]size|f32|f64)$/.exec(node.text)?.[0];
+      return type ? foreign(type) : node.type === "float_literal" ? foreign("f64") : UNKNOWN;
+    }
     case "boolean_literal":
       return BOOLEAN;
     case "parenthesized_expression":
@@ -202,7 +207,7 @@ export function block(w: Walk, node: SyntaxNode): Expression {
       const result = expression(w, isStatement ? statement.firstNamed : statement);
       value = w.source[statement.end - 1] === ";" ? NOTHING : result;
     };
-    w.using({ itemScope: w.scope }, () => items(w, node.children, visitStatement));
+    w.using({ itemScope: w.scope, blockGlobs: w.blockGlobs }, () => items(w, node.children, visitStatement));
     return value;
   });
 }
@@ -240,42 +245,52 @@ function structLiteral(w: Walk, node: SyntaxNode): Expression {
   return segments.length === 1 && segments[0]!.name === "Self" ? w.self.value : instance(path);
 }
 
-/** `given` is undefined when the arguments cannot be counted. */
-export function callOfPath(
-  w: Walk,
-  segments: readonly Segment[],
-  visitArguments: (target: Expression) => Expression[] | undefined,
-): Expression {
+/** Returns their values, or undefined when they cannot be counted. */
+type ArgumentVisitor = (callee: Expression) => Expression[] | undefined;
+
+/** Their types are kept only for the methods that a type commonly implements several times over. */
+function countedArguments(name: string, given: Expression[] | undefined): Expression[] {
+  return !given
+    ? ANY_ARGUMENTS
+    : /^((try_)?from|index(_mut)?|eq|partial_cmp|add|sub|mul|div)$/.test(name)
+      ? given
+      : given.map(() => UNKNOWN);
+}
+
+export function callOfPath(w: Walk, segments: readonly Segment[], visitArguments: ArgumentVisitor): Expression {
   const at = segments.at(-1);
   if (!at) return UNKNOWN;
   const target = pathOf(w, segments, "value");
   const given = visitArguments(target);
-  // Only conversions are commonly implemented several times over, and told apart by their argument.
-  const counted =
-    !given || isCapitalised(at.name) ? ANY_ARGUMENTS : at.name.endsWith("from") ? given : given.map(() => UNKNOWN);
+  const counted = isCapitalised(at.name) ? ANY_ARGUMENTS : countedArguments(at.name, given);
   const referenceFlags = w.referenceFlags | (segments.length > 1 ? ReferenceFlag.ThroughType : ReferenceFlag.None);
   w.using({ referenceFlags }, () => w.refer(Use.Call, target, at, counted));
   if (at.name === "Self") return w.self.value;
   if (at.name === "clone" && given?.[0]) return given[0];
+  const holder = segments.at(-2)?.name ?? "";
+  const isStandard = isNumberType(holder) || STANDARD_TYPES.has(holder);
+  if (isStandard && at.name.endsWith("from") && given?.[0])
+    w.refer(Use.Call, member(given[0], conversionName(holder, at.name)), at, ANY_ARGUMENTS);
+  if (at.name === "from" && isNumberType(holder)) return foreign(holder);
   // These are mostly derived, or implemented by a macro.
-  if (/^(default|from)$/.test(at.name) && target.operand && !/^(Default|From)$/.test(segments.at(-2)!.name))
-    return target.operand;
+  if (/^(default|from)$/.test(at.name) && isCapitalised(holder) && !/^(Default|From)$/.test(holder))
+    return target.operand ?? UNKNOWN;
   return call(target, given, typeArgumentsOf(w, at.typeArguments));
 }
 
 export function callOfMethod(
   w: Walk,
   receiver: Expression,
-  at: Range & { text: string },
-  count: number | undefined,
+  at: SyntaxNode,
+  visitArguments: ArgumentVisitor,
+  typeArguments = NONE,
 ): Expression {
-  const target = member(receiver, at.text.replace(/^r#/, ""));
-  w.refer(Use.Call, target, at, count === undefined ? ANY_ARGUMENTS : Array<Expression>(count).fill(UNKNOWN));
-  return target;
+  const name = nameOf(at);
+  const target = member(receiver, name);
+  const given = visitArguments(target);
+  w.refer(Use.Call, target, at, countedArguments(name, given));
+  return name === "clone" || name === "to_owned" ? receiver : call(target, given, typeArguments);
 }
-
-export const resultOfMethod = (target: Expression, given = NONE, typeArguments = NONE): Expression =>
-  target.name === "clone" || target.name === "to_owned" ? target.operand! : call(target, given, typeArguments);
 
 function invocation(w: Walk, node: SyntaxNode): Expression {
   const written = node.children[0]!;
@@ -283,7 +298,7 @@ function invocation(w: Walk, node: SyntaxNode): Expression {
   const nodes = partsOf(node.get("arguments"));
   // A repetition in a macro, or a `cfg` on an argument, leaves their number open.
   const isCounted = !w.macro && !node.get("arguments")?.find("attribute_item");
-  const visitArguments = (target: Expression): Expression[] => {
+  const visitArguments: ArgumentVisitor = (target) => {
     const given: Expression[] = [];
     for (const each of nodes)
       given.push(
@@ -293,19 +308,19 @@ function invocation(w: Walk, node: SyntaxNode): Expression {
           each.type === "closure_expression" ? expected(call(target, [...given]), given.length) : UNKNOWN,
         ),
       );
-    return given;
+    return isCounted ? given : undefined;
   };
-  if (callee.type === "identifier" || callee.type === "scoped_identifier") {
-    return callOfPath(w, segmentsOf(written), (target) => {
-      const given = visitArguments(target);
-      return isCounted ? given : undefined;
-    });
-  }
+  if (callee.type === "identifier" || callee.type === "scoped_identifier")
+    return callOfPath(w, segmentsOf(written), visitArguments);
   const method = callee.type === "field_expression" ? callee.get("field") : undefined;
-  if (!method) {
-    const target = expression(w, callee);
-    return call(target, visitArguments(target));
-  }
-  const target = callOfMethod(w, expression(w, callee.get("value")), method, isCounted ? nodes.length : undefined);
-  return resultOfMethod(target, visitArguments(target), typeArgumentsOf(w, written.get("type_arguments")));
+  if (method)
+    return callOfMethod(
+      w,
+      expression(w, callee.get("value")),
+      method,
+      visitArguments,
+      typeArgumentsOf(w, written.get("type_arguments")),
+    );
+  const target = expression(w, callee);
+  return call(target, visitArguments(target));
 }

@@ -6,7 +6,7 @@ import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { flagsOfAttributes, isInert, visitAttributes } from "./attributes";
 import { broken, expression } from "./expressions";
 import { macroDefinition, macroItems } from "./macros";
-import { CHILD, FILE, isCapitalised, MODULE_SUFFIX, moduleName } from "./names";
+import { CHILD, FILE, isCapitalised, MACROS, MODULE_SUFFIX, moduleName } from "./names";
 import { bindAlias, useTree } from "./paths";
 import { bindPattern } from "./patterns";
 import { dataType, implementation, trait } from "./type-items";
@@ -87,6 +87,7 @@ export function defineItem(
       visit(draft);
     }),
   );
+  if (kind === Kind.Function) w.lastFunction = draft;
 }
 
 function item(w: Walk, node: SyntaxNode, attributes: readonly SyntaxNode[]): void {
@@ -124,15 +125,17 @@ function item(w: Walk, node: SyntaxNode, attributes: readonly SyntaxNode[]): voi
       return items(w, node.get("body")?.children ?? []);
     default:
       if (w.functionDepth === 0) for (const each of [node, ...attributes]) w.ignore(each);
-      return node.type === "use_declaration" ? useTree(w, node.get("argument")) : externalCrate(w, node);
+      return node.type === "use_declaration" ? useTree(w, node.get("argument")) : externalCrate(w, node, attributes);
   }
 }
 
-function externalCrate(w: Walk, node: SyntaxNode): void {
+function externalCrate(w: Walk, node: SyntaxNode, attributes: readonly SyntaxNode[]): void {
   const name = node.get("name");
   if (!name) return;
   const crate = name.text === "self" ? w.definition(w.file) : w.load(moduleName(name.text), name);
   bindAlias(w, moduleName((node.get("alias") ?? name).text), crate, name);
+  if (attributes.some(({ text }) => text.startsWith("#[macro_use")))
+    bindAlias(w, "*", moduleNamed(MACROS + name.text), name);
 }
 
 function module(w: Walk, node: SyntaxNode, attributes: readonly SyntaxNode[]): void {

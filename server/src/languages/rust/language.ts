@@ -2,7 +2,7 @@
 import type { Role } from "../../facts/rules";
 import type { Language } from "../language";
 import { CargoModules } from "./module-lookup";
-import { mentionedInMacro, MODULE_SUFFIX } from "./names";
+import { isMacroName, mentionedInMacro, MODULE_SUFFIX } from "./names";
 import { PRELUDE } from "./prelude";
 
 const INTEGRATION_TEST = /(^|\/)tests\/[^/]+(\/main)?\.rs$/;
@@ -27,6 +27,7 @@ export const rust: Language = {
   implementsApart: true,
   makesWhatItMentions: true,
   mayNameModule: (name) => name.endsWith(MODULE_SUFFIX),
+  sharesWithPackage: isMacroName,
   makerOf: mentionedInMacro,
   isBuiltIn: (name) => /^(drop|Err)$/.test(name),
 };

@@ -1,11 +1,11 @@
 // Macros are not expanded. Their arguments are read as the code they look like, and a `macro_rules` is a function.
 import { Flag, Kind, Use } from "../../facts/facts";
-import { type Expression, foreign, NOTHING, union, UNKNOWN } from "../../syntax/expressions";
+import { call, type Expression, foreign, member, moduleNamed, NOTHING, union, UNKNOWN } from "../../syntax/expressions";
 import type { SyntaxNode } from "../../syntax/tree";
 import { flagsOfAttributes, visitAttributes } from "./attributes";
 import { ANY_ARGUMENTS, block, expression, pathValue } from "./expressions";
 import { isItem, items } from "./items";
-import { FILE, macroName, mentionedInMacro } from "./names";
+import { CRATE, FILE, macroName, MACROS, mentionedInMacro } from "./names";
 import { pathOf, type Segment, segmentsOf } from "./paths";
 import { type Mask, reparse } from "./reparse";
 import { scanTokens } from "./tokens-in-macros";
@@ -13,6 +13,8 @@ import { isAttribute, partsOf, sequenceOf, STRING, type Walk } from "./walk";
 
 /** Their tokens are data, or code for somewhere else. */
 const NOT_CODE = /^(stringify|cfg|env|option_env|quote|quote_spanned|parse_quote|parse_quote_spanned)$/;
+/** Where a file defines one of these anew, the other files most likely mean the usual one. */
+const STANDARD_MACRO = /^((debug_)?assert(_eq|_ne)?|e?print(ln)?|write(ln)?|format|vec|matches|panic|try)$/;
 const DIVERGES = /^(panic|unreachable|unimplemented|todo|bail)$/;
 const CAPTURED_CONSTANT = /(?<!\{)\{([A-Z][A-Z\d_]*)[:}]/g;
 
@@ -25,13 +27,16 @@ const MASKS: Readonly<Record<string, Mask>> = {
   cfg_if: (text) => text.replace(/(?<=\bif\s+)#\[cfg\([^\]]*\]/g, (condition) => `c${blank(condition.slice(1))}`),
 };
 
-function referToMacro(w: Walk, segments: readonly Segment[]): string {
+function referToMacro(w: Walk, segments: readonly Segment[]): Expression {
   const at = segments.at(-1)!;
   // A path before the name loads its crate.
   if (segments.length > 1) pathOf(w, segments.slice(0, -1), "module");
-  // A macro of another file is in scope by the order of `mod` lines, which is not followed: its name has to do.
-  w.refer(Use.Call, w.typeName(macroName(at.name)), at, ANY_ARGUMENTS);
-  return at.name;
+  const origin = segments.length > 1 ? segments[0]!.name : w.origins.get(at.name);
+  const name = macroName(at.name);
+  const isElsewhere = origin !== undefined && !origin.endsWith(CRATE) && !w.scope.find(name);
+  const macro = isElsewhere ? member(moduleNamed(MACROS + origin), name) : w.typeName(name);
+  w.refer(Use.Call, macro, at, ANY_ARGUMENTS);
+  return macro;
 }
 
 function includeFile(w: Walk, tokens: SyntaxNode): void {
@@ -40,7 +45,7 @@ function includeFile(w: Walk, tokens: SyntaxNode): void {
 }
 
 export function invokeMacro(w: Walk, segments: readonly Segment[], tokens: SyntaxNode): Expression {
-  const name = referToMacro(w, segments);
+  const [{ name }, macro] = [segments.at(-1)!, referToMacro(w, segments)];
   if (name.startsWith("include")) includeFile(w, tokens);
   if (NOT_CODE.test(name)) return UNKNOWN;
   for (const literal of tokens.children.filter(({ type }) => type === "string_literal"))
@@ -54,7 +59,7 @@ export function invokeMacro(w: Walk, segments: readonly Segment[], tokens: Synta
   if (name === "vec") return sequenceOf(values[0] ?? UNKNOWN);
   if (name === "format") return foreign("String");
   if (name === "dbg" || name === "pin") return values[0] ?? UNKNOWN;
-  return DIVERGES.test(name) ? NOTHING : name === "concat" || name === "include_str" ? STRING : UNKNOWN;
+  return DIVERGES.test(name) ? NOTHING : name === "concat" || name === "include_str" ? STRING : call(macro);
 }
 
 function argumentsOf(w: Walk, tokens: SyntaxNode): Expression[] {
@@ -138,7 +143,11 @@ export function macroItems(w: Walk, statement: SyntaxNode, attributes: readonly 
 export function macroDefinition(w: Walk, node: SyntaxNode, attributes: readonly SyntaxNode[]): void {
   const at = node.get("name");
   if (!at) return;
-  const flags = Flag.Exported | Flag.Global | Flag.LooseSignature | flagsOfAttributes(attributes);
+  const visibility =
+    STANDARD_MACRO.test(at.text) && !attributes.some(({ text }) => text.startsWith("#[macro_export"))
+      ? Flag.None
+      : Flag.Exported;
+  const flags = visibility | Flag.Global | Flag.LooseSignature | flagsOfAttributes(attributes);
   const draft = w.define({ name: macroName(at.text), kind: Kind.Function, at, node, flags, value: NOTHING });
   w.itemScope?.declare(draft.name, w.definition(draft), { alias: true });
   w.within(draft, () => visitAttributes(w, draft, attributes));

@@ -7,15 +7,15 @@ import { directoriesAbove, directoryOf, fileNameOf, joinPath } from "../../paths
 import { Declarations, named } from "../../projects/declarations";
 import { dependenciesOf } from "../../projects/ecosystems/cargo";
 import type { FileView } from "../../repository/types";
-import { CHILD, CRATE, FILE, MODULE_SUFFIX, SUPER } from "./names";
+import { CHILD, CRATE, FILE, MACROS, MODULE_SUFFIX, SUPER } from "./names";
 
 const TARGET_KINDS = ["bin", "test", "example", "bench"];
 const DISCOVERED_ROOT = /^(build|src\/(lib|main)|(src\/bin|tests|examples|benches)\/[^/]+(\/main)?)\.rs$/;
 
 interface CargoPackage {
   library: string | undefined;
-  /** The folder of the package behind each name that its code may use, its own included. */
-  crates: Map<string, string>;
+  /** The folder of the package behind each name that its code may use, its own included; undefined for a foreign one. */
+  crates: Map<string, string | undefined>;
   /** In the first edition a `use` starts from the crate's root. */
   isFirstEdition: boolean;
 }
@@ -36,13 +36,13 @@ export class CargoModules implements ModuleLookup {
       if (!("package" in document)) continue;
       const folder = directoryOf(manifest);
       const library = joinPath(folder, textAt(document, "lib", "path") ?? "src/lib.rs");
-      const crates = new Map([
+      const crates = new Map<string, string | undefined>([
         [identifierOf(textAt(document, "lib", "name") ?? textAt(document, "package", "name") ?? ""), folder],
       ]);
       for (const { key, directory } of dependenciesOf(manifest, documents)) {
         const other = directory === undefined ? undefined : documents.get(joinPath(directory, "Cargo.toml"));
         const isRenamed = key !== textAt(other, "package", "name");
-        if (other) crates.set(identifierOf(isRenamed ? key : (textAt(other, "lib", "name") ?? key)), directory!);
+        crates.set(identifierOf(isRenamed ? key : (textAt(other, "lib", "name") ?? key)), other && directory);
       }
       const edition = valueAt(document, "package", "edition") ?? "2015";
       this.packages.set(folder, {
@@ -88,7 +88,18 @@ export class CargoModules implements ModuleLookup {
     return this.isRoot(path) || fileNameOf(path) === "mod.rs" ? directoryOf(path) : path.slice(0, -".rs".length);
   }
 
+  /** A macro's scope follows the order of `mod` lines. That is not followed: its whole package sees it. */
+  packageOf(path: string): string {
+    return this.homeOf(path) ?? "";
+  }
+
   resolve(specifier: string, from: string): ModuleTarget {
+    if (specifier.startsWith(MACROS)) {
+      const [home, name] = [this.packageOf(from), specifier.slice(MACROS.length)];
+      const crates = this.packages.get(home)?.crates;
+      const folder = crates?.has(name) ? crates.get(name) : home;
+      return folder === undefined ? "foreign" : { package: folder };
+    }
     const files = this.filesOf(specifier, from).filter((file) => file !== undefined);
     return files.length > 0 ? { files } : specifier.endsWith(MODULE_SUFFIX) ? "foreign" : "missing";
   }

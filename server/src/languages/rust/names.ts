@@ -4,9 +4,12 @@
 export const MODULE_SUFFIX = "::";
 export const moduleName = (name: string): string => name + MODULE_SUFFIX;
 export const macroName = (name: string): string => `${name}!`;
+export const isMacroName = (name: string): boolean => name.endsWith("!");
 export const fieldName = (name: string | number): string => `${name}:`;
 /** Marks a name that is passed to a macro where an item belongs, so that the macro may define it. */
 export const mentionedInMacro = (name: string): string => `${name}?`;
+/** The member of a type that stands for `impl From<Type> for Target`, when the target is foreign. */
+export const conversionName = (target: string, method: string): string => `${target}::${method}`;
 /** Types, traits, variants and constants start with a capital, by a convention that the compiler checks. */
 export const isCapitalised = (name: string): boolean => /^_*[A-Z]/.test(name);
 
@@ -15,5 +18,7 @@ export const CRATE = "crate";
 export const SUPER = "super/";
 /** Before the path of a `mod` line, from the folder of the file's submodules. */
 export const CHILD = "mod ";
+/** Before the name of a crate, for all the macros of its package. */
+export const MACROS = "macros ";
 /** Before the value of a `#[path]`, from the file's own folder. */
 export const FILE = "path ";

@@ -1,6 +1,15 @@
 // Paths such as `crate::a::Type::new`, and `use` declarations.
 import { Flag, Kind, Use } from "../../facts/facts";
-import { type Expression, instance, member, moduleNamed, NONE, union, UNKNOWN } from "../../syntax/expressions";
+import {
+  type Expression,
+  foreign,
+  instance,
+  member,
+  moduleNamed,
+  NONE,
+  union,
+  UNKNOWN,
+} from "../../syntax/expressions";
 import type { Range } from "../../syntax/facts-builder";
 import type { SyntaxNode } from "../../syntax/tree";
 import { CRATE, isCapitalised, moduleName, SUPER } from "./names";
@@ -27,6 +36,8 @@ export function segmentsOf(node: SyntaxNode | undefined): Segment[] {
   return segments;
 }
 
+export const isNumberType = (name: string): boolean => /^([iu](8|16|32|64|128|size)|f32|f64)$/.test(name);
+
 const isModuleKeyword = (name: string): boolean =>
   name === "self" || name === "super" || name === "crate" || name === "$crate";
 
@@ -46,6 +57,8 @@ export type Ending = "value" | "type" | "module";
 export function pathOf(w: Walk, segments: readonly Segment[], ending: Ending, isImport = false): Expression {
   const [head] = segments;
   if (!head) return UNKNOWN;
+  // Such as `f64::NAN`.
+  if (segments.length === 2 && isNumberType(head.name) && isCapitalised(segments[1]!.name)) return foreign(head.name);
   const isAnchored = isModuleKeyword(head.name) && (segments.length > 1 || ending === "module");
   let [target, position]: [Expression | undefined, number] = isAnchored ? anchorOf(w, segments) : [undefined, 0];
   for (; position < segments.length; position++) {
@@ -93,8 +106,11 @@ export function useTree(w: Walk, node: SyntaxNode | undefined, prefix: readonly 
       return;
     case "scoped_use_list":
       return useTree(w, node.get("list"), [...prefix, ...segmentsOf(node.get("path"))]);
-    case "use_wildcard":
-      return bindAlias(w, "*", pathOf(w, [...prefix, ...segmentsOf(node.firstNamed)], "module", true), node);
+    case "use_wildcard": {
+      const source = pathOf(w, [...prefix, ...segmentsOf(node.firstNamed)], "module", true);
+      if (w.itemScope) w.blockGlobs = [...w.blockGlobs, source];
+      return bindAlias(w, "*", source, node);
+    }
     default:
       return useName(
         w,
@@ -116,6 +132,7 @@ function useName(w: Walk, written: Segment[], alias: SyntaxNode | undefined): vo
   if (isCapitalised(last.name) ? !isOwnName : !isOnlyModule) meanings.set(name, pathOf(w, segments, "type", true));
   if (!isCapitalised(last.name) && !isOwnName) meanings.set(moduleName(name), pathOf(w, segments, "module", true));
   if (!isCapitalised(last.name) && w.standardModules.has(segments[0]!.name)) w.standardModules.add(name);
+  if (!isModuleKeyword(segments[0]!.name) && segments.length > 1) w.origins.set(name, segments[0]!.name);
   if (meanings.size > 0) w.refer(Use.Import, union([...meanings.values()]), last);
   if (name !== "_") for (const [bound, value] of meanings) bindAlias(w, bound, value, last);
 }

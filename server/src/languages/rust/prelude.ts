@@ -3,11 +3,11 @@
 
 /** Other names for a type that is declared below. */
 const SPELLINGS: Record<string, string> = {
-  Box: "Rc Arc Pin Cow Ref RefMut MutexGuard RwLockReadGuard RwLockWriteGuard ManuallyDrop Lazy LazyLock LazyCell",
+  Box: "Peekable Rev Fuse Rc Arc Pin Cow Ref RefMut MutexGuard RwLockReadGuard RwLockWriteGuard ManuallyDrop Lazy LazyLock LazyCell",
   Vec: "VecDeque LinkedList BinaryHeap HashSet BTreeSet IndexSet FxHashSet",
   HashMap: "BTreeMap IndexMap FxHashMap",
   Mutex: "RwLock",
-  Iterator: "IntoIterator DoubleEndedIterator ExactSizeIterator",
+  Iterator: "IntoIterator DoubleEndedIterator ExactSizeIterator Iter IterMut IntoIter Drain",
   OnceCell: "OnceLock",
 };
 const DECLARED = "Box Vec HashMap Mutex Iterator OnceCell Option Result RefCell Cell Weak Future String Into AsRef";
@@ -39,10 +39,9 @@ const unwrapping = (type: (inner: string) => string): string => `
 
 export const PRELUDE = `
 ${spellings.map(([name, type]) => `use ${type} as ${preludeName(name)};`).join("\n")}
-${aliases
-  .filter(([, type]) => type === "Iterator")
-  .map(([name, type]) => `use ${type} as ${name};`)
-  .join("\n")}
+use Iterator as IntoIterator;
+use Iterator as DoubleEndedIterator;
+use Iterator as ExactSizeIterator;
 
 struct Option<T> { __output: T }
 fn Some<T>(value: T) -> Option<T> {}
@@ -106,7 +105,7 @@ impl<T> Vec<T> {
   ${returning("Iterator<T>", "iter iter_mut into_iter drain")}
   ${returning("Iterator<Vec<T>>", "chunks chunks_exact windows")}
   ${returning("Option<T>", "get get_mut first first_mut last last_mut pop pop_front pop_back front back peek")}
-  ${returning("T", "index swap_remove get_unchecked")}
+  ${returning("T", "index swap_remove get_unchecked get_unchecked_mut")}
   ${returning("Vec<T>", "to_vec as_slice as_mut_slice as_ref split_off")}
   ${methods("retain retain_mut sort_by_key sort_unstable_by_key binary_search_by", "(self, f: fn(T))")}
   ${methods("sort_by sort_unstable_by dedup_by", "(self, f: fn(T, T))")}
@@ -123,7 +122,7 @@ impl<K, V> HashMap<K, V> {
 }
 struct str;
 impl str {
-  ${returning("str", "trim trim_start trim_end as_str as_ref")}
+  ${returning("str", "trim trim_start trim_end as_str as_ref deref")}
   ${returning("String", "to_string to_lowercase to_uppercase replace repeat")}
   ${returning("Iterator<str>", "lines split split_whitespace")}
   ${returning("Iterator<char>", "chars")}

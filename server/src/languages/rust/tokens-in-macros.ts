@@ -1,7 +1,7 @@
 // Finds calls in tokens that are not Rust, such as the body of `json!` or `select!`: paths, and chains of methods on them.
 import { type Expression, UNKNOWN } from "../../syntax/expressions";
 import type { SyntaxNode } from "../../syntax/tree";
-import { callOfMethod, callOfPath, pathValue, resultOfMethod } from "./expressions";
+import { callOfMethod, callOfPath, pathValue } from "./expressions";
 import { invokeMacro } from "./macros";
 import { segmentOf } from "./paths";
 import { fieldOf, outputOf, type Walk } from "./walk";
@@ -47,8 +47,8 @@ export function scanTokens(w: Walk, tree: SyntaxNode): Expression[] {
       position = afterTurbofish(tokens, position + 1);
       if (!isArgumentList(tokens[position])) value = fieldOf(value, name.text);
       else {
-        value = resultOfMethod(callOfMethod(w, value, name, undefined));
-        scanTokens(w, tokens[position++]!);
+        const list = tokens[position++]!;
+        value = callOfMethod(w, value, name, () => void scanTokens(w, list));
       }
     } else if (isName(token) && !DECLARES.has(previous.text)) {
       const segments = [segmentOf(token)];

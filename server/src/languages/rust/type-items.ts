@@ -6,7 +6,7 @@ import type { SyntaxNode } from "../../syntax/tree";
 import { flagsOfAttributes, isInert, visitAttributes } from "./attributes";
 import { broken, expression } from "./expressions";
 import { defineItem, items } from "./items";
-import { fieldName } from "./names";
+import { conversionName, fieldName } from "./names";
 import { segmentsOf } from "./paths";
 import { STANDARD_TYPES } from "./prelude";
 import { boundsOf, declareTypeParameters, typeArgumentNodes, typeOf } from "./types";
@@ -99,7 +99,29 @@ export function implementation(w: Walk, node: SyntaxNode, attributes: readonly S
         if (each.type === "type_item") associated.set(each.get("name")?.text ?? "", typeOf(w, each.get("type")));
       if (implemented) draft.supertypes = supertypesFrom(w, implemented, associated);
       items(w, body?.children ?? []);
+      if (isForeign && !isParameter) offerConversion(w, draft, implemented);
     });
+  });
+}
+
+/** `f64::from(number)` names nothing of the repository but through its argument, so the argument's type offers it. */
+function offerConversion(w: Walk, implementation: Draft, implemented: SyntaxNode): void {
+  const [source] = typeArgumentNodes(implemented.get("type_arguments")).map(withoutReferences);
+  const [at, method] = [segmentsOf(source).at(-1), w.lastFunction];
+  if (!at || method?.parent !== implementation || !method.name.endsWith("from")) return;
+  const parent = w.define({
+    name: at.name,
+    kind: Kind.Extension,
+    at,
+    value: typeOf(w, source),
+    parent: implementation.parent,
+  });
+  w.define({
+    name: conversionName(implementation.name, method.name),
+    kind: Kind.Alias,
+    at,
+    parent,
+    value: w.definition(method),
   });
 }
 

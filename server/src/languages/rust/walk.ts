@@ -40,6 +40,11 @@ export class Walk extends FactsBuilder {
     "rustc_hash",
     "smallvec",
   ]);
+  /** The first segment of the path that each name was imported by, where that may be a crate. */
+  readonly origins = new Map<string, string>();
+  /** What the blocks around the code import with `*`. It hides what the module has. */
+  blockGlobs: readonly Expression[] = [];
+  lastFunction: Draft | undefined = undefined;
   /** The types that the file declares. */
   readonly declaredTypes = new Set<string>();
   /** The first segments of paths that have been reported as loaded. */
