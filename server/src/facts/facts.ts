@@ -66,7 +66,7 @@ export const enum Flag {
   /** It stands for closures that have no name in the source, so it gets no lens. */
   Unnamed = 1 << 30,
   /** A method that is called on its type as on an instance. It may be overridden, and may make the type that is named. */
-  CalledOnType = 1 << 30,
+  CalledOnType = 1 << 28,
 }
 
 export interface Definition {
