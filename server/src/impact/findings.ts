@@ -36,11 +36,12 @@ function spanOf(entity: Entity): Span {
 const isPlaced = (entity: Entity): boolean => !entity.file.successor?.isDeleted;
 const shown = (caller: Entity): string => (caller.parent ? nameOf(caller) : `the top level of ${caller.file.path}`);
 
+const spoken = (entity: Entity): string =>
+  entity.name === "default" ? `the default export of ${entity.file.path}` : nameOf(entity);
+
 function whatChanged(target: Reached, { entity, change }: ChangedEntity): string {
-  const verb = change === "removed" ? "was removed" : "changed";
-  return target.entity === entity
-    ? `${nameOf(entity)}, which ${verb}`
-    : `${nameOf(target.entity)}, which reaches ${nameOf(entity)}, which ${verb}`;
+  const changed = `${spoken(entity)}, which ${change === "removed" ? "was removed" : "changed"}`;
+  return target.entity === entity ? changed : `${spoken(target.entity)}, which reaches ${changed}`;
 }
 
 /** `starts` are those of the walk; an undefined one raises no warning. */

@@ -17,6 +17,8 @@ const LAYOUT_FOLDER = /^(src|lib|app|source|main|tests?|__tests__|specs?|unit|ja
 const TEST_AFFIX = /^test_|[._-](tests?|spec|test-d|unittest)$|(Tests?|TestCase|IT|Spec)$|^Test(?=[A-Z])/;
 const RUN_FOLDER = /(^|\/)(scripts?|bin|bench(es|marks?)?|examples?|stories|mix\/tasks|management\/commands)\//;
 
+const SAMPLE_FOLDER = /^((packages|apps|crates)\/[^/]+\/)?(bench(es|marks?)?|examples?)\//;
+
 const stemOf = (path: string): string => fileNameOf(path).replace(/\.[^.]*$/, "");
 const placeOf = (path: string): string =>
   directoryOf(path)
@@ -114,5 +116,7 @@ export function isEntryPoint({ derived, configuration }: Context, file: SourceFi
     RUN_FOLDER.test(file.path) ||
     file.rules?.isEntryPoint?.(file.path) ||
     file.entities.some((entity) => entity.has(Flag.EntryPoint));
-  return Boolean(isRun) && usersOf(derived, file).length === 0;
+  // An example is often a small application, whose files use each other.
+  const isSample = SAMPLE_FOLDER.test(file.path);
+  return Boolean(isRun) && usersOf(derived, file).every((user) => isSample && SAMPLE_FOLDER.test(user.path));
 }

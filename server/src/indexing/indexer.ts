@@ -12,6 +12,7 @@ import { extensionOf } from "../paths";
 import { textOf } from "../repository/text";
 import type { Comparison, Content, Snapshot } from "../repository/types";
 import type { Runners } from "../runners/runners";
+import { UNREADABLE } from "../syntax/extract";
 import { type FactsStore, idOfText, keyOf, type Wanted } from "../syntax/facts-store";
 import { LinksCache } from "./links-cache";
 import { Manifests } from "./manifests";
@@ -103,6 +104,8 @@ export class Indexer {
       deleted,
     );
     this.stale.clear();
+    // A file that could not be read, as in the middle of a checkout, may be readable next time with the same id.
+    for (const { path, facts } of updates) if (facts?.notes.skipped === UNREADABLE) this.stale.add(path);
     const keepsLinks = this.options.shortLived && this.graph.files.size === 0;
     this.graph.update(updates, environment);
     const links = keepsLinks

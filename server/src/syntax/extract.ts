@@ -7,10 +7,12 @@ import { Lines } from "./lines";
 const MINIFIED_LINE_LENGTH = 500;
 const MINIFIED_FILE_LENGTH = 20_000;
 
+export const UNREADABLE = "it could not be read";
+
 const REASONS = {
   binary: "it is not text",
   "too-large": "it is too large",
-  unreadable: "it could not be read",
+  unreadable: UNREADABLE,
   link: "it is a link",
 };
 

@@ -31,6 +31,12 @@ export function assignment(w: Walk, node: SyntaxNode): Expression {
   const [written, right] = [node.get("left"), node.get("right")];
   if (!written || !right) return UNKNOWN;
   const left = bare(written);
+  // The grammar reads `using a = b` as an assignment.
+  if (node.find("using")) {
+    const value = expression(w, right);
+    w.scope.declare(left.text, value);
+    return value;
+  }
   if (left.type.endsWith("_pattern")) {
     const value = expression(w, right);
     bindPattern(w, left, value, (name, held) => assignVariable(w, name.text, held));
