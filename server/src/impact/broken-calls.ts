@@ -102,7 +102,7 @@ export function breakagesOf(changed: readonly ChangedFile[]): Breakage[] {
     // An import of a deleted file is reported at its names, or else at the file.
     const named = new Set(found.map(({ edge }) => edge.file));
     const loads = file.module.incoming.filter(
-      (edge) => edge.reference >= 0 && !edge.uncertain && !named.has(edge.file),
+      (edge) => edge.reference >= 0 && !edge.uncertain && !edge.uncertain && !named.has(edge.file),
     );
     return [...found, ...loads.map((edge) => ({ edge, target: file.module, reason: `${file.path} is gone` }))];
   });

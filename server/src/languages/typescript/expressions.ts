@@ -20,7 +20,7 @@ import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { assignment } from "./assignments";
 import { localClass } from "./classes";
 import { closureOf } from "./functions";
-import { importedModule, moduleAsValue } from "./imports";
+import { importedModule, moduleAsValue, scriptByPath } from "./imports";
 import { narrowed } from "./narrowing";
 import { routeCall } from "./routes";
 import { broken } from "./statements";
@@ -202,6 +202,7 @@ function invocation(w: Walk, node: SyntaxNode): Expression {
   const make = isNew ? construct : call;
   const given: Expression[] = [];
   for (const argument of nodes) {
+    if (argument.type === "string" && w.source[argument.start + 1] === ".") scriptByPath(w, callee, argument);
     const takesContext = isFunction(argument) || argument.type === "object" || argument.type === "array";
     const wanted = takesContext ? expected(make(target, [...given], typeArguments), given.length) : UNKNOWN;
     given.push(expression(w, argument, wanted));

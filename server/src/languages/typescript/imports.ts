@@ -1,5 +1,5 @@
 // Imports and re-exports: ES modules, `require`, and the dynamic forms whose target is written out.
-import { Flag, Use } from "../../facts/facts";
+import { Flag, ReferenceFlag, Use } from "../../facts/facts";
 import { type Expression, member, UNKNOWN } from "../../syntax/expressions";
 import type { SyntaxNode } from "../../syntax/tree";
 import { expression } from "./expressions";
@@ -62,6 +62,19 @@ export function moduleAsValue(w: Walk, node: SyntaxNode): Expression | undefined
   w.refer(Use.Value, module, written);
   if (exact === undefined || LOCATORS.has(callee)) return UNKNOWN;
   return isPromised ? promiseOf(module) : module;
+}
+
+const BUILDS_PATH = /(^|\.)(resolve|join|fork|URL|Worker)$/;
+const SCRIPT_PATH = /^\.\.?\/.*\.[cm]?[jt]sx?$/;
+
+/** A script whose path is put together here may be started as a process or a worker. */
+export function scriptByPath(w: Walk, callee: SyntaxNode, argument: SyntaxNode): void {
+  const path = argument.text.slice(1, -1);
+  if (!SCRIPT_PATH.test(path) || !BUILDS_PATH.test(dottedName(callee) ?? "")) return;
+  const { referenceFlags } = w;
+  w.referenceFlags |= ReferenceFlag.Uncertain;
+  w.load(path, argument);
+  w.referenceFlags = referenceFlags;
 }
 
 const isTypeOnly = (node: SyntaxNode): boolean => (node.find("type") ?? node.find("typeof")) !== undefined;
