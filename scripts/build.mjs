@@ -17,6 +17,7 @@ const WASM = [
   "tree-sitter-rust/tree-sitter-rust.wasm",
   "tree-sitter-typescript/tree-sitter-typescript.wasm",
   "tree-sitter-typescript/tree-sitter-tsx.wasm",
+  "tree-sitter-java/tree-sitter-java.wasm",
   "tree-sitter-go/tree-sitter-go.wasm",
   "tree-sitter-javascript/tree-sitter-javascript.wasm",
 ].map((path) => join(root, "node_modules", path));

@@ -59,7 +59,7 @@ export const enum Flag {
   TypeAlias = 1 << 22,
   /** A module whose functions other files may call with no import, like a browser script's; or one such function. */
   Global = 1 << 23,
-  /** A method that nothing overrides, even if a subtype has one of the same name. */
+  /** A method that nothing overrides, even if a subtype has one of the same name. On a prelude type: it lists all its methods. */
   Sealed = 1 << 24,
   /** It serves a web route. */
   Handler = 1 << 29,

@@ -25,6 +25,12 @@ export interface ModuleLookup {
 /** Test support passes reach on, but is neither a test nor a caller. */
 export type Role = "source" | "test" | "support";
 
+/** The cost of passing one foreign type as another, when their hierarchy is not known. */
+export const MAY_FIT = 0.5;
+
+/** No identifier has this form, so it finds only functions. See `keepsMethodsApart`. */
+export const methodKey = (name: string): string => `${name}()`;
+
 export interface LanguageRules {
   /** For people. */
   readonly name: string;
@@ -43,9 +49,27 @@ export interface LanguageRules {
   readonly overloads?: boolean;
   /**
    * How well an argument of the foreign or prelude type `given` fits a parameter of type `wanted`: 0 is a perfect
-   * fit, more is worse, and undefined does not fit. `given` is "" for a type of the repository.
+   * fit, more is worse, `MAY_FIT` cannot be told, and undefined does not fit. `given` is "" for a type of the
+   * repository, "null" or "closure"; `wanted` is "*" for an unbounded type parameter.
    */
   conversionCost?(given: string, wanted: string): number | undefined;
+  /** The prelude's name for arrays, whose element type counts in choosing an overload. */
+  readonly arrayType?: string;
+  /** Whether an array of this type converts to no other array. */
+  isPrimitive?(name: string): boolean;
+  /** A method and a field may share a name, so functions are looked up under `methodKey(name)`. */
+  readonly keepsMethodsApart?: boolean;
+  /** Libraries and generated code add to packages, so what the repository's files lack is foreign. */
+  readonly hasOpenPackages?: boolean;
+  /** Whether the prelude's names are members of this package. */
+  isStandardPackage?(key: string): boolean;
+  /** What a file is compiled with. Of types with one full name, those that are compiled with it hide the others. */
+  buildUnitOf?(path: string): string;
+  /**
+   * A framework can make any type with no import to show it. So a test may hold a type that nothing is seen to make,
+   * or one that is `Flag.Implicit`.
+   */
+  readonly findsTypesAtRunTime?: boolean;
   /** Foreign code is compiled without the repository's types, so it hands back only those that it was given. */
   readonly isStaticallyTyped?: boolean;
   /** Which names the files of a package share, where that is not all of them. */

@@ -57,9 +57,17 @@ function calleesOf(resolver: Resolver, values: Values, site: CallSite): Values {
   });
 }
 
+const isCallable = (value: Value): boolean =>
+  value.kind === "callable" || (value.kind === "entity" && value.entity.kind === Kind.Function);
+
 /** Collects what the placeholder in `patterns` stands for in `actual`. */
 function match(resolver: Resolver, patterns: Values, actual: Values, from: SourceFile, depth: number): Values {
   const inside = (pattern: Value): Values => {
+    const calledThrough = from.rules?.callMember;
+    if (pattern.kind === "instance" && calledThrough && actual.some(isCallable)) {
+      const signature = resolver.content(strictMemberOf(resolver, pattern, calledThrough, from));
+      return match(resolver, signature, actual, from, depth);
+    }
     if (pattern.kind === "instance") {
       return gather(actual, (value) => {
         const given =

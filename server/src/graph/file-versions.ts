@@ -28,7 +28,7 @@ function addMember(entity: Entity): void {
   // A definition inside a function is reached through the expression that names it, never by lookup.
   const { parent } = entity;
   if (!parent || entity.kind === Kind.Extension || (entity.has(Flag.Local) && !parent.has(Flag.Local))) return;
-  append((parent.members ??= new Map<string, Entity[]>()), entity.name, entity);
+  append((parent.members ??= new Map<string, Entity[]>()), entity.key, entity);
 }
 
 /** The base's own entities. In `base.entities`, those that survive are replaced by what they are now. */
@@ -85,7 +85,7 @@ function shapesOf(file: SourceFile): Map<Entity, Shape> {
 export function namesOf(entity: Entity): string[] {
   const extension =
     entity.kind === Kind.Extension ? entity : entity.parent?.kind === Kind.Extension ? entity.parent : undefined;
-  const names = [entity.name, EVERY_NAME];
+  const names = [entity.key, EVERY_NAME];
   if (entity.has(Flag.Constructor) && entity.parent) names.push(entity.parent.name);
   if (extension) names.push(ANYWHERE + extension.name);
   return names;

@@ -4,7 +4,7 @@ import { EVERY_NAME } from "./file-versions";
 import { constructorsOf, extendedBy } from "./members";
 import { Edge, EdgeUse, type Entity, NO_ENTITIES, NO_REFERENCE, type Package, type SourceFile } from "./model";
 import { allExports, UNDECLARED } from "./names";
-import { chooseOverload } from "./overloads";
+import { chooseOverload, isOverloadSet } from "./overloads";
 import { argumentsIn } from "./parameters";
 import { Resolver, type World } from "./resolver";
 import { type EntityValue, holdsLive, isGone, OPEN, type Value, type Values } from "./values";
@@ -57,7 +57,7 @@ export class Linker {
         (value) =>
           value.kind === "foreign" ||
           value.kind === "unknown" ||
-          (value.kind === "instance" && value.type.file.isPrelude),
+          (value.kind === "instance" && value.type.file.isPrelude && !value.type.has(Flag.Sealed)),
       ),
     });
   }
@@ -190,8 +190,10 @@ export class Linker {
     const has = (test: (entity: Entity) => boolean): boolean =>
       targets.length > 1 && targets.some(({ entity }) => test(entity));
     // Only a member with code of its own takes over from its holder: an interface's member says nothing of what runs.
+    // With static types a member is always the type's, and may run whatever the holder was given.
     const isMemberKnown =
       use === Use.Receiver &&
+      !file.rules?.isStaticallyTyped &&
       resolver.start(target).some((value) => isTarget(value) && !value.entity.has(Flag.Abstract));
 
     for (const { entity, receiver } of targets) {
@@ -232,7 +234,7 @@ export class Linker {
       );
       edge.receiver = receiver;
       edge.dangles = dangles;
-      edge.uncertain ||= choice?.ambiguous ?? false;
+      edge.uncertain ||= choice?.ambiguous ?? isOverloadSet(targets, file);
       if (use === Use.Call && entity.kind === Kind.Type) this.linkConstructors(entity, list);
     }
   }

@@ -129,7 +129,11 @@ class Search {
       const isHidden = (value: Value): boolean =>
         value.kind === "entity" &&
         found.some(
-          (nearer) => nearer.kind === "entity" && !nearer.entity.isGone && sameParameters(nearer.entity, value.entity),
+          (nearer) =>
+            nearer.kind === "entity" &&
+            !nearer.entity.isGone &&
+            nearer.entity.parent !== value.entity.parent &&
+            sameParameters(nearer.entity, value.entity),
         );
       for (const value of this.inFirst(container.file, sources, bindingsIn(container), origin)) {
         if (!inheritsOverloads || !isHidden(value)) found = [...found, value];

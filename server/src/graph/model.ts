@@ -1,6 +1,6 @@
 // The nodes and edges of the graph. An entity keeps its identity while its file is edited.
 import { type Definition, emptyFacts, type Facts, Flag, Kind } from "../facts/facts";
-import type { LanguageRules, ModuleTarget, Role } from "../facts/rules";
+import { type LanguageRules, methodKey, type ModuleTarget, type Role } from "../facts/rules";
 
 export const NO_ENTITIES: readonly Entity[] = [];
 
@@ -27,6 +27,13 @@ export class Entity {
 
   get name(): string {
     return this.definition.name;
+  }
+  /** What it is looked up under, in `members` and by edges with no target. */
+  get key(): string {
+    const { name, kind, flags } = this.definition;
+    if (kind !== Kind.Function || !this.file.rules?.keepsMethodsApart || flags & (Flag.Getter | Flag.Setter))
+      return name;
+    return flags & Flag.Constructor ? `new ${name}` : methodKey(name);
   }
   get kind(): Kind {
     return this.definition.kind;

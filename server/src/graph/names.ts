@@ -138,12 +138,29 @@ function packageMember(resolver: Resolver, group: Package, name: string, from: S
   const holders = group.files.filter(
     (file) => file.module.members?.has(name) && (file.role === "source" || (from.successor ?? from).role !== "source"),
   );
-  return gather(holders, (file) => ownMembers(resolver, file.module, name, true));
+  const found = gather(holders, (file) => ownMembers(resolver, file.module, name, true));
+  const { rules } = from;
+  if (found.length < 2 || !rules?.buildUnitOf) return found;
+  const unit = rules.buildUnitOf(from.path);
+  const near = found.filter(
+    (value) =>
+      value.kind === "entity" && value.entity.kind === Kind.Type && rules.buildUnitOf!(value.entity.file.path) === unit,
+  );
+  return holdsLive(near) ? near : found;
 }
 
 export function memberOfPackage(resolver: Resolver, group: Package, name: string, from: SourceFile): Values {
   const found = packageMember(resolver, group, name, from);
-  return holdsLive(found) ? found : [...found, ...submoduleValues(resolver, from, group, name)];
+  if (holdsLive(found)) return found;
+  const all = [...found, ...submoduleValues(resolver, from, group, name)];
+  if (all.length > 0 || !from.rules?.hasOpenPackages) return all;
+  const standard = from.rules.isStandardPackage?.(group.key) ? preludeMember(resolver, from, name) : undefined;
+  return standard ?? [foreignValue(name, group.key, false)];
+}
+
+function preludeMember(resolver: Resolver, from: SourceFile, name: string): Values | undefined {
+  const declared = from.isPrelude ? undefined : resolver.world.preludeOf(from)?.module.members?.get(name);
+  return declared && gather(declared, (entity) => denote(resolver, entity));
 }
 
 /** In order: the containers around the name, the file's package, wildcard imports, and the prelude. */
@@ -169,7 +186,10 @@ export function freeName(resolver: Resolver, file: SourceFile, innermost: Entity
     // An import that finds nothing still hides what lies further out.
     if (!isSettled && container.members?.get(name)?.some((member) => !member.isGone && !member.has(Flag.OutwardOnly)))
       return found;
-    const seesPackage = !container.parent && live.packageKey !== undefined && (!isSettled || file.rules?.overloads);
+    const mayHaveMore =
+      !isSettled ||
+      (file.rules?.overloads && found.every((value) => value.kind === "entity" && value.entity.kind === Kind.Function));
+    const seesPackage = !container.parent && live.packageKey !== undefined && mayHaveMore;
     const group = seesPackage ? resolver.world.packageAt(live, live.packageKey!) : undefined;
     if ((group && settles(packageMember(resolver, group, name, file))) || isSettled)
       return gather(found, (value) => [value]);
@@ -177,8 +197,8 @@ export function freeName(resolver: Resolver, file: SourceFile, innermost: Entity
   }
   const outside = !file.isPrelude && file.rules?.mayNameModule?.(name) ? moduleValues(resolver, file, name) : NO_VALUES;
   if (outside.some(({ kind }) => kind === "entity")) return [...found, ...outside];
-  const declared = file.isPrelude ? undefined : resolver.world.preludeOf(file)?.module.members?.get(name);
-  if (declared) return [...found, ...gather(declared, (entity) => denote(resolver, entity))];
+  const declared = preludeMember(resolver, file, name);
+  if (declared) return [...found, ...declared];
   if (found.length > 0 && !search.foreign && !file.rules?.isBuiltIn?.(name)) return found;
   return [...found, search.foreign ?? foreignValue(name, UNDECLARED, false)];
 }

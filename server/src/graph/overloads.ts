@@ -1,56 +1,94 @@
 // Picks among functions of one name, by the number and then the types of the arguments.
 import { Flag, Kind, Op, ParameterFlag } from "../facts/facts";
-import { asSupertype, supertypesOf } from "./members";
-import type { SourceFile } from "./model";
-import { argumentsIn, misfit } from "./parameters";
+import { MAY_FIT } from "../facts/rules";
+import { ArgumentCosts, inheritsUnseen, typesOfArgument } from "./argument-costs";
+import type { Entity, SourceFile } from "./model";
+import { argumentsIn, misfit, sameParameters, writtenType } from "./parameters";
 import type { Resolver } from "./resolver";
-import type { Bindings, EntityValue, Value, Values } from "./values";
+import { type Bindings, type EntityValue, instanceValue, type Value, type Values } from "./values";
 
 export interface Choice {
   values: Values;
   /** The arguments do not tell which of several it is. */
   ambiguous: boolean;
+  /** The arguments surely fit none of them. */
+  fitsNone?: boolean;
 }
 
-/** What any type costs when it is passed as an unbounded type parameter. */
-const ANY_TYPE_COST = 50;
 const VARIADIC_COST = 1000;
 
 const isFunction = (value: Value): value is EntityValue =>
   value.kind === "entity" && value.entity.kind === Kind.Function;
 
-function foreignName(value: Value): string | undefined {
-  if (value.kind === "foreign") return value.name;
-  return value.kind === "instance" && value.type.file.isPrelude ? value.type.name : undefined;
+/** Whether a name that is not called may mean any of several functions. */
+export function isOverloadSet(targets: readonly EntityValue[], file: SourceFile): boolean {
+  if (!file.rules?.overloads || targets.length < 2) return false;
+  const live = targets.filter(
+    (value) => isFunction(value) && !value.entity.isGone && !value.entity.has(Flag.Getter | Flag.Setter),
+  );
+  return live.some(({ entity }) => !sameParameters(entity, live[0]!.entity));
 }
 
-/** Undefined when it does not fit. `given` is undefined for null. */
-function costOf(resolver: Resolver, given: Value | undefined, wanted: Value, from: SourceFile): number | undefined {
-  if (wanted.kind === "unknown") return ANY_TYPE_COST;
-  const convert = (source: string, target: string): number | undefined =>
-    from.rules?.conversionCost ? from.rules.conversionCost(source, target) : source === target ? 0 : undefined;
-  const wantedName = foreignName(wanted);
-  if (!given) return wantedName === undefined ? 1 : convert("null", wantedName);
-  if (given.kind === "callable") return wantedName === undefined ? 1 : convert("closure", wantedName);
-  const upward =
-    given.kind === "instance" && wanted.kind === "instance" ? asSupertype(resolver, given, wanted.type) : undefined;
-  if (upward || wantedName === undefined) return upward?.[1];
-  const givenName = foreignName(given);
-  if (givenName !== undefined || given.kind !== "instance") return convert(givenName ?? "", wantedName);
-  const inherited = resolver
-    .bounded(() => supertypesOf(resolver, given))
-    .filter((type) => type.kind !== "instance" || type.type !== given.type);
-  return lowest([
-    convert("", wantedName),
-    ...inherited.map((type) =>
-      type.kind === "foreign" || foreignName(type) ? convert(foreignName(type)!, wantedName) : undefined,
-    ),
-  ]);
+interface Argument {
+  keyword: string | undefined;
+  types: Values | undefined;
 }
 
-function lowest(costs: readonly (number | undefined)[]): number | undefined {
-  const fitting = costs.filter((cost) => cost !== undefined);
-  return fitting.length > 0 ? Math.min(...fitting) : undefined;
+interface Score {
+  candidate: EntityValue;
+  total: number;
+  /** What it wants wherever the fit is not known. */
+  doubts: string[];
+}
+
+function scoreOf(resolver: Resolver, from: SourceFile, candidate: EntityValue, given: readonly Argument[]): Score[] {
+  const { file, definition } = candidate.entity;
+  const { facts } = file;
+  const costs = new ArgumentCosts(resolver, from);
+  const parameters = facts.items(definition.parameters);
+  const rest = parameters.findIndex((row) => facts.extra(row) & ParameterFlag.Rest);
+  // One that needs no default values wins a tie.
+  let total = rest >= 0 ? VARIADIC_COST : (parameters.length - given.length) / 100;
+  const doubts: string[] = [];
+  for (const [position, { keyword, types }] of given.entries()) {
+    const at = keyword
+      ? parameters.findIndex((row) => facts.name(row) === keyword)
+      : rest >= 0
+        ? Math.min(position, rest)
+        : position;
+    if (parameters[at] === undefined) continue;
+    const wanted = resolver.held(file, parameters[at], undefined);
+    const [first] = types ?? [];
+    const isWholeArray =
+      at === rest &&
+      given.length === parameters.length &&
+      first?.kind === "instance" &&
+      first.type.name === from.rules?.arrayType;
+    const asArray = isWholeArray ? costs.of([first], [instanceValue(first.type, [() => wanted])]) : undefined;
+    if (asArray !== undefined) total -= VARIADIC_COST;
+    const cost = asArray ?? (types ? costs.of(types, wanted) : MAY_FIT);
+    if (cost === undefined) return [];
+    if (cost === MAY_FIT) doubts.push(`${position}:${writtenType(facts, parameters[at])}`);
+    else total += cost;
+  }
+  return [{ candidate, total, doubts }];
+}
+
+/** One beats another only if it fits whenever the other does. */
+function bestOf(scores: readonly Score[]): EntityValue[] {
+  const beats = (a: Score, b: Score): boolean =>
+    a.doubts.every((doubt) => b.doubts.includes(doubt)) &&
+    (a.total < b.total || (a.total === b.total && a.doubts.length < b.doubts.length));
+  return scores.filter((score) => !scores.some((other) => beats(other, score))).map(({ candidate }) => candidate);
+}
+
+/** Declarations of one function, such as an interface's and a base class's, are no rivals. */
+function areSeveral(values: readonly EntityValue[]): boolean {
+  const live: Entity[] = values.map(({ entity }) => entity).filter(({ isGone }) => !isGone);
+  const [first] = live;
+  return live.some(
+    (entity) => entity !== first && (entity.parent === first!.parent || !sameParameters(entity, first!)),
+  );
 }
 
 /** Implementations of several interfaces, or of one with several type arguments, by a single type. */
@@ -62,55 +100,37 @@ function areRivals(callees: Values, { rules }: SourceFile): boolean {
   );
 }
 
+/** `isStrict` checks the arguments of a lone function too. */
 export function chooseOverload(
   resolver: Resolver,
   callees: Values,
   file: SourceFile,
   list: number,
   bindings?: Bindings,
+  isStrict = false,
 ): Choice {
-  const functions = file.rules?.overloads || areRivals(callees, file) ? callees.filter(isFunction) : [];
-  if (functions.length < 2) return { values: callees, ambiguous: false };
+  const all = file.rules?.overloads || areRivals(callees, file) ? callees.filter(isFunction) : [];
+  const receiver = all[0]?.receiver;
+  // A foreign supertype may have the overload that is meant.
+  const isChecked =
+    all.length > 1 ||
+    (all.length > 0 && isStrict) ||
+    (receiver && file.rules?.overloads && inheritsUnseen(resolver, instanceValue(receiver)));
+  if (!isChecked) return { values: callees, ambiguous: false };
+  const visible = all.filter(({ entity }) => !entity.has(Flag.Private) || entity.file.path === file.path);
+  const functions = visible.length > 0 ? visible : all;
   const counts = argumentsIn(file.facts, list);
   const byCount = functions.filter(({ entity }) => !misfit(entity, counts));
-  if (byCount.length === 1) return { values: byCount, ambiguous: false };
-  if (byCount.length === 0 || counts.spread) return { values: functions, ambiguous: true };
+  if (byCount.length === 0) return { values: functions, ambiguous: true, fitsNone: true };
+  if (counts.spread) return { values: functions, ambiguous: areSeveral(functions) };
+  if (byCount.length === 1 && all.length > 1 && !isStrict) return { values: byCount, ambiguous: false };
 
-  const given = file.facts
-    .items(list)
-    .map((item) => (file.facts.op(item) === Op.Named ? undefined : resolver.held(file, item, bindings)));
-  const known = given.map((values) =>
-    values?.every(({ kind }) => kind === "unknown") && values.length > 0
-      ? undefined
-      : values?.filter(({ kind }) => kind !== "unknown"),
-  );
-  const scored = byCount.flatMap((candidate) => {
-    const { facts } = candidate.entity.file;
-    const parameters = facts.items(candidate.entity.definition.parameters);
-    let total = parameters.some((row) => facts.extra(row) & ParameterFlag.Rest) ? VARIADIC_COST : 0;
-    for (const [position, values] of known.entries()) {
-      if (!values) continue;
-      const wanted = resolver.held(candidate.entity.file, parameters[position] ?? parameters.at(-1)!, undefined);
-      const specific = wanted.length > 1 ? wanted.filter(({ kind }) => kind !== "unknown") : wanted;
-      const cost = lowest(
-        (values.length > 0 ? values : [undefined]).flatMap((value) =>
-          specific.map((type) => costOf(resolver, value, type, file)),
-        ),
-      );
-      if (cost === undefined) return [];
-      total += cost;
-    }
-    return [{ candidate, total }];
-  });
-  if (scored.length === 0) return { values: byCount, ambiguous: true };
-  // With an argument of unknown type, any overload that the others fit may be the one.
-  const least = Math.min(...scored.map(({ total }) => total));
-  const best = scored.filter(({ total }) =>
-    known.includes(undefined) ? total < VARIADIC_COST || least >= VARIADIC_COST : total === least,
-  );
-  const values = best.map(({ candidate }) => candidate);
-  return {
-    values,
-    ambiguous: new Set(values.filter(({ entity }) => !entity.isGone).map(({ entity }) => entity)).size > 1,
-  };
+  const given = file.facts.items(list).map((item) => ({
+    keyword: file.facts.op(item) === Op.Named ? file.facts.name(item) : undefined,
+    types: typesOfArgument(resolver.held(file, item, bindings)),
+  }));
+  const scores = byCount.flatMap((candidate) => scoreOf(resolver, file, candidate, given));
+  if (scores.length === 0) return { values: byCount, ambiguous: true, fitsNone: true };
+  const values = bestOf(scores);
+  return { values, ambiguous: areSeveral(values) };
 }

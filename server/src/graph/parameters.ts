@@ -1,5 +1,5 @@
 // Whether a call's arguments fit a function's parameters, by count and keyword.
-import { type Facts, Op, ParameterFlag } from "../facts/facts";
+import { EMPTY_LIST, type Facts, Op, ParameterFlag } from "../facts/facts";
 import type { Entity } from "./model";
 
 export interface Arguments {
@@ -54,17 +54,24 @@ export function misfit(callee: Entity, given: Arguments, toleratesSurplus = fals
 }
 
 /** A parameter's type as it is written, or "" for one that any type may override. */
-function writtenType(facts: Facts, expression: number): string {
+export function writtenType(facts: Facts, expression: number, ownTypes = EMPTY_LIST): string {
   const op = facts.op(expression);
-  if (op === Op.Parameter || op === Op.Instance || op === Op.Content)
+  // A method's own type parameter is erased to its bound.
+  if (op === Op.TypeParameter && facts.items(ownTypes).includes(expression))
     return writtenType(facts, facts.operand(expression));
+  if (op === Op.Parameter || op === Op.Instance || op === Op.Content)
+    return writtenType(facts, facts.operand(expression), ownTypes);
+  if (op === Op.Foreign && facts.list(expression) !== EMPTY_LIST) {
+    const element = writtenType(facts, facts.items(facts.list(expression))[0]!);
+    return element && `${facts.name(expression)} of ${element}`;
+  }
   return op === Op.Free || op === Op.Member || op === Op.Foreign ? facts.name(expression) : "";
 }
 
 /** Among overloads, whether one method overrides the other. */
 export function sameParameters(a: Entity, b: Entity): boolean {
   const [first, second] = [a, b].map(({ file, definition }) =>
-    file.facts.items(definition.parameters).map((row) => writtenType(file.facts, row)),
+    file.facts.items(definition.parameters).map((row) => writtenType(file.facts, row, definition.typeParameters)),
   ) as [string[], string[]];
   return (
     first.length === second.length && first.every((type, index) => !type || !second[index] || type === second[index])

@@ -225,7 +225,7 @@ export class Resolver {
 
   private definitionAt(file: SourceFile, expression: number): Entity {
     const entity = file.entities[file.facts.extra(expression)]!;
-    this.consult(entity.file, entity.name);
+    this.consult(entity.file, entity.key);
     return entity;
   }
 

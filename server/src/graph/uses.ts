@@ -42,7 +42,7 @@ function membersIn(type: Entity, name: string): Entity[] {
 
 /** The members of `type` that `method` overrides or is overridden by. */
 export function counterpartsIn(type: Entity, method: Entity): Entity[] {
-  const named = membersIn(type, method.name).filter((other) => other !== method && !other.has(Flag.Static));
+  const named = membersIn(type, method.key).filter((other) => other !== method && !other.has(Flag.Static));
   return method.file.rules?.overloads ? named.filter((other) => sameParameters(other, method)) : named;
 }
 
@@ -57,7 +57,7 @@ export class Uses {
   /** Returns the entities whose uses may now differ. */
   forget({ entities, names }: Delta): Set<Entity> {
     const stale = new Set(entities);
-    for (const name of [...names, ...[...entities].filter(hasNamesakes).map((entity) => entity.name)]) {
+    for (const name of [...names, ...[...entities].filter(hasNamesakes).map((entity) => entity.key)]) {
       const plain = name.replace(GLOBAL_PREFIX, "");
       for (const entity of this.namesakes.get(plain) ?? NO_ENTITIES) stale.add(entity);
       this.namesakes.delete(plain);
@@ -71,7 +71,7 @@ export class Uses {
     let usages = this.known.get(entity);
     if (usages) return usages;
     this.known.set(entity, (usages = this.collect(entity)));
-    if (hasNamesakes(entity)) append(this.namesakes, entity.name, entity);
+    if (hasNamesakes(entity)) append(this.namesakes, entity.key, entity);
     return usages;
   }
 
@@ -141,7 +141,7 @@ export class Uses {
     const { file } = entity;
     const fits = new Map([[-1, true]]);
     const isAdded = isMember && (extendsForeignType(entity.parent) || entity.parent.subtypes.some(extendsForeignType));
-    const names = [...(isMember ? [entity.name] : []), ...(!isMember || isAdded ? [GLOBAL_PREFIX + entity.name] : [])];
+    const names = [...(isMember ? [entity.key] : []), ...(!isMember || isAdded ? [GLOBAL_PREFIX + entity.key] : [])];
     return names
       .flatMap((name) => this.graph.edges.open.get(name) ?? [])
       .flatMap((edge): Usage[] => {

@@ -52,7 +52,7 @@ function isLeftWithoutOverload({ use, file, reference }: Edge, gone: Entity): bo
     gone.parent?.hasForeignSupertype
   )
     return false;
-  const others = gone.parent?.members?.get(gone.name)?.filter((other) => !other.isGone) ?? [];
+  const others = gone.parent?.members?.get(gone.key)?.filter((other) => !other.isGone) ?? [];
   const given = argumentsIn(file.facts, file.facts.arguments(reference));
   return others.length > 0 && others.every((other) => misfit(other, given));
 }
@@ -78,8 +78,8 @@ function misfits(callee: Entity): Breakage[] {
   if (before?.kind !== Kind.Function || callee.kind !== Kind.Function || callee.has(unsure) || before.has(unsure))
     return [];
   const isOverloaded =
-    (callee.parent?.members?.get(callee.name)?.filter((other) => other.kind === Kind.Function && !other.isGone)
-      .length ?? 0) > 1;
+    (callee.parent?.members?.get(callee.key)?.filter((other) => other.kind === Kind.Function && !other.isGone).length ??
+      0) > 1;
   if (isOverloaded) return [];
   return callee.incoming.flatMap((edge) => {
     if (edge.use !== EdgeUse.Call || edge.uncertain) return [];

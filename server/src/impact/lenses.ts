@@ -6,7 +6,9 @@ import type { Lens } from "../report/findings";
 import { callerOf, type Context, isCall, isTested, nameOf, spanOfName } from "./context";
 import { runsImplicitly } from "./reach-inputs";
 
-const isFunction = (entity: Entity): boolean => entity.kind === Kind.Function && !entity.has(Flag.Local);
+/** One that the compiler generates has no name in the source. */
+const isFunction = (entity: Entity): boolean =>
+  entity.kind === Kind.Function && !entity.has(Flag.Local) && entity.definition.length > 0;
 
 /** The calls from outside test code. */
 export function countedCalls({ derived }: Context, entity: Entity): Usage[] {

@@ -46,10 +46,12 @@ function isMadeAnywhere(type: Entity): boolean {
 }
 
 /** A test can only run a method of something that it can get hold of: by making it, or else by loading it. */
-function gatesOf(member: Entity): readonly Entity[] {
+function gatesOf(member: Entity): readonly (Entity | undefined)[] {
   // Any value of a foreign type will do.
   const isAnyones = member.has(Flag.Static) || member.parent?.subtypes.some(extendsForeignType);
   const made = isAnyones ? [] : member.holders.filter(isMadeAnywhere);
+  const isInjected = made.length === 0 || made.some((type) => type.has(Flag.Implicit));
+  if (isInjected && member.file.rules?.findsTypesAtRunTime && !member.has(Flag.Static)) return [undefined];
   return made.length > 0 ? made : [member.file.module];
 }
 
@@ -57,7 +59,7 @@ export function inputsOf(entity: Entity, uses: Uses): Input[] {
   const inputs: Input[] = [];
   const ungated = new Set<Entity>();
   const gated = new Map<Entity, boolean>();
-  let gates: readonly Entity[] | undefined;
+  let gates: ReturnType<typeof gatesOf> | undefined;
   const add = (from: Entity, sure: boolean, edge?: Edge): void => {
     if (ungated.has(from) || from === entity) return;
     if (sure) ungated.add(from);
@@ -94,7 +96,7 @@ export function inputsOf(entity: Entity, uses: Uses): Input[] {
     for (const holder of holders.length > 0 ? holders : [module]) add(holder, false);
   }
   if (entity.has(Flag.Constructor)) {
-    const isOverloaded = (parent.members?.get(entity.name)?.length ?? 0) > 1;
+    const isOverloaded = (parent.members?.get(entity.key)?.length ?? 0) > 1;
     for (const type of holders) {
       for (const { edge } of uses.of(type)) {
         if (!runs(edge) || edge.use === EdgeUse.Call) continue;

@@ -1,6 +1,7 @@
 // The only place that names the languages.
 import { extensionOf } from "../paths";
 import { go } from "./go/language";
+import { java } from "./java/language";
 import type { Language } from "./language";
 import { python } from "./python/language";
 import { rust } from "./rust/language";
@@ -12,6 +13,7 @@ export const LANGUAGES: readonly Language[] = [
   rust,
   typescript,
   go,
+  java,
 ];
 
 const byExtension = new Map(
@@ -28,7 +30,7 @@ export function languageOf(path: string): Language | undefined {
 
 // prettier-ignore
 const OTHER_LANGUAGES: Readonly<Record<string, string>> = {
-  ".java": "Java", ".kt": "Kotlin", ".c": "C", ".h": "C", ".cc": "C++",
+  ".kt": "Kotlin", ".c": "C", ".h": "C", ".cc": "C++",
   ".cpp": "C++", ".hpp": "C++", ".cs": "C#", ".ex": "Elixir", ".exs": "Elixir", ".kai": "Kaikai",
   ".rb": "Ruby", ".php": "PHP", ".swift": "Swift", ".scala": "Scala", ".dart": "Dart", ".lua": "Lua", ".pl": "Perl",
   ".hs": "Haskell", ".ml": "OCaml", ".clj": "Clojure", ".erl": "Erlang", ".zig": "Zig", ".m": "Objective-C",

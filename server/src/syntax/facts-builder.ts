@@ -246,10 +246,12 @@ export class FactsBuilder {
   }
 
   /** Visits a part that did not parse: the parser keeps what it understood, and any name between may be a call. */
-  broken(node: SyntaxNode, visit: (part: SyntaxNode) => unknown): void {
+  broken(node: SyntaxNode, visit: (part: SyntaxNode) => unknown, keyOf?: (name: string) => string): void {
     for (const child of node.children) {
-      if (child.type.endsWith("identifier") && child.children.length === 0) this.guess(child.text, child);
-      else if (child.named) visit(child);
+      if (child.type.endsWith("identifier") && child.children.length === 0) {
+        this.guess(child.text, child);
+        if (keyOf) this.guess(keyOf(child.text), child);
+      } else if (child.named) visit(child);
     }
   }
 
