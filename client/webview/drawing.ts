@@ -2,8 +2,8 @@
 import { isMatch, type Picture, type Shape, type View } from "./folding";
 import { type Box, type Layout, layOut } from "./layout";
 
-const MOST_LETTERS = 28;
-const PADDING = 14;
+const MOST_LETTERS = 26;
+const PADDING = 11;
 
 export interface Drawn {
   layout: Layout;
@@ -28,7 +28,10 @@ function linesOf(shape: Shape): [string, string] {
     return [`+ ${shape.members.length} more`, unprotected > 0 ? `${unprotected} untested` : "click to show"];
   }
   const parts = shape.file.split("/");
-  const place = shape.kind === "test" ? parts.slice(-3, -1).join("/") : `${parts.at(-1)}:${shape.line}`;
+  const place =
+    shape.kind === "test"
+      ? parts.slice(-3, -1).join("/")
+      : `${shape.label === parts.at(-1) ? "top level" : parts.at(-1)}:${shape.line}`;
   return [shortened(shape.label), shortened(place)];
 }
 
@@ -63,6 +66,7 @@ function addShape(scene: Element, box: Box & { shape: Shape }, view: View): SVGE
     "node",
     shape.kind,
     isUnprotected && "unprotected",
+    shape.column > 1 && "far",
     !members.some((node) => isMatch(node, view)) && "context",
   ];
   const group = add(scene, "g", {
@@ -107,13 +111,10 @@ export function draw(scene: SVGGElement, picture: Picture, view: View): Drawn {
   for (const edge of layout.edges) {
     const [from, to] = [boxes.get(edge.from), boxes.get(edge.to)];
     if (!from || !to) continue;
-    const through = columns
-      .filter(({ x }) => from.x < x && x < to.x)
-      .map((column) => {
-        const [nearest] = edge.points.toSorted((a, b) => Math.abs(a.x - column.x) - Math.abs(b.x - column.x));
-        return { ...column, y: nearest?.y ?? to.y };
-      });
-    const path = add(scene, "path", { class: `edge to-${to.shape.kind}`, d: pathOf(from, to, through) });
+    const path = add(scene, "path", {
+      class: `edge to-${to.shape.kind}${to.shape.column > 1 ? " far" : ""}`,
+      d: pathOf(from, to, edge.lanes),
+    });
     path.dataset.from = encodeURIComponent(edge.from);
     path.dataset.to = encodeURIComponent(edge.to);
   }

@@ -4,8 +4,8 @@ import type { Graph, GraphEdge, GraphNode } from "../src/graph/messages";
 
 /** Callers further away than this share its column. */
 export const FURTHEST = 4;
-const NODES_IN_COLUMN = 10;
-const PROJECTS_IN_COLUMN = 5;
+const NODES_IN_COLUMN = 9;
+const PROJECTS_IN_COLUMN = 3;
 /** How many more nodes a click on a fold shows. */
 export const UNFOLD_STEP = 15;
 

@@ -1,6 +1,7 @@
-// Places a picture's shapes with dagre, in columns from left to right. The shapes of one project in one column are
-// stacked in a box that dagre sees as one node: its own clusters would pull shapes out of their columns.
-import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel, type Point } from "@dagrejs/dagre";
+// Places a picture's shapes in columns from left to right. The shapes of one project in one column are stacked in a
+// box that dagre sees as one node, since its own clusters would pull shapes out of their columns. dagre places the
+// columns and orders each so that few edges cross; the gaps it leaves to straighten edges are then closed.
+import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel } from "@dagrejs/dagre";
 import { grouped, type Picture, type Shape } from "./folding";
 
 /** `x` and `y` are those of the centre. */
@@ -16,70 +17,121 @@ export interface Layout {
   height: number;
   shapes: (Box & { shape: Shape })[];
   projects: (Box & { name: string })[];
-  edges: { from: string; to: string; points: Point[] }[];
+  /** `lanes` are the gaps through which an edge crosses the columns between its ends. */
+  edges: { from: string; to: string; lanes: Box[] }[];
 }
 
-const SHAPE_HEIGHT = 34;
-const GAP = 6;
+interface Stack extends Box {
+  id: string;
+  column: number;
+  project: string;
+  members: Shape[];
+}
+
+const SHAPE_HEIGHT = 32;
+const GAP = 5;
 const PROJECT_TITLE = 12;
 /** Room for the headings. */
 const TOP = 28;
+/** Short columns are centred in at most this height, so that the change stays near the top of a tall picture. */
+const CENTRED_WITHIN = 360;
+
+function stacksOf(shapes: Shape[], widthOf: (shape: Shape) => number): Stack[] {
+  const columns = grouped(shapes, ({ column }) => column);
+  const widths = new Map([...columns].map(([column, members]) => [column, Math.max(...members.map(widthOf))]));
+  const groups = grouped(shapes, ({ id, column, project }) => (project ? `${column} ${project}` : `\0${id}`));
+  return [...groups.values()].map((members, index) => {
+    const { column = 0, project = "" } = members[0] ?? {};
+    const height = project ? PROJECT_TITLE + GAP + members.length * (SHAPE_HEIGHT + GAP) : SHAPE_HEIGHT;
+    // dagre keeps nodes in plain objects, so it gets ids of our own making.
+    return {
+      id: `n${index}`,
+      column,
+      project,
+      members,
+      x: 0,
+      y: 0,
+      width: (widths.get(column) ?? 0) + 2 * GAP,
+      height,
+    };
+  });
+}
+
+/** Keeps the order within each column. Returns the height of the tallest. */
+function closeGaps(boxes: Box[]): number {
+  const heightOf = (column: Box[]): number => column.reduce((sum, { height }) => sum + height + GAP, 0);
+  const columns = [...grouped(boxes, ({ x }) => Math.round(x)).values()];
+  const tallest = Math.max(...columns.map(heightOf));
+  for (const column of columns) {
+    let top = TOP + Math.max(0, (Math.min(tallest, CENTRED_WITHIN) - heightOf(column)) / 2);
+    for (const box of column.sort((a, b) => a.y - b.y)) {
+      box.y = top + box.height / 2;
+      top += box.height + GAP;
+    }
+  }
+  return tallest;
+}
 
 export function layOut({ shapes, edges }: Picture, widthOf: (shape: Shape) => number): Layout {
-  const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
-  graph.setGraph({ rankdir: "LR", nodesep: 8, edgesep: 6, ranksep: 48, marginx: 8, marginy: TOP });
-  const widths = new Map<number, number>();
-  for (const shape of shapes) widths.set(shape.column, Math.max(widths.get(shape.column) ?? 0, widthOf(shape)));
-
-  // dagre keeps nodes in plain objects, so it gets ids of our own making.
-  const groups = grouped(shapes, ({ id, column, project }) => (project ? `${column} ${project}` : `\0${id}`));
-  const stacks = [...groups.values()].map((members, index) => {
-    const { column = 0, project = "" } = members[0] ?? {};
-    return { id: `n${index}`, members, column, project, width: widths.get(column) ?? 0 };
-  });
-  for (const { id, members, project, width } of stacks) {
-    const height = project ? PROJECT_TITLE + GAP + members.length * (SHAPE_HEIGHT + GAP) : SHAPE_HEIGHT;
-    graph.setNode(id, { width: width + 2 * GAP, height });
-  }
-
-  // Edges as long as the distance between their columns hold each stack in its own.
+  const stacks = stacksOf(shapes, widthOf);
   const stackOf = new Map(stacks.flatMap((stack) => stack.members.map(({ id }) => [id, stack] as const)));
   const links = edges.flatMap(([from, to]) => {
     const [source, target] = [stackOf.get(from), stackOf.get(to)];
     return source && target ? [{ from, to, source, target }] : [];
   });
+
+  const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>().setGraph({ rankdir: "LR", ranksep: 44, marginx: 8 });
+  for (const { id, width, height } of stacks) graph.setNode(id, { width, height });
+  // Edges as long as the distance between their columns hold each stack in its own.
   for (const { source, target } of links)
     graph.setEdge(source.id, target.id, { minlen: target.column - source.column });
   for (const { id, column } of stacks) {
     if (column > 0 && !links.some(({ target }) => target.id === id)) graph.setEdge("n0", id, { minlen: column });
   }
   layout(graph);
+  for (const stack of stacks) Object.assign(stack, { x: graph.node(stack.id).x, y: graph.node(stack.id).y });
+
+  // The long edges that leave one stack share their lanes.
+  const columns = [...new Map(stacks.map((stack) => [stack.column, stack])).values()];
+  const lanes = new Map<string, Box>();
+  const routed = links.map(({ from, to, source, target }) => {
+    const points = graph.edge(source.id, target.id).points ?? [];
+    const crossed = columns.filter(({ column }) => source.column < column && column < target.column);
+    const laneThrough = ({ column, x, width }: Stack): Box => {
+      const [nearest] = points.toSorted((a, b) => Math.abs(a.x - x) - Math.abs(b.x - x));
+      const lane = lanes.get(`${source.id} ${column}`) ?? { x, y: nearest?.y ?? 0, width, height: 0 };
+      lanes.set(`${source.id} ${column}`, lane);
+      return lane;
+    };
+    return { from, to, lanes: crossed.map(laneThrough) };
+  });
+  const tallest = closeGaps([...stacks, ...lanes.values()]);
 
   const placed = new Map<string, Box & { shape: Shape }>();
-  const projects: Layout["projects"] = [];
   const sources = grouped(links, ({ to }) => to);
   /** Ordering a stack by where its edges come from keeps them from crossing. */
   const pull = ({ id }: Shape): number =>
     Math.min(...(sources.get(id) ?? []).map(({ from }) => placed.get(from)?.y ?? 0), 1e9);
-  for (const { id, members, project, width } of stacks) {
-    const { x = 0, y = 0, height } = graph.node(id);
-    if (project) projects.push({ x, y, width: width + 2 * GAP, height, name: project });
+  for (const { members, project, x, y, width, height } of stacks) {
     const first = project ? y - height / 2 + PROJECT_TITLE + GAP + SHAPE_HEIGHT / 2 : y;
-    members
-      .toSorted((a, b) => Number(a.kind === "fold") - Number(b.kind === "fold") || pull(a) - pull(b))
-      .forEach((shape, row) =>
-        placed.set(shape.id, { x, y: first + row * (SHAPE_HEIGHT + GAP), width, height: SHAPE_HEIGHT, shape }),
-      );
+    const ordered = members.toSorted(
+      (a, b) => Number(a.kind === "fold") - Number(b.kind === "fold") || pull(a) - pull(b),
+    );
+    for (const [row, shape] of ordered.entries()) {
+      placed.set(shape.id, {
+        shape,
+        x,
+        y: first + row * (SHAPE_HEIGHT + GAP),
+        width: width - 2 * GAP,
+        height: SHAPE_HEIGHT,
+      });
+    }
   }
   return {
     width: graph.graph().width ?? 0,
-    height: (graph.graph().height ?? 0) - TOP + GAP,
+    height: TOP + tallest + GAP,
     shapes: [...placed.values()],
-    projects,
-    edges: links.map(({ from, to, source, target }) => ({
-      from,
-      to,
-      points: graph.edge(source.id, target.id).points ?? [],
-    })),
+    projects: stacks.filter(({ project }) => project).map((stack) => ({ ...stack, name: stack.project })),
+    edges: routed,
   };
 }

@@ -43,12 +43,11 @@ const surface = select(canvas).call(zooming).on("dblclick.zoom", null);
 
 function fit(smallest: number): void {
   if (!drawn) return;
-  const { width, height, shapes } = drawn.layout;
+  const { width, height } = drawn.layout;
   const room = canvas.getBoundingClientRect();
   const scale = Math.max(smallest, Math.min(1.1, room.width / width, room.height / height));
-  // What does not fit is cut on the right, and around the change.
-  const spare = room.height - height * scale;
-  const top = spare >= 0 ? spare / 2 : Math.max(spare, Math.min(0, room.height / 2 - (shapes[0]?.y ?? 0) * scale));
+  // What does not fit is cut on the right and below.
+  const top = Math.max(0, (room.height - height * scale) / 2);
   const left = Math.max(0, (room.width - width * scale) / 2);
   zooming.transform(surface, zoomIdentity.translate(left, top).scale(scale));
   movedByUser = false;

@@ -5,6 +5,7 @@ import type { Place, Report } from "./report/report";
 
 export type { Severity } from "./report/findings";
 export type * from "./report/report";
+export { TOP_LEVEL } from "./report/report";
 export { compareText, directoriesAbove, directoryOf, fileNameOf } from "./paths";
 export { commandLine, count, NOT_A_FULL_RUN, NOT_SAFE_TO_DELETE, percentage, printable } from "./report/wording";
 

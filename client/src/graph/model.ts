@@ -1,7 +1,7 @@
 // Turns a Report into the graph's nodes and edges: the change, its callers by distance, then the tests.
 import { directoriesAbove, fileNameOf, type Place } from "../../../server/src/protocol";
 import { STANDING_WORDS } from "../outline/callers";
-import { keyOf, type Reach, type Standing } from "../outline/reach";
+import { keyOf, labelOf, type Reach, type Standing } from "../outline/reach";
 import type { GraphEdge, GraphNode } from "./messages";
 
 const KINDS: Record<Standing, GraphNode["kind"]> = {
@@ -22,8 +22,9 @@ export function graphOf(reach: Reach): { nodes: GraphNode[]; edges: GraphEdge[] 
     projects.total < 2 ? "" : ([...directoriesAbove(file)].find((directory) => affected.has(directory)) ?? "");
   const nodes = new Map<string, GraphNode>();
   const edges: GraphEdge[] = [];
-  function add(id: string, { file, line, name }: Place, kind: GraphNode["kind"], detail: string, column: number): void {
-    nodes.set(id, { id, kind, label: name, detail, file, line, column, project: projectOf(file) });
+  function add(id: string, place: Place, kind: GraphNode["kind"], detail: string, column: number): void {
+    const { file, line } = place;
+    nodes.set(id, { id, kind, label: labelOf(place), detail, file, line, column, project: projectOf(file) });
   }
 
   for (const definition of reach.changed) add(keyOf(definition), definition, "changed", definition.change, 0);

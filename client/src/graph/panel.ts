@@ -7,6 +7,17 @@ import type { ShownRadius } from "../shown-radius";
 import type { Graph, PageMessage } from "./messages";
 import { graphOf } from "./model";
 
+/** The graph is wide, so it goes under both the code and the report, unless the user has a layout of their own. */
+async function makeRoom(): Promise<vscode.ViewColumn> {
+  if (vscode.window.tabGroups.all.length !== 2) {
+    await vscode.commands.executeCommand("workbench.action.newGroupBelow");
+    return vscode.ViewColumn.Active;
+  }
+  const groups = [{ groups: [{}, {}], size: 0.45 }, { size: 0.55 }];
+  await vscode.commands.executeCommand("vscode.setEditorLayout", { orientation: 1, groups });
+  return vscode.ViewColumn.Three;
+}
+
 export class GraphPanel extends Part {
   private panel: vscode.WebviewPanel | undefined;
   private graph: Graph | undefined;
@@ -20,19 +31,13 @@ export class GraphPanel extends Part {
     this.own({ dispose: () => this.panel?.dispose() });
   }
 
-  /** The first time, below the active group, so that the report above it stays in sight. */
   async reveal(): Promise<void> {
     if (this.panel) return this.panel.reveal();
     const asset = (...path: string[]): vscode.Uri => vscode.Uri.joinPath(this.extensionUri, ...path);
     const page = new TextDecoder().decode(await vscode.workspace.fs.readFile(asset("media", "graph.html")));
-    await vscode.commands.executeCommand("workbench.action.newGroupBelow");
+    const column = await makeRoom();
     const options = { enableScripts: true, localResourceRoots: [asset("dist"), asset("media")] };
-    const panel = vscode.window.createWebviewPanel(
-      "blastRadius.graph",
-      "Blast Radius graph",
-      vscode.ViewColumn.Active,
-      options,
-    );
+    const panel = vscode.window.createWebviewPanel("blastRadius.graph", "Blast Radius graph", column, options);
     this.panel = panel;
     panel.iconPath = asset("media", "icon.png");
     panel.webview.html = page

@@ -1,6 +1,6 @@
 // The rows of changed definitions, their callers, and the callers of those.
-import { type ChangedDefinition, compareText, count, type Place } from "../../../server/src/protocol";
-import { type CallingFunction, isUntested, keyOf, type Reach, type Standing } from "./reach";
+import { type ChangedDefinition, compareText, count, type Place, TOP_LEVEL } from "../../../server/src/protocol";
+import { type CallingFunction, isUntested, keyOf, labelOf, type Reach, type Standing } from "./reach";
 import { listed, paged, type Row } from "./row";
 
 /** With more changed definitions than this, only those with an untested caller start expanded. */
@@ -29,14 +29,20 @@ function callerRows(reach: Reach, callers: CallingFunction[], path: Place[]): Ro
     const { file, line, name, standing, hits } = caller;
     const isCycle = path.some((place) => keyOf(place) === keyOf(caller));
     const further = isCycle ? [] : reach.callersOf(caller);
-    const chain = [...path, caller].map((place) => place.name).join(" → ");
+    const chain = [...path, caller].map(labelOf).join(" → ");
     const coverage = hits !== undefined && (hits === 0 ? "never ran" : `ran ${count(hits, "time")}`);
     const through = caller.edge === "dispatch" ? ", through an interface or base type" : "";
     return {
       key: keyOf(caller),
       mark: standing,
-      label: name,
-      detail: listed(STANDING_WORDS[standing], caller.critical && "critical", coverage),
+      label: labelOf(caller),
+      namesFile: name === TOP_LEVEL,
+      detail: listed(
+        standing !== "tested" && STANDING_WORDS[standing],
+        name === TOP_LEVEL && "top level",
+        caller.critical && "critical",
+        coverage,
+      ),
       explanation: `From the change: ${chain}${through}. ${STANDING_REASONS[standing]}`,
       file,
       line,
@@ -76,8 +82,9 @@ export function changedRows(reach: Reach): Row[] {
     return {
       key: keyOf(definition),
       mark: kind,
-      label: name,
-      detail: listed(change !== "edited" && CHANGE_WORDS[change], countsOf(callers)),
+      label: labelOf(definition),
+      namesFile: name === TOP_LEVEL,
+      detail: listed(name === TOP_LEVEL && "top level", change !== "edited" && CHANGE_WORDS[change], countsOf(callers)),
       explanation: whole ? `${what} All of the file counts as changed: ${whole}` : what,
       file,
       line,

@@ -3,11 +3,13 @@ import {
   type ChangedDefinition,
   compareText,
   count,
+  fileNameOf,
   type Overview,
   type Place,
   type ReachedCaller,
   type Report,
   type Severity,
+  TOP_LEVEL,
 } from "../../../server/src/protocol";
 
 /** How well a caller is guarded, worst first. "unprotected" is an untested caller that carries a warning. */
@@ -20,7 +22,10 @@ export interface CallingFunction extends ReachedCaller {
 
 export const keyOf = ({ file, name }: Pick<Place, "file" | "name">): string => `${file}\0${name}`;
 
-export const rankOf = (standing: Standing): number => STANDINGS.indexOf(standing);
+/** "(top level)" alone would not tell one from another. */
+export const labelOf = ({ file, name }: Place): string => (name === TOP_LEVEL ? fileNameOf(file) : name);
+
+const rankOf = (standing: Standing): number => STANDINGS.indexOf(standing);
 
 export const isUntested = ({ standing }: CallingFunction): boolean =>
   standing === "unprotected" || standing === "untested";

@@ -137,7 +137,7 @@ function projectsSection({ projects }: Report): Row[] {
     "Projects reached",
     detail,
     paged(rows, (each) => each),
-    { expanded: rows.length <= 8 },
+    { expanded: rows.length <= 12 },
   );
 }
 

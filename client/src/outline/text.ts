@@ -11,7 +11,8 @@ export interface TextLink {
 }
 
 /** Callers further away are in the tree and the graph. */
-const DEEPEST = 4;
+const DEEPEST = 3;
+const MOST_INDIRECT_CALLERS = 3;
 
 const SIGNS: Partial<Record<Mark, string>> = {
   broken: "✗",
@@ -57,17 +58,15 @@ export function textOf(heading: string[], sections: readonly Row[]): { text: str
 
     if (!row.children || depth >= DEEPEST || (depth > 1 && expanded.has(row.key))) return;
     expanded.add(row.key);
-    if (row.mark === "test")
-      lines.push(
-        `  → ${oneLine(
-          row
-            .children()
-            .slice(1)
-            .map(({ label }) => label)
-            .join(" → "),
-        )}`,
-      );
-    else for (const child of row.children()) write(child, depth + 1);
+    const children = row.children();
+    if (row.mark === "test") {
+      const proof = children.slice(1).map(({ label }) => oneLine(label));
+      lines.push(`  → ${proof.join(" → ")}`);
+      return;
+    }
+    const shown = depth === DEEPEST - 1 ? children.slice(0, MOST_INDIRECT_CALLERS) : children;
+    for (const child of shown) write(child, depth + 1);
+    if (shown.length < children.length) lines.push(`${"  ".repeat(depth)}… more in the graph`);
   }
 
   for (const section of sections) write(section, 0);

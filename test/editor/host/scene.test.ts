@@ -86,7 +86,7 @@ describe("the scene, through VS Code's API", () => {
     await editPrice();
     await expectRows(
       ["Changed", "formatPrice"],
-      ["refundNotice (untested · refund.js:4)", "invoiceLine (tested · invoice.js:4)"],
+      ["refundNotice (untested · refund.js:4)", "invoiceLine (invoice.js:4)"],
     );
     await expectRows(["Changed", "formatPrice", "refundNotice"], ["cancellationEmail (untested · emails.js:4)"]);
     await expectRows(
@@ -180,8 +180,8 @@ describe("the scene, through VS Code's API", () => {
     await until(() =>
       assert.match(reportDocument().getText(), /^# Blast radius of uncommitted work\n1 changed, 1 unprotected/),
     );
-    const tabs = vscode.window.tabGroups.all.map(({ activeTab }) => activeTab?.label);
-    assert.deepEqual(tabs, ["price.js", "Blast Radius report", "Blast Radius graph"]);
+    const tabs = () => vscode.window.tabGroups.all.map(({ activeTab }) => activeTab?.label);
+    await until(() => assert.deepEqual(tabs(), ["price.js", "Blast Radius report", "Blast Radius graph"]));
   });
 
   it("applies each setting at once", async () => {

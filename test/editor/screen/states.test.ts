@@ -102,11 +102,11 @@ describe("other workspaces, on screen", () => {
     await open(repositoryWith({ "core.js": CORE, ...A_TEST, ...Object.fromEntries(callers) }, EDIT));
     await expectText(bench.status, /1 changed, 1000 unprotected/);
     await bench.command("Blast Radius: Show blast radius of the whole change");
-    await bench.node("+ 990 more").waitFor();
-    assert.equal(await bench.graph.locator("g.node").count(), 13);
+    await bench.node("+ 991 more").waitFor();
+    assert.equal(await bench.graph.locator("g.node").count(), 12);
     await bench.graph.getByText("Fit", { exact: true }).click();
-    await bench.node("+ 990 more").click();
-    await bench.node("+ 975 more").waitFor();
+    await bench.node("+ 991 more").click();
+    await bench.node("+ 976 more").waitFor();
   });
 
   it("works in Restricted Mode, where it executes nothing", async () => {
