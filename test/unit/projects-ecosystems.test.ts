@@ -32,10 +32,10 @@ describe("manifests", () => {
       },
       "d/package.json": {
         name: "d",
-        dependencies: { b: "github:someone/b", c: "npm:else@1", up: "file:../../sibling" },
+        dependencies: { "@x/a": "npm:@x/a", b: "github:someone/b", c: "npm:else@1", up: "file:../../sibling" },
       },
     });
-    assert.deepEqual(links, ["b a runtime", "c a dev", "c b runtime"]);
+    assert.deepEqual(links, ["b a runtime", "c a dev", "c b runtime", "d a runtime"]);
     assert.deepEqual(unread, ["b/package.json: it depends on the local gone, but no project has that name"]);
   });
 

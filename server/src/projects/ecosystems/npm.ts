@@ -61,7 +61,9 @@ function dependenciesOf(manifest: string, json: Table): Dependency[] {
       if (path !== undefined) return [{ manifest, scope, directory: pathFrom(manifest, path) }];
       if (range.startsWith("workspace:"))
         return [{ manifest, scope, name: /^workspace:(@?[^@]+)@/.exec(range)?.[1] ?? name, local: true }];
-      // An alias, a URL or "owner/repository" is fetched from elsewhere, whatever it is called here.
+      // An alias of a package to its own name is linked like a plain range.
+      if (`${range}@`.startsWith(`npm:${name}@`)) return [{ manifest, scope, name }];
+      // Any other alias, a URL or "owner/repository" is fetched from elsewhere, whatever it is called here.
       return /^(?!catalog:)[a-z+]+:|\//.test(range) ? [] : [{ manifest, scope, name }];
     }),
   );
