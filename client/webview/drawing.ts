@@ -28,10 +28,7 @@ function linesOf(shape: Shape): [string, string] {
     return [`+ ${shape.members.length} more`, unprotected > 0 ? `${unprotected} untested` : "click to show"];
   }
   const parts = shape.file.split("/");
-  const place =
-    shape.kind === "test"
-      ? parts.slice(-3, -1).join("/")
-      : `${shape.label === parts.at(-1) ? "top level" : parts.at(-1)}:${shape.line}`;
+  const place = shape.label === parts.at(-1) ? parts.slice(-3, -1).join("/") : `${parts.at(-1)}:${shape.line}`;
   return [shortened(shape.label), shortened(place)];
 }
 
@@ -111,8 +108,9 @@ export function draw(scene: SVGGElement, picture: Picture, view: View): Drawn {
   for (const edge of layout.edges) {
     const [from, to] = [boxes.get(edge.from), boxes.get(edge.to)];
     if (!from || !to) continue;
+    const kind = to.shape.kind === "fold" ? to.shape.members[0]?.kind : to.shape.kind;
     const path = add(scene, "path", {
-      class: `edge to-${to.shape.kind}${to.shape.column > 1 ? " far" : ""}`,
+      class: `edge to-${kind}${to.shape.column > 1 ? " far" : ""}`,
       d: pathOf(from, to, edge.lanes),
     });
     path.dataset.from = encodeURIComponent(edge.from);

@@ -4,7 +4,9 @@ import type { Graph, GraphEdge, GraphNode } from "../src/graph/messages";
 
 /** Callers further away than this share its column. */
 export const FURTHEST = 4;
-const NODES_IN_COLUMN = 9;
+/** Of the change and its direct callers, and of each column after those. */
+const NEAR_NODES = 9;
+const FAR_NODES = 5;
 const PROJECTS_IN_COLUMN = 3;
 /** How many more nodes a click on a fold shows. */
 export const UNFOLD_STEP = 15;
@@ -64,7 +66,7 @@ function filtered({ nodes, edges }: Graph, view: View): GraphNode[] {
 
 function foldColumn(nodes: GraphNode[], column: number, view: View): Shape[] {
   const named = [...new Set(nodes.map(({ project }) => project))].slice(0, PROJECTS_IN_COLUMN);
-  const shown = new Set(nodes.slice(0, NODES_IN_COLUMN));
+  const shown = new Set(nodes.slice(0, column <= 1 ? NEAR_NODES : FAR_NODES));
   const rest = grouped(
     nodes.filter((node) => !shown.has(node)),
     ({ project }) => (named.includes(project) ? project : ""),

@@ -112,11 +112,11 @@ describe("the installed extension, on screen", () => {
   it("follows light, dark and high-contrast themes", async () => {
     const colours = new Set<string>();
     for (const [theme, kind] of [
-      ["Visual Studio Dark", "dark"],
-      ["Default High Contrast", "high-contrast"],
-      ["Visual Studio Light", "light"],
+      ["Dark Modern", "dark"],
+      ["Dark High Contrast", "high-contrast"],
+      ["Light Modern", "light"],
     ]) {
-      server.setSettings({ "workbench.colorTheme": theme });
+      await bench.chooseTheme(theme);
       await bench.graph.locator(`body.vscode-${kind}`).waitFor();
       colours.add(
         await bench

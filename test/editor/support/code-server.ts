@@ -44,9 +44,7 @@ export interface Options {
 
 export async function startCodeServer({ vsix, restricted, settings, environment }: Options = {}) {
   const home = scratchDirectory();
-  const setSettings = (more?: object) =>
-    write(home, { "data/User/settings.json": JSON.stringify({ ...QUIET_SETTINGS, ...settings, ...more }) });
-  setSettings();
+  write(home, { "data/User/settings.json": JSON.stringify({ ...QUIET_SETTINGS, ...settings }) });
   const [program, ...first] = codeServerCommand();
   const args = [...first, "--user-data-dir", join(home, "data"), "--extensions-dir", join(home, "extensions")];
   const env: NodeJS.ProcessEnv = { ...process.env, ...environment, EXTENSIONS_GALLERY: "{}" };
@@ -96,7 +94,6 @@ export async function startCodeServer({ vsix, restricted, settings, environment 
   );
 
   return {
-    setSettings,
     remote: (path: string) => `vscode-remote://${authority}${path}`,
     newPage: () => context.newPage(),
     async visit(page: Page, place: string, payload: string[][] = []) {

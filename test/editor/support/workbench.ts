@@ -76,6 +76,12 @@ export class Workbench {
     });
   }
 
+  async chooseTheme(name: string) {
+    await this.command("Preferences: Color Theme");
+    await this.page.getByPlaceholder(/Select Color Theme/).fill(name);
+    await this.pick(name);
+  }
+
   /** In the first editor. */
   async goTo(line: number, column = 1) {
     await this.page
