@@ -31,14 +31,15 @@ const ENTRIES = {
 };
 
 /** Large and seldom needed. Each is a file of its own, so that no program pays for parsing it at start-up. */
-const LIBRARIES = ["isomorphic-git", "yaml", "fast-xml-parser"];
-for (const name of LIBRARIES) ENTRIES[`library-${name}`] = name;
+const LIBRARIES = ["isomorphic-git", "yaml", "fast-xml-parser", "vscode-languageclient/node"];
+const bundleOf = (library) => `library-${library.replace("/", "-")}`;
+for (const name of LIBRARIES) ENTRIES[bundleOf(name)] = name;
 
 const separateLibraries = {
   name: "separate-libraries",
   setup(bundler) {
     bundler.onResolve({ filter: new RegExp(`^(${LIBRARIES.join("|")})$`) }, ({ path, kind }) =>
-      kind === "entry-point" ? undefined : { path: `./library-${path}.js`, external: true },
+      kind === "entry-point" ? undefined : { path: `./${bundleOf(path)}.js`, external: true },
     );
   },
 };

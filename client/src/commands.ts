@@ -55,6 +55,8 @@ export function registerCommands(parts: Parts): vscode.Disposable {
     await whileWaiting("Blast Radius", shown.show(repository, params));
     await report.reveal();
     await graph.reveal();
+    // The code's group has shrunk.
+    editor?.revealRange(editor.selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
   }
 
   async function chooseComparison({ uri, comparison: current }: Repository): Promise<void> {

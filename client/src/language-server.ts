@@ -2,13 +2,7 @@
 // view, never to a pop-up.
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
-import type {
-  ClientNotifications,
-  InitializationOptions,
-  RepositoryStatus,
-  Requests,
-  ServerNotifications,
-} from "../../server/src/protocol";
+import type { ClientNotifications, RepositoryStatus, Requests, ServerNotifications } from "../../server/src/protocol";
 import type { Memory } from "./memory";
 import { messageOf, Part } from "./parts";
 
@@ -26,6 +20,7 @@ export class LanguageServer extends Part {
   repositories: RepositoryStatus[] | undefined;
   stopped = false;
   private client: Promise<LanguageClient | undefined> = Promise.resolve(undefined);
+  private hasIndexed = false;
   private crashes: number[] = [];
   private hadFocus = vscode.window.state.focused;
 
@@ -86,38 +81,19 @@ export class LanguageServer extends Part {
   }
 
   private async launch(): Promise<LanguageClient | undefined> {
-    const { CloseAction, ErrorAction, LanguageClient, RevealOutputChannelOn, TransportKind } =
-      await import("vscode-languageclient/node");
-    class QuietClient extends LanguageClient {
-      override error(message: string, data?: unknown): void {
-        super.error(message, data, false);
-      }
-    }
-    const client = new QuietClient(
-      "blastRadius",
-      "Blast Radius",
-      { module: this.module, transport: TransportKind.ipc },
-      {
-        // Any file can be part of a change, and the server tells a language from the path.
-        documentSelector: [{ scheme: "file" }],
-        outputChannel: this.log,
-        revealOutputChannelOn: RevealOutputChannelOn.Never,
-        initializationOptions: (): InitializationOptions => ({
-          extension: true,
-          trusted: vscode.workspace.isTrusted,
-          blastRadius: currentSettings(),
-          comparisons: this.memory.comparisons,
-        }),
-        initializationFailedHandler: () => false,
-        errorHandler: {
-          error: () => ({ action: ErrorAction.Continue, handled: true }),
-          closed: () => ({
-            action: this.survivesCrash() ? CloseAction.Restart : CloseAction.DoNotRestart,
-            handled: true,
-          }),
-        },
-      },
-    );
+    const { QuietClient } = await import("./quiet-client");
+    const client = new QuietClient({
+      module: this.module,
+      log: this.log,
+      initializationOptions: () => ({
+        extension: true,
+        trusted: vscode.workspace.isTrusted,
+        blastRadius: currentSettings(),
+        comparisons: this.memory.comparisons,
+      }),
+      hasLenses: () => this.hasIndexed,
+      onCrash: () => this.survivesCrash(),
+    });
     const on = <M extends keyof ServerNotifications>(
       method: M,
       handle: (params: ServerNotifications[M]) => void,
@@ -146,6 +122,8 @@ export class LanguageServer extends Part {
   private setState(repositories: RepositoryStatus[] | undefined, stopped: boolean): void {
     this.repositories = repositories;
     this.stopped = stopped;
+    this.hasIndexed =
+      repositories !== undefined && (this.hasIndexed || repositories.some(({ state }) => state === "ready"));
     this.changed.fire();
   }
 }

@@ -146,9 +146,7 @@ export class ImpactTree extends Part implements vscode.TreeDataProvider<TreeNode
 
     const unanalysed = reaches.some(({ report }) => report.structural.unavailable.length > 0);
     const welcome = state !== "ready" ? state : unanalysed ? "notAnalysed" : "noChange";
-    const hasTests = reaches.some(({ report }) => report.tests.commands.length > 0);
     void vscode.commands.executeCommand("setContext", "blastRadius.state", welcome);
-    void vscode.commands.executeCommand("setContext", "blastRadius.hasTests", hasTests);
     this.changed.fire();
   }
 }

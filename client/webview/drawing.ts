@@ -25,7 +25,9 @@ function shortened(text: string): string {
 function linesOf(shape: Shape): [string, string] {
   if (shape.kind === "fold") {
     const unprotected = shape.members.filter(({ kind }) => kind === "unprotected").length;
-    return [`+ ${shape.members.length} more`, unprotected > 0 ? `${unprotected} untested` : "click to show"];
+    const projects = new Set(shape.members.map(({ project }) => project)).size;
+    const facts = [unprotected > 0 && `${unprotected} untested`, projects > 1 && `${projects} projects`];
+    return [`+ ${shape.members.length} more`, facts.filter(Boolean).join(", ") || "click to show"];
   }
   const parts = shape.file.split("/");
   const place = shape.label === parts.at(-1) ? parts.slice(-3, -1).join("/") : `${parts.at(-1)}:${shape.line}`;
@@ -36,7 +38,7 @@ const ruler = document.createElement("canvas").getContext("2d");
 
 function widthOf(shape: Shape): number {
   const { fontFamily } = getComputedStyle(document.body);
-  const widths = linesOf(shape).map((text, index) => {
+  const widths = [...linesOf(shape), shortened(shape.project)].map((text, index) => {
     if (!ruler) return text.length * 8;
     ruler.font = `${index === 0 ? "600 12px" : "10px"} ${fontFamily}`;
     return ruler.measureText(text).width;

@@ -64,6 +64,10 @@ function filtered({ nodes, edges }: Graph, view: View): GraphNode[] {
   return [...matches, ...nodes.filter((node) => kept.has(node.id) && !isMatch(node, view))];
 }
 
+function soleProjectOf([first, ...others]: GraphNode[]): string {
+  return first && others.every(({ project }) => project === first.project) ? first.project : "";
+}
+
 function foldColumn(nodes: GraphNode[], column: number, view: View): Shape[] {
   const named = [...new Set(nodes.map(({ project }) => project))].slice(0, PROJECTS_IN_COLUMN);
   const shown = new Set(nodes.slice(0, column <= 1 ? NEAR_NODES : FAR_NODES));
@@ -75,7 +79,11 @@ function foldColumn(nodes: GraphNode[], column: number, view: View): Shape[] {
   for (const [project, members] of rest) {
     const id = `\0fold ${column} ${project}`;
     shapes.push(...members.splice(0, view.unfolded[id] ?? 0));
-    shapes.push(...(members.length > 1 ? [{ id, kind: "fold" as const, column, project, members }] : members));
+    shapes.push(
+      ...(members.length > 1
+        ? [{ id, kind: "fold" as const, column, project: soleProjectOf(members), members }]
+        : members),
+    );
   }
   return shapes;
 }

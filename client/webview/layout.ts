@@ -105,6 +105,7 @@ export function layOut({ shapes, edges }: Picture, widthOf: (shape: Shape) => nu
     };
     return { from, to, lanes: crossed.map(laneThrough) };
   });
+  for (const stack of stacks) if (!stack.project && stack.members[0]?.kind === "fold") stack.y = Infinity;
   const tallest = closeGaps([...stacks, ...lanes.values()]);
 
   const placed = new Map<string, Box & { shape: Shape }>();

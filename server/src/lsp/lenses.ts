@@ -17,6 +17,7 @@ const titlesOf = (lenses: CodeLens[]): string => lenses.map((lens) => lens.comma
 
 export class LensProvider {
   private readonly shown = new Map<string, Shown>();
+  private hasAnalysed = false;
 
   constructor(private readonly client: Client) {}
 
@@ -39,7 +40,9 @@ export class LensProvider {
 
   refreshIfChanged(analysis: Analysis): void {
     if (!this.client.refreshesLenses) return;
-    let changed = false;
+    // The extension does not ask until the first analysis, so what it shows is not known here.
+    let changed = !this.hasAnalysed && Boolean(this.client.options.extension);
+    this.hasAnalysed = true;
     for (const [file, shown] of this.shown) {
       const lenses = this.compute(analysis, file, shown.uri);
       if (titlesOf(lenses) === titlesOf(shown.lenses)) continue;

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { makeDemo, PRICE } from "../../../scripts/demo.mjs";
 import { scratchDirectory } from "../../support/repository";
@@ -18,6 +18,7 @@ describe("the installed extension, on screen", () => {
     server = await startCodeServer({ vsix: VSIX });
     bench = await Workbench.open(server, root, PRICE);
   });
+  afterEach(() => bench?.page.keyboard.press("Escape"));
   after(() => server?.stop());
 
   it("shows lenses, and says that nothing has changed", async () => {
@@ -33,7 +34,7 @@ describe("the installed extension, on screen", () => {
   });
 
   it("keeps the lenses and the code in place while someone types", async () => {
-    await bench.goTo(2, 26);
+    await bench.goTo(2, 19);
     await bench.page.evaluate(`{
       const look = () => [...document.querySelectorAll(".codelens-decoration")].map((lens) => lens.offsetTop + " " + lens.querySelector("a")?.textContent).sort().join();
       window.seen = new Set();
@@ -55,6 +56,7 @@ describe("the installed extension, on screen", () => {
   it("keeps expanded rows and the selection over a refresh", async () => {
     await bench.row("refundNotice").locator(".monaco-tl-twistie").click();
     await bench.row("formatPrice").click();
+    await bench.expectCursor(1, 1);
     await bench.row("cancellationEmail").waitFor();
     await bench.goTo(1);
     await bench.page.keyboard.press("Enter");
@@ -89,12 +91,14 @@ describe("the installed extension, on screen", () => {
     await expectText(bench.graph.locator(".name"), /^formatPrice\nrefundNotice\ncancellationEmail$/);
     await bench.graph.getByLabel("Filter by name or file").fill("");
 
-    const target = join(scratchDirectory(), "graph.svg");
+    const target = join(root, "blast-radius.svg");
     await bench.graph.getByText("Export SVG").click();
     const input = bench.page.locator(".quick-input-box input");
     await until(async () => assert.match(await input.inputValue(), /blast-radius\.svg$/));
-    await input.fill(target);
-    await input.press("Enter");
+    await until(async () => {
+      if (await input.isVisible()) await input.press("Enter", { timeout: 2000 });
+      assert.ok(existsSync(target));
+    });
     await until(() =>
       assert.match(readFileSync(target, "utf8"), /^<svg [^]*<polygon [^>]*stroke="rgb[^]*>refundNotice</),
     );

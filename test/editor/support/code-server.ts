@@ -20,6 +20,8 @@ export const QUIET_SETTINGS = {
   "files.autoSave": "off",
   "files.hotExit": "off",
   "git.enabled": false,
+  "typescript.tsserver.useSyntaxServer": "always",
+  "json.schemaDownload.enable": false,
   "typescript.disableAutomaticTypeAcquisition": true,
   "js/ts.tsserver.automaticTypeAcquisition.enabled": false,
 };
@@ -81,17 +83,14 @@ export async function startCodeServer({ vsix, restricted, settings, environment 
   const executablePath = process.env.CHROMIUM ?? findOnPath("chromium", "chromium-browser", "google-chrome");
   if (!executablePath) throw new Error("No Chromium is on PATH. Install it, or name it in CHROMIUM.");
   const flags = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
+  // The workbench fetches schemas and the like. No test may depend on the internet, or reach it.
+  flags.push("--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
   const browser = await chromium.launch({ executablePath, args: flags });
   const context = await browser.newContext({
     viewport: { width: 1440, height: 900 },
     permissions: ["clipboard-read", "clipboard-write"],
   });
   context.setDefaultTimeout(60_000);
-  // The workbench fetches schemas and the like. No test may depend on the internet, or reach it.
-  await context.route(
-    (url) => url.host !== authority && !url.hostname.endsWith(".vscode-cdn.net"),
-    (route) => route.abort(),
-  );
 
   return {
     remote: (path: string) => `vscode-remote://${authority}${path}`,

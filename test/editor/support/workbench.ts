@@ -84,13 +84,18 @@ export class Workbench {
 
   /** In the first editor. */
   async goTo(line: number, column = 1) {
-    await this.page
-      .locator(".editor-group-container .view-lines")
-      .first()
-      .click({ position: { x: 2, y: 2 }, force: true });
+    await this.page.locator(".editor-group-container .tab.active .label-name").first().click();
     await this.page.keyboard.press("Control+g");
-    await this.page.locator(".quick-input-box input").fill(`:${line}:${column}`);
-    await this.page.keyboard.press("Enter");
-    await expectText(this.page.locator('[id="status.editor.selection"]'), new RegExp(`Ln ${line}, Col ${column}\\b`));
+    const input = this.page.locator(".quick-input-box input");
+    await input.fill(`:${line}:${column}`);
+    await expectText(this.page.locator(".quick-input-list"), new RegExp(`line ${line}\\b`));
+    await input.press("Enter");
+    await input.waitFor({ state: "hidden" });
+    await this.page.locator(".monaco-editor.focused").waitFor();
+    await this.expectCursor(line, column);
+  }
+
+  expectCursor(line: number, column: number) {
+    return expectText(this.page.locator('[id="status.editor.selection"]'), new RegExp(`Ln ${line}, Col ${column}\\b`));
   }
 }
