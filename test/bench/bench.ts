@@ -78,7 +78,7 @@ async function main() {
 
   const client = await Client.open(root, {}, undefined, { BLAST_RADIUS_CACHE_DIR: scratchDirectory() });
   await client.report();
-  const [file = "", line = 0] = (place ?? (await busiestPlace(client, listing.split("\0")))).split(/:(?=\d+$)/) as [
+  const [file, line] = (place ?? (await busiestPlace(client, listing.split("\0")))).split(/:(?=\d+$)/) as [
     string,
     number,
   ];

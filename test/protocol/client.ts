@@ -7,6 +7,9 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { createMessageConnection, type Diagnostic, type InitializeParams } from "vscode-languageserver/node";
 import type { Report } from "../../server/src/report/report";
 
+// oxlint-disable-next-line typescript/no-explicit-any -- tests assert on raw messages
+type Json = any;
+
 const DIST = resolve(__dirname, "../../dist");
 const running = new Set<Client>();
 
@@ -15,9 +18,9 @@ export const closeClients = () => Promise.all([...running].map((client) => clien
 export class Client {
   readonly diagnostics = new Map<string, Diagnostic[]>();
   /** Every notification and request of the server, in order. */
-  readonly received: { method: string; params: any }[] = [];
+  readonly received: { method: string; params: Json }[] = [];
   /** How the server's requests are answered, by method; null otherwise. */
-  readonly answers: Record<string, (params: any) => unknown> = {};
+  readonly answers: Record<string, (params: Json) => unknown> = {};
   readonly server;
   readonly connection;
   private version = 0;
@@ -44,12 +47,12 @@ export class Client {
       stdio: ["pipe", "pipe", "inherit"],
     });
     this.connection = createMessageConnection(this.server.stdout, this.server.stdin);
-    this.connection.onNotification((method: string, params: any) => {
+    this.connection.onNotification((method: string, params: Json) => {
       this.received.push({ method, params });
       if (method === "textDocument/publishDiagnostics") this.diagnostics.set(params.uri, params.diagnostics);
     });
     this.connection.onUnhandledProgress(({ value }) => this.received.push({ method: "$/progress", params: value }));
-    this.connection.onRequest((method: string, params: any) => {
+    this.connection.onRequest((method: string, params: Json) => {
       this.received.push({ method, params });
       return this.answers[method]?.(params) ?? null;
     });
@@ -58,7 +61,7 @@ export class Client {
   }
 
   uri = (file: string) => pathToFileURL(resolve(this.root, file)).href;
-  request = <T = any>(method: string, params?: object) =>
+  request = <T = Json>(method: string, params?: object) =>
     this.connection.sendRequest<T>(method, ...(params ? [params] : []));
   notify = (method: string, params?: object) => this.connection.sendNotification(method, params);
   report = (file = ".") => this.request<Report>("blastRadius/report", { uri: this.uri(file) });

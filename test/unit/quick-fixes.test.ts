@@ -32,7 +32,9 @@ describe("declaring an entry point", () => {
   }
 
   it("writes a glob that matches just that file", () => {
-    const isListed = compileGlobs((parse(declared(undefined, "app/(shop)/[id].ts")) as any).impact.entry_points);
+    const isListed = compileGlobs(
+      (parse(declared(undefined, "app/(shop)/[id].ts")).impact as { entry_points: string[] }).entry_points,
+    );
     assert.deepEqual(["app/(shop)/[id].ts", "app/shop/i.ts"].map(isListed), [true, false]);
   });
 

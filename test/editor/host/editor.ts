@@ -12,8 +12,7 @@ export const REFUND = "packages/billing/src/refund.js";
 export const SHOP = vscode.workspace.workspaceFolders![0].uri.fsPath;
 const BASE = git(SHOP, "rev-parse", "HEAD");
 
-export const run = <T = any>(command: string, ...args: unknown[]) =>
-  vscode.commands.executeCommand<T>(command, ...args);
+export const run = <T>(command: string, ...args: unknown[]) => vscode.commands.executeCommand<T>(command, ...args);
 export const uriOf = (file: string, root = SHOP) => vscode.Uri.file(join(root, file));
 export const internals = () => vscode.extensions.getExtension<Internals>("blast-radius.blast-radius")!.activate();
 

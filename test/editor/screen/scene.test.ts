@@ -102,6 +102,7 @@ describe("the installed extension, on screen", () => {
     await until(() =>
       assert.match(readFileSync(target, "utf8"), /^<svg [^]*<polygon [^>]*stroke="rgb[^]*>refundNotice</),
     );
+    rmSync(target);
   });
 
   it("opens a node by click and by keyboard", async () => {
