@@ -91,7 +91,7 @@ export interface LanguageRules {
   readonly makesWhatItMentions?: boolean;
   /** Whether a name that nothing declares is to be tried as a module specifier. */
   mayNameModule?(name: string): boolean;
-  /** The member of a module that shows that it may make up `name`, although it no longer declares it. */
+  /** The member of a module that shows that it may make up `name`, which it does not declare. A getter is run for that. */
   makerOf?(name: string): string;
   /** Whether a type has this member even when it declares none. */
   everyTypeHas?(name: string): boolean;

@@ -127,6 +127,8 @@ export class Linker {
   }
 
   private linkImport(values: Values): void {
+    for (const value of values.filter(isTarget))
+      if (value.entity.has(Flag.Getter)) this.add(value.entity, EdgeUse.Value);
     if (values.length === 0) this.unresolvedImports.push(this.reference);
     else if (!holdsLive(values))
       for (const value of values.filter(isTarget)) this.add(value.entity, EdgeUse.Import).dangles = true;
@@ -199,7 +201,10 @@ export class Linker {
     for (const { entity, receiver } of targets) {
       if (entity.kind === Kind.Module) {
         const isComputed = use === Use.Receiver && file.facts.name(target) === ANY_MEMBER;
-        if (isComputed || (use === Use.Value && targets.length === 1)) this.hold(entity);
+        // The name was a guess, and the module has no such member.
+        const isMisread =
+          use === Use.Receiver && file.facts.flags(reference) & ReferenceFlag.Uncertain && !isMemberKnown;
+        if (isComputed || isMisread || (use === Use.Value && targets.length === 1)) this.hold(entity);
         continue;
       }
       // A type and a value may share a name, as may a getter and a setter.

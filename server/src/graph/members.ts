@@ -38,6 +38,12 @@ class Search {
     private readonly from: SourceFile,
   ) {}
 
+  /** Two receivers may be of one type and differ in its arguments, so what was seen for one does not count for the next. */
+  startAt(receiver: Value): Values {
+    this.seen.clear();
+    return this.in(receiver);
+  }
+
   /** `origin` is the receiver that the lookup started from, when `value` is one of its supertypes. */
   in(value: Value, origin?: Value): Values {
     const { resolver, name } = this;
@@ -205,7 +211,7 @@ export function memberOf(resolver: Resolver, receivers: Values, name: string, fr
   const search = new Search(resolver, name, from);
   const found = gather(held, (value) => {
     const isForeignName = value.kind === "foreign" && !value.isInstance;
-    return isForeignName ? [foreignValue(name, value.origin, false)] : search.in(value);
+    return isForeignName ? [foreignValue(name, value.origin, false)] : search.startAt(value);
   });
   const isOpen = held.length === 0 || held.some(({ kind }) => kind === "unknown");
   if (holdsLive(found)) return isOpen ? [...found, ...ANY_OF_THAT_NAME] : found;

@@ -121,6 +121,9 @@ export function moduleMember(resolver: Resolver, module: Entity, name: string): 
   if (inner.length > 0) return [...found, ...inner];
   if (search.foreign) return [...found, search.foreign];
   resolver.consult(module.file, module.name);
+  const maker = module.file.rules?.makerOf?.(name) ?? name;
+  const made = maker === name ? NO_VALUES : ownMembers(resolver, module, maker, true);
+  if (holdsLive(made)) return [...found, ...made, ...ANYTHING];
   return found.length === 0 && module.has(Flag.Dynamic) ? ANYTHING : found;
 }
 

@@ -115,6 +115,11 @@ export class FactsBuilder {
     return draft;
   }
 
+  /** The nearest definition whose members are in scope. */
+  get containerInScope(): Draft {
+    return this.drafts[this.scope.container]!;
+  }
+
   /** Defines an import or export, or a local alias inside a function. The name "*" is a wildcard. */
   alias(name: string, value: Expression, at: Range, flags = Flag.None): void {
     if (this.functionDepth > 0 && name !== "*") {
@@ -126,7 +131,7 @@ export class FactsBuilder {
         at,
         flags,
         value,
-        parent: this.drafts[this.scope.container],
+        parent: this.containerInScope,
         hoisted: true,
       });
     }

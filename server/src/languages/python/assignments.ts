@@ -1,6 +1,6 @@
 // Assignments: definitions in a module or class, variables in a function, and attributes set through `self`.
-import { Flag, Kind, Use } from "../../facts/facts";
-import { type Expression, NOTHING, union, UNKNOWN } from "../../syntax/expressions";
+import { Flag, Kind, Op, Use } from "../../facts/facts";
+import { type Expression, foreign, NOTHING, union, UNKNOWN } from "../../syntax/expressions";
 import type { Draft } from "../../syntax/facts-builder";
 import { Scope } from "../../syntax/scope";
 import type { SyntaxNode } from "../../syntax/tree";
@@ -61,6 +61,12 @@ export function assignVariable(w: Walk, name: string, value: Expression, isDecla
   w.scope.declare(name, isTyped ? first.values[0] : value, { open: true });
 }
 
+/** What is put in a local collection with no annotation tells what comes out of it. */
+export function noteElement(w: Walk, collection: SyntaxNode | undefined, filled: Expression): void {
+  const local = collection?.type === "identifier" ? w.scope.find(collection.text) : undefined;
+  if (local?.open && local.values[0]?.op === Op.Foreign) local.values.push(filled);
+}
+
 export function defineMember(
   w: Walk,
   name: SyntaxNode,
@@ -102,6 +108,7 @@ export function assignment(w: Walk, node: SyntaxNode, statement: SyntaxNode): vo
   const value = isDeclared ? declared : assigned;
   for (const target of targets) {
     if (target.type === "subscript") noteStored(w, target.children[0], right);
+    if (target.type === "subscript") noteElement(w, target.children[0], foreign("dict", [UNKNOWN, value]));
     if (isAugmented) expression(w, target);
     else if (target.type === "attribute") assignAttribute(w, target, value, isDeclared);
     else bindTarget(w, target, value, (name, held) => bindName(w, name, held, isDeclared));

@@ -1,7 +1,19 @@
 // Calls, and the built-in functions that say more than a call does: `super`, `cast`, `getattr` and the like.
 import { ANY_MEMBER, Flag, Op, ReferenceFlag, Use } from "../../facts/facts";
-import { call, construct, type Expression, named, spread, union, UNKNOWN } from "../../syntax/expressions";
+import {
+  call,
+  construct,
+  type Expression,
+  foreign,
+  member,
+  moduleNamed,
+  named,
+  spread,
+  union,
+  UNKNOWN,
+} from "../../syntax/expressions";
 import type { SyntaxNode } from "../../syntax/tree";
+import { noteElement } from "./assignments";
 import { noteStored } from "./decorators";
 import { expression, memberOf, use } from "./expressions";
 import { askForFixtures } from "./fixtures";
@@ -52,15 +64,37 @@ function ordinaryCall(w: Walk, callee: SyntaxNode, name: string, nodes: SyntaxNo
   const target = ownClass ? UNKNOWN : use(w, isSpecialised ? callee.children[0]! : callee, Use.Call, counted);
 
   w.stores = stores && STORING_CALLS.has(name);
-  const values = nodes.map((each) => expression(w, each));
+  const values = nodes.slice(mentionPatched(w, callee, nodes)).map((each) => expression(w, each));
   if (ownClass) return w.receiver(ownClass);
   if (name === "getfixturevalue" || name === "usefixtures") askForFixtures(w, nodes);
   if (/^(append|add|setdefault|insert)$/.test(name)) noteStored(w, callee.children[0], nodes.at(-1));
+  if (/^(append|add|insert)$/.test(name)) noteElement(w, callee.children[0], foreign("list", values.slice(-1)));
   const firstUnplaced = nodes.findIndex((each) => each.type === "keyword_argument" || isStarred(each));
   return (CLASS_NAME.test(name) ? construct : call)(
     target,
     firstUnplaced < 0 ? values : values.slice(0, firstUnplaced),
   );
+}
+
+/**
+ * Replacing or probing a member runs neither it nor the rest of its module, but fails once the member is gone.
+ * Returns how many of the arguments it has visited.
+ */
+function mentionPatched(w: Walk, callee: SyntaxNode, [first, second]: readonly SyntaxNode[]): number {
+  if (!first || !/(^|\.)(patch(\.object)?|(set|del|has)attr)$/.test(dottedName(callee) ?? "")) return 0;
+  const [path, name] = [literalText(first), literalText(second)];
+  const mention = (target: Expression, at: SyntaxNode): void =>
+    w.using({ referenceFlags: ReferenceFlag.Uncertain }, () => w.refer(Use.Type, target, at));
+  if (path !== undefined && /^\w+(\.\w+)+$/.test(path)) {
+    const [head, ...rest] = path.split(".");
+    const target = rest.reduce(member, moduleNamed(head!));
+    w.using({ referenceFlags: ReferenceFlag.Uncertain }, () => w.refer(Use.Load, target.operand!, first));
+    mention(target, first);
+    return 1;
+  }
+  if (name === undefined || isStarred(first)) return 0;
+  mention(memberOf(w, first, name), second!);
+  return 2;
 }
 
 /** `cls`, `type(self)` or `self.__class__`. */

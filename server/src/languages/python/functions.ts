@@ -123,7 +123,8 @@ function hasNoCode(node: SyntaxNode): boolean {
 function flagsOf(w: Walk, node: SyntaxNode, name: string, decorators: readonly Decorator[]): Flag {
   const has = (pattern: RegExp): boolean => decorators.some((each) => pattern.test(each.name));
   let flags = decorators.every(isTransparent) ? Flag.None : Flag.LooseSignature;
-  if (w.namespace === w.module) return flags | (/^(pytest_\w+|__getattr__|__dir__)$/.test(name) ? Flag.Implicit : 0);
+  if (w.namespace === w.module)
+    return flags | (name === "__getattr__" ? Flag.Getter : /^(pytest_\w+|__dir__)$/.test(name) ? Flag.Implicit : 0);
   if (name === "__init__") flags |= Flag.Constructor;
   else if (/^__\w+__$/.test(name)) flags |= Flag.Implicit;
   if (RUN_BY_A_CLASS_STATEMENT.test(name)) flags |= Flag.MayRunOnLoad;
@@ -152,12 +153,15 @@ export function functionDefinition(w: Walk, node: SyntaxNode, whole: SyntaxNode)
   // A command's docstring is its help.
   const docstring = node.get("body")?.firstNamed;
   if (docstring && decorators.some((each) => /^(command|group)$/.test(each.name))) w.charge(docstring, draft, "body");
-  if (name.text === "__getattr__") namespace.draft.flags |= Flag.Dynamic;
+  if (name.text === "__getattr__" && namespace !== w.module) namespace.draft.flags |= Flag.Dynamic;
   const fixture = fixtureAmong(decorators);
   if (fixture) defineFixture(w, draft, fixture);
   const isTest = !fixture && name.text.startsWith("test");
   if (isTest && (namespace === w.module || namespace.holdsTests)) w.file.flags |= Flag.Test;
-  const decorated = applyDecorators(w, decorators, content(w.definition(draft)), draft);
+  const namesMembers = isTest && decorators.length > 0 && node.text.includes("getattr(");
+  const decorated = w.using({ namesMembers }, () =>
+    applyDecorators(w, decorators, content(w.definition(draft)), draft),
+  );
   if (!fixture && !isTest && !decorators.every(isTransparent)) draft.supertypes.push(decorated);
 
   w.block(() => {

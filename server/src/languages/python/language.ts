@@ -24,7 +24,7 @@ export const python: Language = {
       ? path.replace("__snapshots__/", "").replace(/ambr$/, "py")
       : undefined,
   callMember: "__call__",
-  makerOf: () => "__getattr__",
+  makerOf: (name) => (name.startsWith(":") ? name : "__getattr__"),
   passesReceiverThroughType: true,
   wildcardSkips: (name) => name === STAR_EXPORTS,
   isBuiltIn: (name) => BUILT_INS.has(name) || isSpecial(name),

@@ -46,7 +46,8 @@ export function mention(w: Walk, node: SyntaxNode, use = Use.Type): Expression {
 /** The name under which `typing` or a like module provides this; "" for a class of the file's own. */
 export function specialName(w: Walk, node: SyntaxNode | undefined): string {
   const name = w.qualified(node);
-  return w.module.members.has(name) ? "" : lastName(name);
+  // The prelude declares `tuple`, and uses its special form too.
+  return w.module.members.has(name) && name !== "tuple" ? "" : lastName(name);
 }
 
 export function typeOf(w: Walk, written: SyntaxNode): Expression {
@@ -96,6 +97,8 @@ function namedType(w: Walk, head: SyntaxNode, written: readonly SyntaxNode[]): E
   if (special) return special;
   const given = written.map((each) => typeOf(w, each));
   const standard = STANDARD_ORIGIN.test(w.qualified(head)) ? STANDARD_TYPES.get(specialName(w, head)) : undefined;
+  // Anything with the right methods is passed as a file.
+  if (standard === "IO") return union([foreign(standard), UNKNOWN]);
   return standard ? foreign(standard, given) : instance(type, given);
 }
 

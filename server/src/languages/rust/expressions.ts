@@ -207,7 +207,7 @@ export function block(w: Walk, node: SyntaxNode): Expression {
       const result = expression(w, isStatement ? statement.firstNamed : statement);
       value = w.source[statement.end - 1] === ";" ? NOTHING : result;
     };
-    w.using({ itemScope: w.scope, blockGlobs: w.blockGlobs }, () => items(w, node.children, visitStatement));
+    w.using({ itemScope: w.scope }, () => items(w, node.children, visitStatement));
     return value;
   });
 }

@@ -49,6 +49,7 @@ export function defineItem(
   if (!at) return broken(w, node);
   const name = nameOf(at);
   const isMember = w.current.kind === Kind.Type || w.current.kind === Kind.Extension;
+  const isTestCode = (w.current.flags | flagsOfAttributes(attributes)) & Flag.TestCode;
   // A macro's item comes to be wherever the macro is invoked, perhaps under a name that is passed in.
   const generated = !w.macro
     ? Flag.None

@@ -11,6 +11,7 @@ import {
   UNKNOWN,
 } from "../../syntax/expressions";
 import type { Range } from "../../syntax/facts-builder";
+import { Scope } from "../../syntax/scope";
 import type { SyntaxNode } from "../../syntax/tree";
 import { CRATE, isCapitalised, moduleName, SUPER } from "./names";
 import { preludeName, STANDARD_TYPES } from "./prelude";
@@ -94,7 +95,7 @@ function firstSegment(w: Walk, segment: Segment, isModule: boolean, isValue: boo
 }
 
 export function bindAlias(w: Walk, name: string, value: Expression, at: Range): void {
-  if (w.itemScope && name !== "*") w.itemScope.declare(name, value, { alias: true });
+  if (w.itemScope) w.itemScope.declare(name, value, { alias: true });
   else w.define({ name, kind: Kind.Alias, at, value, flags: Flag.Exported, parent: w.modules.at(-1), hoisted: true });
 }
 
@@ -108,8 +109,18 @@ export function useTree(w: Walk, node: SyntaxNode | undefined, prefix: readonly 
       return useTree(w, node.get("list"), [...prefix, ...segmentsOf(node.get("path"))]);
     case "use_wildcard": {
       const source = pathOf(w, [...prefix, ...segmentsOf(node.firstNamed)], "module", true);
-      if (w.itemScope) w.blockGlobs = [...w.blockGlobs, source];
-      return bindAlias(w, "*", source, node);
+      if (!w.itemScope) return bindAlias(w, "*", source, node);
+      // Only the rest of the block sees these names, and they hide the module's.
+      const parent = w.define({
+        name: "{}",
+        kind: Kind.Module,
+        at: node,
+        flags: Flag.MembersInScope | Flag.Local,
+        parent: w.containerInScope,
+      });
+      w.define({ name: "*", kind: Kind.Alias, at: node, value: source, parent });
+      w.scope = new Scope(w.scope, parent.index);
+      return;
     }
     default:
       return useName(

@@ -1,6 +1,6 @@
 // Patterns: the variables that they bind, and the types and constants that they name.
 import { Use } from "../../facts/facts";
-import { type Expression, narrow, UNKNOWN } from "../../syntax/expressions";
+import { type Expression, UNKNOWN } from "../../syntax/expressions";
 import type { SyntaxNode } from "../../syntax/tree";
 import { isCapitalised } from "./names";
 import { pathOf, segmentsOf } from "./paths";
@@ -12,7 +12,7 @@ function mention(w: Walk, node: SyntaxNode | undefined): Expression {
   const last = segments.at(-1);
   const path = pathOf(w, segments, "type");
   if (last) w.refer(/[a-z]/.test(last.name) ? Use.Type : Use.Value, path, last);
-  return segments.length === 1 ? w.blockGlobs.reduce((outer, glob) => narrow(outer, glob, last!.name), path) : path;
+  return path;
 }
 
 function bindPositions(w: Walk, items: readonly SyntaxNode[], holder: Expression): void {

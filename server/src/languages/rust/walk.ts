@@ -42,8 +42,6 @@ export class Walk extends FactsBuilder {
   ]);
   /** The first segment of the path that each name was imported by, where that may be a crate. */
   readonly origins = new Map<string, string>();
-  /** What the blocks around the code import with `*`. It hides what the module has. */
-  blockGlobs: readonly Expression[] = [];
   lastFunction: Draft | undefined = undefined;
   /** The types that the file declares. */
   readonly declaredTypes = new Set<string>();
