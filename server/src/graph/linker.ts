@@ -201,10 +201,7 @@ export class Linker {
     for (const { entity, receiver } of targets) {
       if (entity.kind === Kind.Module) {
         const isComputed = use === Use.Receiver && file.facts.name(target) === ANY_MEMBER;
-        // The name was a guess, and the module has no such member.
-        const isMisread =
-          use === Use.Receiver && file.facts.flags(reference) & ReferenceFlag.Uncertain && !isMemberKnown;
-        if (isComputed || isMisread || (use === Use.Value && targets.length === 1)) this.hold(entity);
+        if (isComputed || (use === Use.Value && targets.length === 1)) this.hold(entity);
         continue;
       }
       // A type and a value may share a name, as may a getter and a setter.

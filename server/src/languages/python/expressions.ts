@@ -1,5 +1,5 @@
 // Visits an expression: reports the names it uses, and returns what it evaluates to.
-import { ReferenceFlag, Use } from "../../facts/facts";
+import { Use } from "../../facts/facts";
 import { type Expression, foreign, member, narrow, NONE, NOTHING, union, UNKNOWN } from "../../syntax/expressions";
 import { Scope } from "../../syntax/scope";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
@@ -8,19 +8,7 @@ import { invocation } from "./calls";
 import { lambda } from "./functions";
 import { assume, narrowed, proofsOf } from "./narrowing";
 import { broken } from "./statements";
-import {
-  awaited,
-  bare,
-  dottedName,
-  elementOf,
-  isStarred,
-  literalText,
-  NUMBER,
-  resultOf,
-  STRING,
-  tupleOf,
-  type Walk,
-} from "./walk";
+import { awaited, bare, dottedName, elementOf, isStarred, NUMBER, resultOf, STRING, tupleOf, type Walk } from "./walk";
 
 /** A few elements tell the type of a collection. */
 const SAMPLED_ELEMENTS = 6;
@@ -43,7 +31,7 @@ export function expression(w: Walk, node: SyntaxNode): Expression {
   switch (node.type) {
     case "identifier":
     case "attribute":
-      return use(w, node, Use.Value);
+      return w.visited.has(node) ? UNKNOWN : use(w, node, Use.Value);
     case "call":
       return invocation(w, node);
     case "string":
@@ -82,8 +70,6 @@ export function expression(w: Walk, node: SyntaxNode): Expression {
     case "tuple":
     case "expression_list": {
       const items = node.namedChildren;
-      if (w.namesMembers && items.length > 1 && dottedName(items[0]!) && literalText(items[1]))
-        return memberRow(w, items);
       const values = items.map((item) => (isStarred(item) ? elementOf(expression(w, item)) : expression(w, item)));
       const isTuple = node.type !== "list" && node.type !== "set";
       if (isTuple && items.length <= SAMPLED_ELEMENTS && items.length > 0 && !items.some(isStarred))
@@ -134,17 +120,6 @@ function last(w: Walk, node: SyntaxNode): Expression {
   let value = UNKNOWN;
   for (const child of node.children) if (child.named) value = expression(w, child);
   return value;
-}
-
-function memberRow(w: Walk, [object, key, ...rest]: SyntaxNode[]): Expression {
-  const [holder, at] = place(w, object!)!;
-  const target = member(holder, literalText(key)!);
-  w.using({ referenceFlags: ReferenceFlag.Uncertain }, () => {
-    w.refer(Use.Receiver, target, at);
-    w.refer(Use.Value, target, key!);
-  });
-  for (const each of rest) expression(w, each);
-  return UNKNOWN;
 }
 
 function narrowedValue(w: Walk, node: SyntaxNode): Expression | undefined {

@@ -7,7 +7,7 @@ import { ANY_ARGUMENTS } from "./calls";
 import { type Decorator, decoratorsOf } from "./decorators";
 import { literalTexts } from "./imports";
 import { OUTER_FIXTURES, OWN_FIXTURES } from "./specifiers";
-import { argumentsOf, keywordArgument, literalText, type Walk } from "./walk";
+import { keywordArgument, literalText, type Walk } from "./walk";
 
 export const fixtureAmong = (decorators: readonly Decorator[]): Decorator | undefined =>
   decorators.find(({ name }) => name === "fixture" || name === "yield_fixture");
@@ -31,14 +31,6 @@ export function defineFixture(w: Walk, draft: Draft, fixture: Decorator): void {
   const name = givenName(fixture);
   if (name && name !== draft.name)
     w.define({ name, kind: Kind.Alias, at: draft.at, flags: draft.flags & Flag.Exported, value: w.definition(draft) });
-}
-
-/** The names that `@pytest.mark.parametrize` supplies in place of fixtures. */
-export function parametrizedNames(decorators: readonly Decorator[]): string[] {
-  return decorators
-    .filter(({ name, node }) => name === "parametrize" && !keywordArgument(node, "indirect"))
-    .flatMap(({ node }) => literalTexts(keywordArgument(node, "argnames") ?? argumentsOf(node)[0]) ?? [])
-    .flatMap(([names]) => names.split(",").map((name) => name.trim()));
 }
 
 /** Returns the fixture's value. A fixture that asks for its own name gets the one that it overrides. */

@@ -14,7 +14,8 @@ import type { SyntaxNode } from "../../syntax/tree";
 import { bindName, defineMember } from "./assignments";
 import { applyDecorators, type Decorator, decoratorsOf, isTransparent } from "./decorators";
 import { expression } from "./expressions";
-import { askForFixture, defineFixture, fixtureAmong, parametrizedNames } from "./fixtures";
+import { askForFixture, defineFixture, fixtureAmong } from "./fixtures";
+import { columnsOf, referToCells } from "./parametrize";
 import { statements } from "./statements";
 import { declareTypeParameters, typeOf } from "./types";
 import { elementOf, Frame, isDocstring, type Method, STRING, type Walk } from "./walk";
@@ -158,10 +159,9 @@ export function functionDefinition(w: Walk, node: SyntaxNode, whole: SyntaxNode)
   if (fixture) defineFixture(w, draft, fixture);
   const isTest = !fixture && name.text.startsWith("test");
   if (isTest && (namespace === w.module || namespace.holdsTests)) w.file.flags |= Flag.Test;
-  const namesMembers = isTest && decorators.length > 0 && node.text.includes("getattr(");
-  const decorated = w.using({ namesMembers }, () =>
-    applyDecorators(w, decorators, content(w.definition(draft)), draft),
-  );
+  const columns = columnsOf([...decorators, ...namespace.decorators]);
+  if (isTest && decorators.length > 0) w.within(draft, () => referToCells(w, columnsOf(decorators), node.lastNamed!));
+  const decorated = applyDecorators(w, decorators, content(w.definition(draft)), draft);
   if (!fixture && !isTest && !decorators.every(isTransparent)) draft.supertypes.push(decorated);
 
   w.block(() => {
@@ -189,7 +189,12 @@ export function functionDefinition(w: Walk, node: SyntaxNode, whole: SyntaxNode)
     const returnsReceiver = declared?.op === Op.TypeParameter && self?.declared?.name === declared.name;
     if (self) self.declared = self.declared?.op === Op.Instance ? self.declared : w.receiver(namespace.draft);
     w.within(draft, () => {
-      if (fixture ?? isTest) supplyFixtures(w, others, [...decorators, ...namespace.decorators]);
+      if (fixture ?? isTest)
+        supplyFixtures(
+          w,
+          others,
+          columns.map((column) => column.name),
+        );
       const result = w.using({ method }, () =>
         bodyOf(w, node, written, returnsReceiver ? w.receiver(namespace.draft) : declared, decorators),
       );
@@ -212,8 +217,7 @@ function overloadResult(w: Walk, node: SyntaxNode): Expression {
   });
 }
 
-function supplyFixtures(w: Walk, written: readonly Written[], decorators: readonly Decorator[]): void {
-  const supplied = parametrizedNames(decorators);
+function supplyFixtures(w: Walk, written: readonly Written[], supplied: readonly string[]): void {
   for (const each of written) {
     if (
       each.flags & (ParameterFlag.Optional | ParameterFlag.Rest | ParameterFlag.KeywordRest) ||

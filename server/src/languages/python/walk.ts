@@ -87,8 +87,8 @@ export class Walk extends FactsBuilder {
   onlyChecksTypes = false;
   /** The code expects a `TypeError`, so its calls need not fit. */
   expectsMisfit = false;
-  /** A row such as `(module, "name")` is for `getattr`, and does not hand on the whole module. */
-  namesMembers = false;
+  /** Names whose references are already reported. */
+  readonly visited = new Set<SyntaxNode>();
   hasNarrowedAttribute = false;
 
   constructor(

@@ -53,7 +53,7 @@ export function defineItem(
   // A macro's item comes to be wherever the macro is invoked, perhaps under a name that is passed in.
   const generated = !w.macro
     ? Flag.None
-    : name.startsWith("$")
+    : name.startsWith("$") && !isTestCode
       ? Flag.MayRunOnLoad
       : isMember
         ? Flag.None

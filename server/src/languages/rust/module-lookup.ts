@@ -31,7 +31,7 @@ export class CargoModules implements ModuleLookup {
   constructor(view: FileView) {
     this.files = new Set(view.paths);
     const documents = new Declarations(view).parseEach<Table>(named(view.paths, "Cargo.toml"), parse);
-    const declared = new Set<string>();
+    const [declared, undiscovered] = [new Set<string>(), new Set<string>()];
     for (const [manifest, document] of documents) {
       if (!("package" in document)) continue;
       const folder = directoryOf(manifest);
@@ -51,6 +51,7 @@ export class CargoModules implements ModuleLookup {
         isFirstEdition: edition === "2015",
       });
       declared.add(library);
+      if (valueAt(document, "package", "autotests") === false) undiscovered.add(joinPath(folder, "tests"));
       for (const target of TARGET_KINDS.flatMap((kind) => listAt(document, kind)))
         declared.add(joinPath(folder, textAt(target, "path") ?? ""));
     }
@@ -60,7 +61,7 @@ export class CargoModules implements ModuleLookup {
         home === undefined
           ? /(^|\/)(lib|main)\.rs$/.test(path)
           : DISCOVERED_ROOT.test(home === "" ? path : path.slice(home.length + 1));
-      if (declared.has(path) || (isDiscovered && fileNameOf(path) !== "mod.rs"))
+      if (declared.has(path) || (isDiscovered && fileNameOf(path) !== "mod.rs" && !undiscovered.has(directoryOf(path))))
         this.roots.set(directoryOf(path), [...(this.roots.get(directoryOf(path)) ?? []), path]);
     }
   }

@@ -8,6 +8,8 @@ export const isMacroName = (name: string): boolean => name.endsWith("!");
 export const fieldName = (name: string | number): string => `${name}:`;
 /** Marks a name that is passed to a macro where an item belongs, so that the macro may define it. */
 export const mentionedInMacro = (name: string): string => `${name}?`;
+/** The member of a generic enum that has one variant's fields, with the type arguments of the value matched. */
+export const variantName = (name: string): string => `${name}{}`;
 /** The member of a type that stands for `impl From<Type> for Target`, when the target is foreign. */
 export const conversionName = (target: string, method: string): string => `${target}::${method}`;
 /** Types, traits, variants and constants start with a capital, by a convention that the compiler checks. */

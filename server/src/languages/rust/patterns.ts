@@ -1,8 +1,8 @@
 // Patterns: the variables that they bind, and the types and constants that they name.
 import { Use } from "../../facts/facts";
-import { type Expression, UNKNOWN } from "../../syntax/expressions";
+import { type Expression, narrow, UNKNOWN } from "../../syntax/expressions";
 import type { SyntaxNode } from "../../syntax/tree";
-import { isCapitalised } from "./names";
+import { isCapitalised, variantName } from "./names";
 import { pathOf, segmentsOf } from "./paths";
 import { elementOf, fieldOf, nameOf, outputOf, partsOf, type Walk } from "./walk";
 
@@ -13,6 +13,12 @@ function mention(w: Walk, node: SyntaxNode | undefined): Expression {
   const path = pathOf(w, segments, "type");
   if (last) w.refer(/[a-z]/.test(last.name) ? Use.Type : Use.Value, path, last);
   return path;
+}
+
+/** What has the fields that a struct's or variant's pattern takes apart. */
+function holderOf(w: Walk, pattern: SyntaxNode, value: Expression): Expression {
+  const path = pattern.get("type");
+  return narrow(mention(w, path), value, variantName(segmentsOf(path).at(-1)?.name ?? ""));
 }
 
 function bindPositions(w: Walk, items: readonly SyntaxNode[], holder: Expression): void {
@@ -48,10 +54,10 @@ export function bindPattern(w: Walk, node: SyntaxNode | undefined, value: Expres
       const [name, items] = [node.get("type")?.text, itemsOf(node)];
       if (name === "Some" || name === "Ok") return bindPattern(w, items[0], outputOf(value));
       if (name === "Err") return bindPattern(w, items[0], fieldOf(value, "__error"));
-      return bindPositions(w, items, mention(w, node.get("type")));
+      return bindPositions(w, items, holderOf(w, node, value));
     }
     case "struct_pattern": {
-      const holder = mention(w, node.get("type"));
+      const holder = holderOf(w, node, value);
       for (const field of partsOf(node)) {
         const name = field.type === "field_pattern" ? field.get("name") : undefined;
         if (name) bindPattern(w, field.get("pattern") ?? name, fieldOf(holder, nameOf(name)));

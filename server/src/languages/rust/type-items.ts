@@ -1,12 +1,21 @@
 // Structs, enums, traits and `impl` blocks.
 import { Flag, Kind, Op, Use } from "../../facts/facts";
-import { closure, type Expression, instance, NONE, typeParameter, UNKNOWN } from "../../syntax/expressions";
+import {
+  closure,
+  type Expression,
+  instance,
+  named,
+  NONE,
+  record,
+  typeParameter,
+  UNKNOWN,
+} from "../../syntax/expressions";
 import type { Draft } from "../../syntax/facts-builder";
 import type { SyntaxNode } from "../../syntax/tree";
 import { flagsOfAttributes, isInert, visitAttributes } from "./attributes";
 import { broken, expression } from "./expressions";
 import { defineItem, items } from "./items";
-import { conversionName, fieldName } from "./names";
+import { conversionName, fieldName, variantName } from "./names";
 import { segmentsOf } from "./paths";
 import { STANDARD_TYPES } from "./prelude";
 import { boundsOf, declareTypeParameters, typeArgumentNodes, typeOf } from "./types";
@@ -17,14 +26,16 @@ const NO_ASSOCIATED_TYPES = new Map<string, Expression>();
 const TRAIT_ARGUMENTS: Readonly<Record<string, string>> = { Iterator: "Item", IntoIterator: "Item", Future: "Output" };
 
 /** Fields have no text of their own: a change to one is a change to the type. */
-function fields(w: Walk, type: Draft, parent: Draft, list: SyntaxNode | undefined): void {
+function fields(w: Walk, type: Draft, parent: Draft, list: SyntaxNode | undefined): Expression[] {
   innerAttributes(w, type, list);
   const declared = list?.type === "ordered_field_declaration_list" ? list.all("type") : partsOf(list);
-  for (const [position, field] of declared.entries()) {
+  return declared.map((field, position) => {
     const at = field.type === "field_declaration" ? field.get("name") : undefined;
     const value = typeOf(w, at ? field.get("type") : field);
-    w.define({ name: fieldName(at ? nameOf(at) : position), kind: Kind.Value, at: at ?? field, parent, value });
-  }
+    const name = fieldName(at ? nameOf(at) : position);
+    w.define({ name, kind: Kind.Value, at: at ?? field, parent, value });
+    return named(name, value);
+  });
 }
 
 function innerAttributes(w: Walk, type: Draft, list: SyntaxNode | undefined): void {
@@ -39,14 +50,16 @@ export function dataType(w: Walk, node: SyntaxNode, attributes: readonly SyntaxN
     const value = instance(path, draft.typeParameters);
     const body = node.get("body");
     w.using({ self: { value, path, associated: NO_ASSOCIATED_TYPES } }, () => {
-      if (node.type !== "enum_item") return fields(w, draft, draft, body);
+      if (node.type !== "enum_item") return void fields(w, draft, draft, body);
       innerAttributes(w, draft, body);
       for (const variant of partsOf(body)) {
         const [at, list] = [variant.get("name"), variant.get("body")];
         if (!at) continue;
         const made = list?.type === "ordered_field_declaration_list" ? closure(NONE, instance(path)) : instance(path);
         const own = w.define({ name: nameOf(at), kind: Kind.Value, at, value: made, flags: Flag.Static });
-        fields(w, draft, own, list);
+        const held = record(fields(w, draft, own, list));
+        if (list && draft.typeParameters.length > 0)
+          w.define({ name: variantName(own.name), kind: Kind.Value, at, value: held });
         expression(w, variant.get("value"));
         // Whoever uses a variant depends on the whole enum.
         w.within(own, () => w.refer(Use.Type, path, at));
