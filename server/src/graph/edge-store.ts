@@ -12,6 +12,8 @@ export class Delta {
   readonly names = new Set<string>();
 }
 
+const FEW = 4;
+
 const sameItems = <T>(a: readonly T[], b: readonly T[]): boolean =>
   a.length === b.length && a.every((item, index) => item === b[index]);
 
@@ -57,8 +59,10 @@ export class EdgeStore {
     }
     for (let at = start; at < end; at++) {
       const edge = edges[at]!;
-      if (edge.to) edge.to.incoming.push(edge);
-      else append(this.open, edge.name, edge);
+      // Most entities have one or two uses, and a first push would reserve room for seventeen.
+      if (!edge.to) append(this.open, edge.name, edge);
+      else if (edge.to.incoming.length < FEW) edge.to.incoming = edge.to.incoming.concat(edge);
+      else edge.to.incoming.push(edge);
       this.touch(edge, 1);
     }
     return edges;

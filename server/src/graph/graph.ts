@@ -41,6 +41,9 @@ const concernsOthers = ({ kind, parent, definition }: Entity): boolean =>
   parent?.kind !== Kind.Module ||
   (definition.flags & (Flag.Test | Flag.TestCode)) !== 0;
 
+const hasRoutes = ({ facts, base }: SourceFile): boolean =>
+  Boolean(facts.notes.hasRoutes ?? base?.facts.notes.hasRoutes);
+
 export class Graph implements World {
   /** Source files, deleted ones included, and the assets that they import. */
   readonly files = new Map<string, SourceFile>();
@@ -58,7 +61,7 @@ export class Graph implements World {
   private readonly unlinked = new Set<SourceFile>();
   /** Files whose edges were taken over, with no record of the names that they depend on. */
   private adopted: readonly SourceFile[] = [];
-  private hasRoutes = false;
+  private routesAreStale = false;
   private needsRanking = false;
   private environment!: Environment;
 
@@ -104,6 +107,7 @@ export class Graph implements World {
       // An excluded file that something imported was an asset until now.
       if (file && !file.rules) note(file, [file.module]);
       if (!file?.rules) this.files.set(path, (file = new SourceFile(path, rules)));
+      this.routesAreStale ||= hasRoutes(file) || Boolean(facts?.notes.hasRoutes);
       this.index(file, false);
       const { reshaped, replaced } = installFacts(file, facts ?? emptyFacts(), base);
       note(file, reshaped.concat(replaced));
@@ -111,7 +115,6 @@ export class Graph implements World {
       this.edges.delta.isTotal ||= file.isDeleted !== !facts || replaced.some(concernsOthers);
       file.isDeleted = !facts;
       this.index(file, true);
-      this.hasRoutes ||= facts?.notes.hasRoutes ?? base?.notes.hasRoutes ?? false;
       if (facts?.notes.gaps ?? facts?.notes.skipped) this.unreadable.add(file);
       else this.unreadable.delete(file);
       this.unlinked.add(file);
@@ -238,6 +241,7 @@ export class Graph implements World {
       this.needsRanking = false;
     }
     for (const file of this.unlinked) {
+      this.routesAreStale ||= hasRoutes(file);
       const linker = new Linker(this, file);
       file.consulted = linker.resolver.consulted;
       file.consultedNames = [...linker.resolver.consultedNames];
@@ -246,9 +250,10 @@ export class Graph implements World {
       this.edges.setEdges(file, linker.edges);
       yield;
     }
-    if (this.unlinked.size + this.adopted.length > 0 && this.hasRoutes) {
+    if (this.routesAreStale) {
+      this.routesAreStale = false;
       // A route of the base counts too, or the tests of a path that was changed or removed would be missed.
-      const versions = this.sources.flatMap((file) => (file.base ? [file, file.base] : [file]));
+      const versions = this.sources.filter(hasRoutes).flatMap((file) => (file.base ? [file, file.base] : [file]));
       this.edges.setRequests(
         requestEdges(
           this,

@@ -75,13 +75,15 @@ function placesOf(router: Router | undefined, trail: readonly Router[] = []): { 
   return places.slice(0, MAX_PLACES);
 }
 
-function* referencesOf(files: readonly SourceFile[], use: Use): Generator<[SourceFile, number, number[]]> {
+function referencesOf(files: readonly SourceFile[], use: Use): [SourceFile, number, number[]][] {
+  const found: [SourceFile, number, number[]][] = [];
   for (const file of files) {
     const { facts } = file;
     for (let reference = 0; reference < facts.referenceCount; reference++) {
-      if (facts.use(reference) === use) yield [file, reference, facts.items(facts.arguments(reference))];
+      if (facts.use(reference) === use) found.push([file, reference, facts.items(facts.arguments(reference))]);
     }
   }
+  return found;
 }
 
 function routesIn(files: readonly SourceFile[], routers: Routers): Map<string | undefined, Route[]> {
@@ -115,8 +117,9 @@ function best(routes: readonly Route[], score: (route: Route) => number | undefi
 }
 
 function sharedFolders(a: string, b: string): number {
-  const [first, second] = [a.split("/"), b.split("/")];
-  return a === b ? first.length : first.findIndex((part, index) => part !== second[index]);
+  let count = 0;
+  for (let at = 0; at < a.length && a[at] === b[at]; at++) if (a[at] === "/") count++;
+  return a === b ? count + 1 : count;
 }
 
 /** The routes that surely serve a request, or failing those, the ones that may. */

@@ -56,13 +56,16 @@ export function warningsOf(
   const warnings: Finding[] = [];
   const byOrigin = new Map<Entity, { warning: Finding; caller: Entity }[]>();
   const sites = new Set<string>();
-  for (const { edge, kind, target } of walk.calls) {
-    if (
-      kind === "possible" ||
-      edge.from.isTestCode ||
-      (target.distance >= depth && !context.configuration.critical(edge.file.path))
-    )
-      continue;
+  const { derived, configuration } = context;
+  const inScope = derived.rememberForGood("calls to warn at", `${depth} ${derived.keyOf([walk, configuration])}`, () =>
+    walk.calls.filter(
+      ({ edge, kind, target }) =>
+        kind !== "possible" &&
+        !edge.from.isTestCode &&
+        (target.distance < depth || configuration.critical(edge.file.path)),
+    ),
+  );
+  for (const { edge, target } of inScope) {
     const caller = callerOf(edge);
     const origins = target.origins.flatMap((origin) => starts[origin] ?? []).filter(isWarnedAbout);
     if (origins.length === 0 || isTested(context, caller) || isSilenced(edge)) continue;

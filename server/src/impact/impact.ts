@@ -54,20 +54,22 @@ function walkAcrossSeams(
 }
 
 function projectsOf(
-  { projects }: Context,
+  { projects, derived }: Context,
   change: SortedChange,
   opaque: ReadonlySet<string>,
   seams: readonly CrossedSeam[],
   alsoReached: string[],
 ): Projects {
-  const reach = (changed: string[]): Projects =>
-    projects.reach({
-      changed,
-      inert: change.inert,
-      analysed: new Set(changed.filter((path) => !opaque.has(path))),
-      alsoReached,
-    });
-  const result = reach(change.paths);
+  const reach = (changed: string[]): Projects => {
+    const analysed = new Set(changed.filter((path) => !opaque.has(path)));
+    // Only source outside every project makes the answer depend on the graph.
+    const reached = [...analysed].some((path) => projects.projectOf(path) === undefined) ? alsoReached : [];
+    const key = JSON.stringify([derived.keyOf([projects]), changed, change.inert, [...analysed], reached]);
+    return derived.rememberForGood("projects", key, () =>
+      projects.reach({ changed, inert: change.inert, analysed, alsoReached: reached }),
+    );
+  };
+  const result = { ...reach(change.paths) };
   for (const {
     provider,
     entities: [consumer],

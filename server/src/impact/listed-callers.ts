@@ -1,7 +1,7 @@
 // The Report's list of callers.
 import type { SourceFile } from "../graph/model";
 import { compareText } from "../paths";
-import type { ReachedCaller } from "../report/report";
+import type { Caller, ReachedCaller } from "../report/report";
 import type { CallerWalk, ReachedUse } from "./caller-walk";
 import { callerOf, type Context, describeCaller, isTested, nameOf, placeOf } from "./context";
 import type { Start } from "./starts";
@@ -35,6 +35,12 @@ export function listedCalls({ derived }: Context, walk: CallerWalk): { listed: R
   });
 }
 
+function protectionRank({ test, edge, tested, hits, flaky_only }: Caller): number {
+  if (test || edge === "possible") return test ? 5 : 4;
+  if (!tested || hits === 0) return tested ? 1 : 0;
+  return flaky_only ? 2 : 3;
+}
+
 /** Critical code first; then the least protected, the most used and the most run. */
 export function callersOf(context: Context, calls: readonly ReachedUse[], starts: readonly Start[]): ReachedCaller[] {
   const ranked = calls.map((call) => {
@@ -46,21 +52,11 @@ export function callersOf(context: Context, calls: readonly ReachedUse[], starts
       distance: distance + (origins.every((origin) => starts[origin]!.provider) ? 2 : 1),
       origins: entries,
     });
-    const protection = caller.test
-      ? 5
-      : caller.edge === "possible"
-        ? 4
-        : !caller.tested
-          ? 0
-          : caller.hits === 0
-            ? 1
-            : caller.flaky_only
-              ? 2
-              : 3;
-    return { caller, protection, fanIn: caller.test ? 0 : callerOf(call.edge).incoming.length };
+    return { caller, protection: protectionRank(caller), fanIn: caller.test ? 0 : callerOf(call.edge).incoming.length };
   });
-  ranked.sort(
-    ({ caller: a, ...first }, { caller: b, ...second }) =>
+  ranked.sort((first, second) => {
+    const [a, b] = [first.caller, second.caller];
+    return (
       Number(b.critical ?? false) - Number(a.critical ?? false) ||
       a.distance - b.distance ||
       first.protection - second.protection ||
@@ -68,8 +64,9 @@ export function callersOf(context: Context, calls: readonly ReachedUse[], starts
       (b.hits ?? 0) - (a.hits ?? 0) ||
       compareText(a.file, b.file) ||
       a.line - b.line ||
-      compareText(a.calls, b.calls),
-  );
+      compareText(a.calls, b.calls)
+    );
+  });
   return ranked.map(({ caller }) => caller);
 }
 
