@@ -1,19 +1,9 @@
 // Calls, and the built-in functions that say more than a call does: `super`, `cast`, `getattr` and the like.
-import { ANY_MEMBER, Flag, Op, ReferenceFlag, Use } from "../../facts/facts";
-import {
-  call,
-  construct,
-  type Expression,
-  foreign,
-  member,
-  moduleNamed,
-  named,
-  spread,
-  union,
-  UNKNOWN,
-} from "../../syntax/expressions";
+import { ANY_MEMBER, Flag, Op, Use } from "../../facts/facts";
+import { call, construct, type Expression, foreign, named, spread, union, UNKNOWN } from "../../syntax/expressions";
 import type { SyntaxNode } from "../../syntax/tree";
 import { noteElement } from "./assignments";
+import { denotedBy, importComputed, readGlobals, uncertainly } from "./by-name";
 import { noteStored } from "./decorators";
 import { expression, memberOf, use } from "./expressions";
 import { askForFixtures } from "./fixtures";
@@ -64,7 +54,9 @@ function ordinaryCall(w: Walk, callee: SyntaxNode, name: string, nodes: SyntaxNo
   const target = ownClass ? UNKNOWN : use(w, isSpecialised ? callee.children[0]! : callee, Use.Call, counted);
 
   w.stores = stores && STORING_CALLS.has(name);
-  const values = nodes.slice(mentionPatched(w, callee, nodes)).map((each) => expression(w, each));
+  // A logger is named after its module, and does not import it.
+  const visited = /^get_?logger$/i.test(name) && literalText(nodes[0]) ? 1 : mentionPatched(w, callee, nodes);
+  const values = nodes.slice(visited).map((each) => expression(w, each));
   if (ownClass) return w.receiver(ownClass);
   if (name === "getfixturevalue" || name === "usefixtures") askForFixtures(w, nodes);
   if (/^(append|add|setdefault|insert)$/.test(name)) noteStored(w, callee.children[0], nodes.at(-1));
@@ -82,14 +74,10 @@ function ordinaryCall(w: Walk, callee: SyntaxNode, name: string, nodes: SyntaxNo
  */
 function mentionPatched(w: Walk, callee: SyntaxNode, [first, second]: readonly SyntaxNode[]): number {
   if (!first || !/(^|\.)(patch(\.object)?|(set|del|has)attr)$/.test(dottedName(callee) ?? "")) return 0;
-  const [path, name] = [literalText(first), literalText(second)];
-  const mention = (target: Expression, at: SyntaxNode): void =>
-    w.using({ referenceFlags: ReferenceFlag.Uncertain }, () => w.refer(Use.Type, target, at));
-  if (path !== undefined && /^\w+(\.\w+)+$/.test(path)) {
-    const [head, ...rest] = path.split(".");
-    const target = rest.reduce(member, moduleNamed(head!));
-    w.using({ referenceFlags: ReferenceFlag.Uncertain }, () => w.refer(Use.Load, target.operand!, first));
-    mention(target, first);
+  const [denoted, name] = [denotedBy(w, first), literalText(second)];
+  const mention = (target: Expression, at: SyntaxNode): void => uncertainly(w, () => w.refer(Use.Type, target, at));
+  if (denoted) {
+    mention(denoted, first);
     return 1;
   }
   if (name === undefined || isStarred(first)) return 0;
@@ -132,12 +120,13 @@ function builtIn(w: Walk, node: SyntaxNode, name: string, nodes: SyntaxNode[]): 
     case "getattr":
       return first && second && reflectedMember(w, first, second, nodes.slice(2));
     case "globals":
-      w.file.flags |= Flag.Dynamic;
-      w.using({ referenceFlags: ReferenceFlag.Uncertain }, () => w.refer(Use.Value, w.definition(w.file), node));
+      readGlobals(w, node);
       return UNKNOWN;
     case "importlib.import_module":
+    case "__import__":
     case "pytest.importorskip": {
       const specifier = literalText(first);
+      if (first && !specifier) importComputed(w, first);
       return specifier ? w.load(specifier, first!) : undefined;
     }
     default:
@@ -152,8 +141,6 @@ function reflectedMember(w: Walk, object: SyntaxNode, key: SyntaxNode, fallbacks
   const isOwn = name === undefined && object.text === w.method?.self;
   // The member may be a subclass's, which only the flag reaches.
   if (isOwn) w.method!.holder.draft.flags |= Flag.Dynamic;
-  w.using({ referenceFlags: ReferenceFlag.Uncertain }, () =>
-    w.refer(name === undefined ? Use.Call : Use.Value, target, key, ANY_ARGUMENTS),
-  );
+  uncertainly(w, () => w.refer(name === undefined ? Use.Call : Use.Value, target, key, ANY_ARGUMENTS));
   return name === undefined ? UNKNOWN : union([target, ...others]);
 }

@@ -1,9 +1,10 @@
 // Visits an expression: reports the names it uses, and returns what it evaluates to.
-import { Use } from "../../facts/facts";
+import { Kind, Use } from "../../facts/facts";
 import { type Expression, foreign, member, narrow, NONE, NOTHING, union, UNKNOWN } from "../../syntax/expressions";
 import { Scope } from "../../syntax/scope";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { bindName, bindTarget } from "./assignments";
+import { referToSetting } from "./by-name";
 import { invocation } from "./calls";
 import { lambda } from "./functions";
 import { assume, narrowed, proofsOf } from "./narrowing";
@@ -36,6 +37,7 @@ export function expression(w: Walk, node: SyntaxNode): Expression {
       return invocation(w, node);
     case "string":
     case "concatenated_string":
+      if (w.namespace && w.owner.kind === Kind.Value) referToSetting(w, node);
       last(w, node);
       return STRING;
     case "string_content":

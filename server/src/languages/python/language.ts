@@ -6,7 +6,8 @@ import { PRELUDE } from "./prelude";
 import { STAR_EXPORTS } from "./specifiers";
 import { BUILT_INS } from "./standard-names";
 
-const RUN_BY_LOCATION = /(^|\/)((__main__|manage|wsgi|asgi|noxfile|fabfile|conf)\.py$|(migrations|alembic)\/)/;
+const RUN_BY_LOCATION =
+  /(^|\/)((__main__|setup|manage|wsgi|asgi|noxfile|fabfile|conf)\.py$|(migrations|alembic|docs?)\/)/;
 const isSpecial = (name: string): boolean => /^__\w+__$/.test(name);
 
 export const python: Language = {

@@ -4,7 +4,7 @@ import type { ModuleLookup, ModuleTarget } from "../../facts/rules";
 import { directoriesAbove, directoryOf, fileNameOf, joinPath } from "../../paths";
 import type { FileView } from "../../repository/types";
 import { roleOf } from "./conventions";
-import { OUTER_FIXTURES, OWN_FIXTURES } from "./specifiers";
+import { EVERY_MODULE, OUTER_FIXTURES, OWN_FIXTURES } from "./specifiers";
 import { STANDARD_MODULES } from "./standard-names";
 
 const MANIFEST = /(^|\/)(pyproject\.toml|setup\.py|setup\.cfg|pytest\.ini|tox\.ini|manage\.py)$/;
@@ -95,6 +95,7 @@ export class PythonModules implements ModuleLookup {
       const files = specifier === OWN_FIXTURES ? [from] : [...this.conftestsAbove(from), ...this.plugins];
       return files.length > 0 && roleOf(from) !== "source" ? { files } : "foreign";
     }
+    if (specifier.endsWith(EVERY_MODULE)) return this.modulesIn(specifier.slice(0, -1).replace(/(?<=\w)\.$/, ""), from);
     const dots = /^\.*/.exec(specifier)![0].length;
     const parts = specifier.slice(dots).split(".");
     const relative = parts.join("/");
@@ -117,6 +118,18 @@ export class PythonModules implements ModuleLookup {
     return (
       found ?? (parts.length > 1 && roots.some((root) => this.isPackage(joinPath(root, head))) ? "missing" : "foreign")
     );
+  }
+
+  private modulesIn(specifier: string, from: string): ModuleTarget {
+    const target = this.resolve(specifier, from);
+    if (typeof target === "string") return target;
+    const folders =
+      "package" in target
+        ? target.package.split(PORTIONS)
+        : target.files.filter((file) => file.endsWith(INITIALISER)).map(directoryOf);
+    const isInside = (file: string): boolean => folders.includes(directoryOf(file.replace(`/${INITIALISER}`, "")));
+    const files = [...this.files].filter((file) => file !== from && isInside(file));
+    return files.length > 0 ? { files } : "missing";
   }
 
   submodule(parent: { file: string } | { package: string }, name: string): ModuleTarget | undefined {

@@ -1,8 +1,9 @@
 // `@pytest.mark.parametrize`. A module in its table would count as handed on whole, and so all of it as tested.
 // Where the test shows which members it takes, only those count.
-import { ReferenceFlag, Use } from "../../facts/facts";
+import { Use } from "../../facts/facts";
 import { member } from "../../syntax/expressions";
 import type { SyntaxNode } from "../../syntax/tree";
+import { uncertainly } from "./by-name";
 import type { Decorator } from "./decorators";
 import { literalTexts } from "./imports";
 import { mention } from "./types";
@@ -56,7 +57,7 @@ export function referToCells(w: Walk, columns: readonly Column[], body: SyntaxNo
       w.visited.add(cell);
       for (const each of new Set(taken)) {
         w.refer(Use.Receiver, member(holder, each!), cell);
-        w.using({ referenceFlags: ReferenceFlag.Uncertain }, () => w.refer(Use.Value, member(holder, each!), cell));
+        uncertainly(w, () => w.refer(Use.Value, member(holder, each!), cell));
       }
     }
   }

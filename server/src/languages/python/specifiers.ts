@@ -4,6 +4,8 @@
 export const OUTER_FIXTURES = ":outer fixtures";
 /** The file itself, when it is test code. */
 export const OWN_FIXTURES = ":own fixtures";
+/** After the name of a package and a dot: all the modules in it. */
+export const EVERY_MODULE = "*";
 /** The member of a module that holds the names in its `__all__`. */
 export const STAR_EXPORTS = ":all";
 /** The member of a decorator that names the table in which it stores what it is given. */

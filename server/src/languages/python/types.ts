@@ -1,20 +1,21 @@
 // Annotations. A type is read as some value of that type.
-import { Use } from "../../facts/facts";
+import { Op, ParameterFlag, Use } from "../../facts/facts";
 import {
   closure,
-  content,
   type Expression,
   foreign,
   instance,
   member,
+  named,
   NONE,
   NOTHING,
   parameter,
+  record,
+  spread,
   typeParameter,
   union,
   UNKNOWN,
 } from "../../syntax/expressions";
-import { ParameterFlag } from "../../facts/facts";
 import type { SyntaxNode } from "../../syntax/tree";
 import { expression } from "./expressions";
 import { STANDARD_TYPES } from "./prelude";
@@ -125,9 +126,11 @@ function specialForm(w: Walk, name: string, written: readonly SyntaxNode[]): Exp
     case "type":
     case "Type": {
       const made = typeOf(w, first);
-      const isClass =
-        made.operand && dottedName(first) && !w.typeVariables.has(first.text) && !w.scope.find(first.text)?.type;
-      return isClass ? content(made.operand!) : closure(NONE, made);
+      const maker = closure(NONE, made);
+      // Its members are looked up as an instance's, so that calls of class methods reach their overrides.
+      return made.op === Op.Instance && !w.scope.find(first.text)?.type
+        ? record([spread(made), named("__call__", maker)])
+        : maker;
     }
     case "Callable": {
       const taken = first.type === "list" ? first.namedChildren.map((each) => typeOf(w, each)) : NONE;

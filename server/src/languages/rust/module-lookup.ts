@@ -7,13 +7,14 @@ import { directoriesAbove, directoryOf, fileNameOf, joinPath } from "../../paths
 import { Declarations, named } from "../../projects/declarations";
 import { dependenciesOf } from "../../projects/ecosystems/cargo";
 import type { FileView } from "../../repository/types";
-import { CHILD, CRATE, FILE, MACROS, MODULE_SUFFIX, SUPER } from "./names";
+import { CHILD, CRATE, FILE, MACROS, MODULE_SUFFIX, PROGRAMS, SUPER } from "./names";
 
 const TARGET_KINDS = ["bin", "test", "example", "bench"];
 const DISCOVERED_ROOT = /^(build|src\/(lib|main)|(src\/bin|tests|examples|benches)\/[^/]+(\/main)?)\.rs$/;
 
 interface CargoPackage {
   library: string | undefined;
+  programs: string[];
   /** The folder of the package behind each name that its code may use, its own included; undefined for a foreign one. */
   crates: Map<string, string | undefined>;
   /** In the first edition a `use` starts from the crate's root. */
@@ -47,6 +48,10 @@ export class CargoModules implements ModuleLookup {
       const edition = valueAt(document, "package", "edition") ?? "2015";
       this.packages.set(folder, {
         library: this.files.has(library) ? library : undefined,
+        programs: listAt(document, "bin")
+          .flatMap((target) => textAt(target, "path") ?? [])
+          .map((path) => joinPath(folder, path))
+          .filter((path) => this.files.has(path)),
         crates,
         isFirstEdition: edition === "2015",
       });
@@ -61,6 +66,8 @@ export class CargoModules implements ModuleLookup {
         home === undefined
           ? /(^|\/)(lib|main)\.rs$/.test(path)
           : DISCOVERED_ROOT.test(home === "" ? path : path.slice(home.length + 1));
+      if (isDiscovered && !declared.has(path) && /(^|\/)src\/(main\.rs$|bin\/)/.test(path))
+        this.packages.get(home ?? "")?.programs.push(path);
       if (declared.has(path) || (isDiscovered && fileNameOf(path) !== "mod.rs" && !undiscovered.has(directoryOf(path))))
         this.roots.set(directoryOf(path), [...(this.roots.get(directoryOf(path)) ?? []), path]);
     }
@@ -106,6 +113,8 @@ export class CargoModules implements ModuleLookup {
   }
 
   private filesOf(specifier: string, from: string): (string | undefined)[] {
+    if (specifier === PROGRAMS)
+      return /(^|\/)tests\//.test(from) ? (this.packages.get(this.packageOf(from))?.programs ?? []) : [];
     if (specifier === CRATE) return this.rootsOf(from);
     if (specifier.startsWith(FILE))
       return [joinPath(directoryOf(from), specifier.slice(FILE.length))].filter((path) => this.files.has(path));

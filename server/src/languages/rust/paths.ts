@@ -1,5 +1,5 @@
 // Paths such as `crate::a::Type::new`, and `use` declarations.
-import { Flag, Kind, Use } from "../../facts/facts";
+import { Flag, Kind, ReferenceFlag, Use } from "../../facts/facts";
 import {
   type Expression,
   foreign,
@@ -13,7 +13,7 @@ import {
 import type { Range } from "../../syntax/facts-builder";
 import { Scope } from "../../syntax/scope";
 import type { SyntaxNode } from "../../syntax/tree";
-import { CRATE, isCapitalised, moduleName, SUPER } from "./names";
+import { CRATE, isCapitalised, moduleName, PROGRAMS, SUPER } from "./names";
 import { preludeName, STANDARD_TYPES } from "./prelude";
 import { typeArgumentsOf, typeOf } from "./types";
 import { nameOf, type Walk } from "./walk";
@@ -92,6 +92,11 @@ function firstSegment(w: Walk, segment: Segment, isModule: boolean, isValue: boo
     w.using({ owner: w.file }, () => w.refer(Use.Load, module, segment));
   w.loaded.add(key);
   return module;
+}
+
+/** The code looks for a program that Cargo has built, so it may run any of them. */
+export function runPrograms(w: Walk, at: Range): void {
+  w.using({ referenceFlags: ReferenceFlag.Uncertain }, () => w.refer(Use.Value, w.load(PROGRAMS, at), at));
 }
 
 export function bindAlias(w: Walk, name: string, value: Expression, at: Range): void {
