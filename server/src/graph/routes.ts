@@ -162,6 +162,8 @@ export function requestEdges(world: World, files: readonly SourceFile[]): Edge[]
       known.set(handler, sure);
       const edge = new Edge(file, reference, from, handler, EdgeUse.Request);
       edge.uncertain = !sure;
+      // A route declared on an interface is served by what implements it.
+      if (handler.parent?.kind === Kind.Type) edge.receiver = handler.parent;
       edges.push(edge);
     }
   }

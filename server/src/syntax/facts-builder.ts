@@ -84,6 +84,9 @@ export class FactsBuilder {
   /** Greater than zero inside a function or closure, where definitions are local. */
   functionDepth = 0;
 
+  /** While a route's arguments are visited: who makes the calls among them, which run when it is registered. */
+  registrar: { owner: Draft; functionDepth: number; onLoad: boolean } | undefined = undefined;
+
   private readonly drafts: Draft[] = [];
   private readonly references: DraftReference[] = [];
 
@@ -230,9 +233,13 @@ export class FactsBuilder {
 
   /** `at` is the name that is used. A call's `given` may be all UNKNOWN where only their number matters. */
   refer(use: Use, target: Expression, at: Range, given = NONE): void {
+    const registrar =
+      use === Use.Call && this.registrar?.functionDepth === this.functionDepth ? this.registrar : undefined;
+    const { owner } = registrar ?? this;
     const runs = use === Use.Call || use === Use.Load || !this.stores;
-    const onLoad = this.runsOnLoad && runs && this.owner !== this.file ? ReferenceFlag.OnLoad : ReferenceFlag.None;
-    this.references.push({ use, target, at, owner: this.owner.index, flags: this.referenceFlags | onLoad, given });
+    const onLoad =
+      (registrar?.onLoad ?? this.runsOnLoad) && runs && owner !== this.file ? ReferenceFlag.OnLoad : ReferenceFlag.None;
+    this.references.push({ use, target, at, owner: owner.index, flags: this.referenceFlags | onLoad, given });
   }
 
   load(specifier: string, at: Range, use: Use.Load | Use.TypeLoad = Use.Load): Expression {

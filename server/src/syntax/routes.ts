@@ -62,7 +62,10 @@ export function serveInline(
   handler.extent = extent;
   for (const node of code) builder.charge(node, handler, "body");
   serve(builder, router, endpoint, handler);
+  const { registrar, owner, functionDepth, runsOnLoad } = builder;
+  builder.registrar = { owner, functionDepth: functionDepth + 1, onLoad: runsOnLoad };
   builder.within(handler, visit);
+  builder.registrar = registrar;
 }
 
 /** `child` serves under `prefix` of `parent`. With no parent, the prefix is the child's own. */

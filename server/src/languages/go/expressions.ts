@@ -16,6 +16,7 @@ import {
 import type { FactsBuilder } from "../../syntax/facts-builder";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { ELEMENT } from "./names";
+import { routeArguments } from "./routes";
 import { functionBody, statement } from "./statements";
 import { INTEGER, isBasicType, typeOf } from "./types";
 
@@ -116,7 +117,7 @@ function invocation(
   // What is passed to a call is not merely stored: the call may run it.
   const { stores } = w;
   w.stores = false;
-  const values = given.map((argument) => expression(w, argument));
+  const values = routeArguments(w, callee, given) ?? given.map((argument) => expression(w, argument));
   w.stores = stores;
   if (isBasicType(builtIn)) return foreign(builtIn);
   // A lone call may supply several arguments.

@@ -22,6 +22,7 @@ import {
 } from "../../syntax/expressions";
 import type { SyntaxNode } from "../../syntax/tree";
 import { anonymousClass } from "./classes";
+import { noteRequest } from "./routes";
 import { declarePattern, statement } from "./statements";
 import { classOf, parametersOf, partsOf, typeArgumentsOf, typeOf, withDimensions } from "./types";
 import { arrayOf, BOOLEAN, elementOf, INT, type JvmWalk, STRING } from "./walk";
@@ -173,6 +174,7 @@ export function argumentsOf(
 function invocation(w: JvmWalk, node: SyntaxNode): Expression {
   const [object, name] = [node.get("object"), node.get("name")];
   if (!name) return UNKNOWN;
+  noteRequest(w, node, name);
   const key = methodKey(name.text);
   // `Interface.super.method()`.
   const through = node.children.find(({ type, field }) => type === "super" && field === "");

@@ -5,6 +5,7 @@ import type { Draft } from "../../syntax/facts-builder";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { expression } from "./expressions";
 import { isInjected, marksTest, runsUnnamed } from "./frameworks";
+import { mappedMethod } from "./routes";
 import {
   annotationsOf,
   hasModifier,
@@ -38,6 +39,7 @@ export function methodDeclaration(w: JvmWalk, node: SyntaxNode, context?: ClassC
   const holder = context?.type ?? w.file;
   const flags = flagsOfMethod(node, name.text, annotations, holder);
   const method = w.define({ name: name.text, kind: Kind.Function, at: name, node, body, flags });
+  if (mappedMethod(w, node, method)) method.flags &= ~Flag.Implicit;
   context?.methods.push(method);
   if (context && marksTest(annotations)) context.hasTests = true;
   w.within(method, () => {

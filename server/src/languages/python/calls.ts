@@ -7,6 +7,7 @@ import { denotedBy, importComputed, readGlobals, uncertainly } from "./by-name";
 import { noteStored } from "./decorators";
 import { expression, memberOf, use } from "./expressions";
 import { askForFixtures } from "./fixtures";
+import { routeCall } from "./routes";
 import { instanceOfAny, typeOf } from "./types";
 import { argumentsOf, bare, dottedName, isStarred, lastName, literalText, NUMBER, type Walk } from "./walk";
 
@@ -32,6 +33,7 @@ export function invocation(w: Walk, node: SyntaxNode): Expression {
   const callee = bare(node.children[0]!);
   const nodes = argumentsOf(node);
   const name = w.qualified(callee);
+  if (routeCall(w, node, callee, name)) return UNKNOWN;
   const { stores } = w;
   w.stores = false;
   const result = builtIn(w, node, name, nodes) ?? ordinaryCall(w, callee, lastName(name), nodes, stores);

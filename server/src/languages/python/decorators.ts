@@ -5,6 +5,7 @@ import type { Draft } from "../../syntax/facts-builder";
 import type { SyntaxNode } from "../../syntax/tree";
 import { ANY_ARGUMENTS } from "./calls";
 import { expression, use } from "./expressions";
+import { routeDecorator } from "./routes";
 import { REGISTRY } from "./specifiers";
 import { bare, dottedName, lastName, type Walk } from "./walk";
 
@@ -48,7 +49,7 @@ export function applyDecorators(
       const { node, callee } = decorator;
       // `@name.setter` does not read the property.
       if (/^(setter|getter|deleter)$/.test(decorator.name) && callee.children[0]?.type === "identifier") return UNKNOWN;
-      if (isOwner && !isTransparent(decorator)) register(w, decorator, draft);
+      if (isOwner && !isTransparent(decorator) && !routeDecorator(w, decorator, draft)) register(w, decorator, draft);
       return node === callee ? use(w, node, Use.Call, ANY_ARGUMENTS) : expression(w, node);
     }),
   );

@@ -1,10 +1,10 @@
 // Routes and requests in Express, Fastify, Hono, Koa, NestJS and Next.js route files.
-import { RUNTIME_TEXT } from "../../facts/facts";
-import { type Expression, member, moduleNamed, NOTHING, UNKNOWN } from "../../syntax/expressions";
+import { RUNTIME_TEXT, Use } from "../../facts/facts";
+import { type Expression, member, moduleNamed, NOTHING, spread, UNKNOWN } from "../../syntax/expressions";
 import type { Draft } from "../../syntax/facts-builder";
 import { type Endpoint, HTTP_METHODS, mount, pathOfUrl, request, serve, serveInline } from "../../syntax/routes";
 import type { SyntaxNode } from "../../syntax/tree";
-import { expression } from "./expressions";
+import { expression, use } from "./expressions";
 import { denoted } from "./narrowing";
 import { bare, dottedName, isFunction, keyName, literalText, uncast, type Walk } from "./walk";
 
@@ -115,7 +115,7 @@ export function routeCall(w: Walk, call: SyntaxNode, callee: SyntaxNode): boolea
   if (path === undefined ? !code.some(isFunction) && !w.routers.has(chain.start.text) : !/^([/*:]|$)/.test(path))
     return false;
   const verb = options ? (literalText(optionOf(options, "method")) ?? "") : method === "all" ? "" : method;
-  expression(w, object);
+  use(w, callee, Use.Call, [spread(UNKNOWN)]);
   if (!options && !chain.path && written) expression(w, written);
   serveInline(w, router, { method: verb, path }, property, code, () => code.forEach((node) => expression(w, node)));
   return true;
