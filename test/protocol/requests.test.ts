@@ -101,4 +101,21 @@ describe("the language server's lenses, hovers and quick fixes", () => {
     await client.report();
     assert.deepEqual(client.shown, before);
   });
+
+  it("counts a stub inside a Rust file as protection only once it uses some code", async () => {
+    const bare = "pub fn bare() -> i32 { crate::core::f() }\npub fn other() {}\n";
+    const core = "pub fn f() -> i32 { 1 }\n#[test]\nfn t() { f(); }\n";
+    const crate = { "Cargo.toml": '[package]\nname = "x"\n', "src/lib.rs": "pub mod bare;\npub mod core;\n" };
+    const files = { ...crate, "src/core.rs": core, "src/bare.rs": bare };
+    const client = await Client.open(repositoryWith(files, { "src/core.rs": core.replace("1", "2") }));
+    await client.report();
+    const [{ edit }] = await client.at("textDocument/codeAction", "src/bare.rs", 1);
+    const withStub = bare + edit.changes[client.uri("src/bare.rs")][0].newText;
+    await client.show("src/bare.rs", withStub);
+    await client.report();
+    assert.equal(client.shown[0], "src/bare.rs:1 unprotected-caller 2");
+    await client.type("src/bare.rs", withStub.replace("todo!()", "super::other()"));
+    await client.report();
+    assert.equal(client.shown[0], "src/bare.rs:1 unprotected-caller 3");
+  });
 });

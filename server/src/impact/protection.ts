@@ -31,6 +31,13 @@ function touchesSource(test: SourceFile): boolean {
   return test.edges.some(({ to, reference }) => to && reference !== NO_REFERENCE && to.file !== test);
 }
 
+/** The same for tests inside a source file. */
+function inlineTestsTouchSource(file: SourceFile): boolean {
+  return file.edges.some(
+    ({ from, to, reference }) => from.isTestCode && to && !to.isTestCode && reference !== NO_REFERENCE,
+  );
+}
+
 function testsByStem(derived: Derived): ReadonlyMap<string, SourceFile[]> {
   return derived.remember("tests by stem", undefined, () => {
     const tests = new Map<string, SourceFile[]>();
@@ -59,7 +66,7 @@ function ownProtection({ derived, projects }: Context, file: SourceFile): FilePr
           test.rules?.family === file.rules?.family && projects.projectOf(test.path) === projects.projectOf(file.path),
       );
     const direct = new Set(namesakes(stem).filter((test) => placeOf(test.path) === place));
-    if (derived.reach.setOf(file) !== 0n) direct.add(file);
+    if (derived.reach.setOf(file) !== 0n && inlineTestsTouchSource(file)) direct.add(file);
     for (const entity of file.entities) {
       for (const { edge } of derived.uses.of(entity).filter(({ kind }) => kind === "exact")) {
         const isUse = edge.reference !== NO_REFERENCE && edge.use !== EdgeUse.TypeLoad && edge.use !== EdgeUse.Mention;
@@ -103,7 +110,7 @@ export function protectionOf(context: Context, file: SourceFile): FileProtection
     );
     const code = file.entities.filter((entity) => entity.kind === Kind.Function || (!entity.parent && callsOnLoad));
     return (
-      code.some((entity) => derived.reach.testsOf(entity) !== 0n) ||
+      code.some((entity) => !entity.isTestCode && derived.reach.testsOf(entity) !== 0n) ||
       usersOf(derived, file).some((user) => ownProtection(context, user).degree !== "none")
     );
   });
