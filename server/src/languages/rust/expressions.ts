@@ -22,7 +22,7 @@ import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { isItem, items } from "./items";
 import { macroExpression } from "./macros";
 import { conversionName, fieldName, isCapitalised } from "./names";
-import { isNumberType, pathOf, runPrograms, type Segment, segmentsOf } from "./paths";
+import { isNumberType, pathOf, runProgram, type Segment, segmentsOf } from "./paths";
 import { bindPattern } from "./patterns";
 import { STANDARD_TYPES } from "./prelude";
 import { typeArgumentsOf, typeOf } from "./types";
@@ -265,7 +265,7 @@ export function callOfPath(w: Walk, segments: readonly Segment[], visitArguments
   const counted = isCapitalised(at.name) ? ANY_ARGUMENTS : countedArguments(at.name, given);
   const referenceFlags = w.referenceFlags | (segments.length > 1 ? ReferenceFlag.ThroughType : ReferenceFlag.None);
   w.using({ referenceFlags }, () => w.refer(Use.Call, target, at, counted));
-  if (/^(cargo_bin|current_exe|get_cargo_bin)$/.test(at.name)) runPrograms(w, at);
+  if (/^(cargo_bin|current_exe|get_cargo_bin)$/.test(at.name)) runProgram(w, at);
   if (at.name === "Self") return w.self.value;
   if (at.name === "clone" && given?.[0]) return given[0];
   const holder = segments.at(-2)?.name ?? "";

@@ -6,7 +6,7 @@ import { flagsOfAttributes, visitAttributes } from "./attributes";
 import { ANY_ARGUMENTS, block, expression, pathValue } from "./expressions";
 import { isItem, items } from "./items";
 import { CRATE, FILE, macroName, MACROS, mentionedInMacro } from "./names";
-import { pathOf, runPrograms, type Segment, segmentsOf } from "./paths";
+import { pathOf, runProgram, type Segment, segmentsOf } from "./paths";
 import { type Mask, reparse } from "./reparse";
 import { scanTokens } from "./tokens-in-macros";
 import { isAttribute, partsOf, sequenceOf, STRING, type Walk } from "./walk";
@@ -47,7 +47,7 @@ function includeFile(w: Walk, tokens: SyntaxNode): void {
 export function invokeMacro(w: Walk, segments: readonly Segment[], tokens: SyntaxNode): Expression {
   const [{ name }, macro] = [segments.at(-1)!, referToMacro(w, segments)];
   if (name.startsWith("include")) includeFile(w, tokens);
-  if (name.startsWith("cargo_bin") || (name === "env" && tokens.text.includes("CARGO_BIN_EXE"))) runPrograms(w, tokens);
+  if (name.startsWith("cargo_bin") || (name === "env" && tokens.text.includes("CARGO_BIN_EXE"))) runProgram(w, tokens);
   if (NOT_CODE.test(name)) return UNKNOWN;
   for (const literal of tokens.children.filter(({ type }) => type === "string_literal"))
     for (const { 1: constant, index } of literal.text.matchAll(CAPTURED_CONSTANT))

@@ -7,7 +7,7 @@ import { directoriesAbove, directoryOf, fileNameOf, joinPath } from "../../paths
 import { Declarations, named } from "../../projects/declarations";
 import { dependenciesOf } from "../../projects/ecosystems/cargo";
 import type { FileView } from "../../repository/types";
-import { CHILD, CRATE, FILE, MACROS, MODULE_SUFFIX, PROGRAMS, SUPER } from "./names";
+import { CHILD, CRATE, FILE, MACROS, MODULE_SUFFIX, PROGRAM, SUPER } from "./names";
 
 const TARGET_KINDS = ["bin", "test", "example", "bench"];
 const DISCOVERED_ROOT = /^(build|src\/(lib|main)|(src\/bin|tests|examples|benches)\/[^/]+(\/main)?)\.rs$/;
@@ -113,8 +113,12 @@ export class CargoModules implements ModuleLookup {
   }
 
   private filesOf(specifier: string, from: string): (string | undefined)[] {
-    if (specifier === PROGRAMS)
-      return /(^|\/)tests\//.test(from) ? (this.packages.get(this.packageOf(from))?.programs ?? []) : [];
+    if (specifier.startsWith(PROGRAM)) {
+      const programs = /(^|\/)tests\//.test(from) ? (this.packages.get(this.packageOf(from))?.programs ?? []) : [];
+      const isNamed = (path: string): boolean =>
+        path.replace(/(\/main)?\.rs$/, "").endsWith(`/${specifier.slice(PROGRAM.length)}`);
+      return [programs.find(isNamed) ?? programs.find((path) => !path.includes("src/bin/")) ?? programs[0]];
+    }
     if (specifier === CRATE) return this.rootsOf(from);
     if (specifier.startsWith(FILE))
       return [joinPath(directoryOf(from), specifier.slice(FILE.length))].filter((path) => this.files.has(path));

@@ -20,8 +20,8 @@ export const CRATE = "crate";
 export const SUPER = "super/";
 /** Before the path of a `mod` line, from the folder of the file's submodules. */
 export const CHILD = "mod ";
-/** The programs that the package of an integration test builds. */
-export const PROGRAMS = "programs";
+/** Before the name of a program that an integration test's package builds. */
+export const PROGRAM = "program ";
 /** Before the name of a crate, for all the macros of its package. */
 export const MACROS = "macros ";
 /** Before the value of a `#[path]`, from the file's own folder. */

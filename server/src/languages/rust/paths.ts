@@ -13,7 +13,7 @@ import {
 import type { Range } from "../../syntax/facts-builder";
 import { Scope } from "../../syntax/scope";
 import type { SyntaxNode } from "../../syntax/tree";
-import { CRATE, isCapitalised, moduleName, PROGRAMS, SUPER } from "./names";
+import { CRATE, isCapitalised, moduleName, PROGRAM, SUPER } from "./names";
 import { preludeName, STANDARD_TYPES } from "./prelude";
 import { typeArgumentsOf, typeOf } from "./types";
 import { nameOf, type Walk } from "./walk";
@@ -94,9 +94,12 @@ function firstSegment(w: Walk, segment: Segment, isModule: boolean, isValue: boo
   return module;
 }
 
-/** The code looks for a program that Cargo has built, so it may run any of them. */
-export function runPrograms(w: Walk, at: Range): void {
-  w.using({ referenceFlags: ReferenceFlag.Uncertain }, () => w.refer(Use.Value, w.load(PROGRAMS, at), at));
+/** The code looks for a program that Cargo has built. Its name follows, as in `cargo_bin("name")`, or is not known. */
+export function runProgram(w: Walk, at: Range): void {
+  const name = /^\w*!?\(\s*"(?:CARGO_BIN_EXE_)?([\w-]+)"/.exec(w.source.slice(at.start, at.start + 120))?.[1] ?? "";
+  w.using({ referenceFlags: ReferenceFlag.Uncertain }, () =>
+    w.refer(Use.Value, member(w.load(PROGRAM + name, at), "main"), at),
+  );
 }
 
 export function bindAlias(w: Walk, name: string, value: Expression, at: Range): void {
