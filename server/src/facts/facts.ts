@@ -146,6 +146,13 @@ export const enum Op {
   FirstOf,
   /** The one item of `list` if `operand` is declared to have the member `name`; else no value. */
   IfHas,
+  /**
+   * The first of `list` that names a definition which takes the arguments of the call `operand`; else the last of
+   * `list`, where an open result means any member called `name`. Only an `Applicable` gives extension functions.
+   */
+  Candidates,
+  /** Those extension functions in `list` whose receiver may be `operand`. See `RECEIVER_TYPE`. */
+  Applicable,
   /** What `operand` holds, rather than the definition that it names. */
   Content,
 }
@@ -203,6 +210,10 @@ export const GLOBAL_PREFIX = "::";
 /** In a requested path: a part that is computed, and a whole path that is. */
 export const RUNTIME_TEXT = "\u0001";
 export const UNREADABLE_PATH = "\u0002";
+/** The last type parameter of an extension function, whose bound is the type that it extends. */
+export const RECEIVER_TYPE = "this";
+/** The keyword of an argument that goes to the last parameter, like a trailing lambda. */
+export const LAST_ARGUMENT = "{}";
 export const UNKNOWN_EXPRESSION = 0;
 export const EMPTY_LIST = 0;
 export const EXPRESSION_WIDTH = 5;

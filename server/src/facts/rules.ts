@@ -57,6 +57,8 @@ export interface LanguageRules {
   readonly arrayType?: string;
   /** Whether an array of this type converts to no other array. */
   isPrimitive?(name: string): boolean;
+  /** Whether the standard library has members or extension functions of this name. */
+  isCommonName?(name: string): boolean;
   /** A method and a field may share a name, so functions are looked up under `methodKey(name)`. */
   readonly keepsMethodsApart?: boolean;
   /** Libraries and generated code add to packages, so what the repository's files lack is foreign. */

@@ -195,7 +195,7 @@ export function expectedArgument(resolver: Resolver, values: Values, site: CallS
     const signature = signatureOf(resolver, callee, site);
     const last = signature?.parameters.at(-1);
     const rest = last !== undefined && signature!.file.facts.extra(last) & ParameterFlag.Rest ? last : undefined;
-    const parameter = signature?.parameters[position] ?? rest;
+    const parameter = signature?.parameters.at(position) ?? rest;
     return parameter === undefined ? NO_VALUES : resolver.held(signature!.file, parameter, signature!.bindings);
   });
   return found.length > 0 ? found : ANYTHING;

@@ -152,7 +152,7 @@ export class Linker {
       first?.kind === "foreign" &&
       first.origin === UNDECLARED &&
       (use === Use.Call || use === Use.Value);
-    const isOpen = op === Op.Member && values.includes(OPEN);
+    const isOpen = (op === Op.Member || op === Op.Candidates) && values.includes(OPEN);
     // An extension of a foreign type, or of every type, may provide what was not found.
     const mayBeAdded =
       op === Op.Member && use === Use.Call && this.file.rules?.implementsApart && !values.some(isTarget);
@@ -237,6 +237,7 @@ export class Linker {
       edge.receiver = receiver;
       edge.dangles = dangles;
       edge.uncertain ||= choice?.ambiguous ?? isOverloadSet(targets, file);
+      edge.uncertain ||= use !== Use.Receiver && file.facts.op(target) === Op.Candidates && all.includes(OPEN);
       if (use === Use.Call && entity.kind === Kind.Type) this.linkConstructors(entity, list);
     }
   }

@@ -1,6 +1,6 @@
 // Looks names up in scopes, modules and packages, and follows imports and re-exports to what they mean.
 import { Flag, Kind, WHOLE_EXPORT } from "../facts/facts";
-import type { ModuleTarget } from "../facts/rules";
+import { methodKey, type ModuleTarget } from "../facts/rules";
 import { ANYWHERE, EVERY_NAME } from "./file-versions";
 import { strictMemberOf } from "./members";
 import { type Entity, NO_ENTITIES, type Package, type SourceFile } from "./model";
@@ -189,13 +189,18 @@ export function freeName(resolver: Resolver, file: SourceFile, innermost: Entity
     // An import that finds nothing still hides what lies further out.
     if (!isSettled && container.members?.get(name)?.some((member) => !member.isGone && !member.has(Flag.OutwardOnly)))
       return found;
+    // Overloads add up across the file, its package and its wildcards.
+    const addsUp = file.rules?.keepsMethodsApart && name.endsWith(methodKey(""));
     const mayHaveMore =
       !isSettled ||
+      addsUp ||
       (file.rules?.overloads && found.every((value) => value.kind === "entity" && value.entity.kind === Kind.Function));
     const seesPackage = !container.parent && live.packageKey !== undefined && mayHaveMore;
     const group = seesPackage ? resolver.world.packageAt(live, live.packageKey!) : undefined;
-    if ((group && settles(packageMember(resolver, group, name, file))) || isSettled)
+    if ((group && settles(packageMember(resolver, group, name, file))) || isSettled) {
+      if (addsUp) settles(wildcardMembers(resolver, container, name, false, search));
       return gather(found, (value) => [value]);
+    }
     if (settles(wildcardMembers(resolver, container, name, false, search))) return found;
   }
   const outside = !file.isPrelude && file.rules?.mayNameModule?.(name) ? moduleValues(resolver, file, name) : NO_VALUES;

@@ -1,5 +1,5 @@
 // Picks among functions of one name, by the number and then the types of the arguments.
-import { Flag, Kind, Op, ParameterFlag } from "../facts/facts";
+import { Flag, Kind, LAST_ARGUMENT, Op, ParameterFlag } from "../facts/facts";
 import { MAY_FIT } from "../facts/rules";
 import { ArgumentCosts, inheritsUnseen, typesOfArgument } from "./argument-costs";
 import type { Entity, SourceFile } from "./model";
@@ -51,11 +51,10 @@ function scoreOf(resolver: Resolver, from: SourceFile, candidate: EntityValue, g
   let total = rest >= 0 ? VARIADIC_COST : (parameters.length - given.length) / 100;
   const doubts: string[] = [];
   for (const [position, { keyword, types }] of given.entries()) {
-    const at = keyword
-      ? parameters.findIndex((row) => facts.name(row) === keyword)
-      : rest >= 0
-        ? Math.min(position, rest)
-        : position;
+    const byPosition = rest >= 0 ? Math.min(position, rest) : position;
+    const byKeyword =
+      keyword === LAST_ARGUMENT ? parameters.length - 1 : parameters.findIndex((row) => facts.name(row) === keyword);
+    const at = keyword ? byKeyword : byPosition;
     if (parameters[at] === undefined) continue;
     const wanted = resolver.held(file, parameters[at], undefined);
     const [first] = types ?? [];

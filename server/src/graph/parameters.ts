@@ -1,5 +1,5 @@
 // Whether a call's arguments fit a function's parameters, by count and keyword.
-import { EMPTY_LIST, type Facts, Op, ParameterFlag } from "../facts/facts";
+import { EMPTY_LIST, type Facts, LAST_ARGUMENT, Op, ParameterFlag } from "../facts/facts";
 import type { Entity } from "./model";
 
 export interface Arguments {
@@ -40,9 +40,14 @@ export function misfit(callee: Entity, given: Arguments, toleratesSurplus = fals
   }
   const filled = positional.slice(0, given.positional);
   for (const keyword of given.keywords) {
-    const match = parameters.find(
-      ({ name, flags }) => name === keyword && !(flags & (VARIADIC | ParameterFlag.PositionalOnly)),
-    );
+    const match =
+      keyword === LAST_ARGUMENT
+        ? parameters.at(-1)
+        : parameters.find(
+            ({ name, flags }) => name === keyword && !(flags & (VARIADIC | ParameterFlag.PositionalOnly)),
+          );
+    if (keyword === LAST_ARGUMENT && (!match || filled.includes(match)))
+      return `it takes at most ${counted(parameters.length)}, and this call passes ${given.positional + given.keywords.length}`;
     if (match && filled.includes(match)) return `this call passes ${keyword} twice`;
     if (match) filled.push(match);
     else if (!takes(ParameterFlag.KeywordRest)) return `it takes no keyword ${keyword}`;

@@ -2,7 +2,7 @@
 // file's edges depend on was looked at on its behalf and is recorded here.
 import { EXPRESSION_WIDTH, Flag, Kind, Op, UNKNOWN_EXPRESSION } from "../facts/facts";
 import type { ModuleTarget } from "../facts/rules";
-import { firstOf, ifHas } from "./alternatives";
+import { applicable, firstCandidate, firstOf, ifHas } from "./alternatives";
 import { type CallSite, expectedArgument, receivedArgument, resultOfCall } from "./calls";
 import { memberOf, strictMemberOf } from "./members";
 import type { Entity, Package, SourceFile } from "./model";
@@ -194,6 +194,10 @@ export class Resolver {
       }
       case Op.FirstOf:
         return firstOf(this, file, expression, bindings);
+      case Op.Candidates:
+        return firstCandidate(this, file, expression, bindings);
+      case Op.Applicable:
+        return applicable(this, file, expression, bindings);
       case Op.IfHas:
         return ifHas(this, file, expression, bindings);
       case Op.Function:

@@ -2,6 +2,7 @@
 import { extensionOf } from "../paths";
 import { go } from "./go/language";
 import { java } from "./java/language";
+import { kotlin } from "./kotlin/language";
 import type { Language } from "./language";
 import { python } from "./python/language";
 import { rust } from "./rust/language";
@@ -14,6 +15,7 @@ export const LANGUAGES: readonly Language[] = [
   typescript,
   go,
   java,
+  kotlin,
 ];
 
 const byExtension = new Map(
@@ -30,7 +32,7 @@ export function languageOf(path: string): Language | undefined {
 
 // prettier-ignore
 const OTHER_LANGUAGES: Readonly<Record<string, string>> = {
-  ".kt": "Kotlin", ".c": "C", ".h": "C", ".cc": "C++",
+  ".c": "C", ".h": "C", ".cc": "C++",
   ".cpp": "C++", ".hpp": "C++", ".cs": "C#", ".ex": "Elixir", ".exs": "Elixir", ".kai": "Kaikai",
   ".rb": "Ruby", ".php": "PHP", ".swift": "Swift", ".scala": "Scala", ".dart": "Dart", ".lua": "Lua", ".pl": "Perl",
   ".hs": "Haskell", ".ml": "OCaml", ".clj": "Clojure", ".erl": "Erlang", ".zig": "Zig", ".m": "Objective-C",

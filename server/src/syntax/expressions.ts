@@ -35,6 +35,16 @@ export const firstOf = (alternatives: readonly Expression[]): Expression =>
   new Expression(Op.FirstOf, "", undefined, alternatives);
 export const ifHas = (holder: Expression, name: string, value: Expression): Expression =>
   new Expression(Op.IfHas, name, holder, [value]);
+/** Without `given`, the candidates are not called. */
+export function candidates(
+  name: string,
+  alternatives: readonly Expression[],
+  given?: readonly Expression[],
+): Expression {
+  return new Expression(Op.Candidates, name, given && invocation(Op.Call, NOTHING, given, NONE), alternatives);
+}
+export const applicable = (receiver: Expression, functions: readonly Expression[]): Expression =>
+  new Expression(Op.Applicable, "", receiver, functions);
 export const named = (name: string, value: Expression): Expression => new Expression(Op.Named, name, value);
 export const spread = (value: Expression): Expression => new Expression(Op.Spread, "", value);
 
@@ -87,7 +97,7 @@ export function parameter(name: string, holds: Expression, flags: ParameterFlag)
 export const typeParameter = (name: string, bound = UNKNOWN): Expression =>
   new Expression(Op.TypeParameter, name, bound);
 
-/** `invoked` must not hold the argument in question, or the expression would contain itself. */
+/** `invoked` must not hold the argument in question, or the expression would contain itself. -1 is the last. */
 export function expected(invoked: Expression, position: number): Expression {
   return invoked === UNKNOWN ? UNKNOWN : new Expression(Op.Expected, "", invoked, NONE, position);
 }

@@ -47,25 +47,18 @@ function members(w: JvmWalk, body: SyntaxNode | undefined, context: ClassContext
   for (const [field, node] of fields) accessors(w, context, field, node, body!.parent!);
 }
 
-/** A constant with a body is a subclass with one instance, so that its methods are functions of their own. */
 function enumConstant(w: JvmWalk, node: SyntaxNode, enumType: Draft): void {
   const [name, body] = [node.get("name"), node.get("body")];
   if (!name) return;
-  const type = w.definition(enumType);
-  const flags = body ? Flag.Static | Flag.MembersInScope | Flag.MayRunOnLoad : Flag.Static;
-  const constant = w.define({ name: name.text, kind: body ? Kind.Type : Kind.Value, at: name, node, flags });
-  if (body) constant.supertypes.push(instance(type));
-  else constant.value = instance(type);
-  w.initialiser(constant, true, () => {
-    w.initialisesFile(name);
+  const constant = w.enumConstant(name.text, name, node, enumType, body !== undefined, (type) =>
     w.refer(
       Use.Call,
       type,
       name,
       argumentsOf(w, node.get("arguments"), (plain) => construct(type, plain)),
-    );
-  });
-  if (body) w.inClass(constant, type, (context) => members(w, body, context));
+    ),
+  );
+  if (body) w.inClass(constant, w.definition(enumType), (context) => members(w, body, context));
 }
 
 export function anonymousClass(w: JvmWalk, name: SyntaxNode, body: SyntaxNode, supertype: Expression): Expression {
@@ -93,14 +86,12 @@ export function typeDeclaration(w: JvmWalk, node: SyntaxNode): void {
   if (type.flags & Flag.Local && w.current.kind !== Kind.Type)
     w.scope.declare(name.text, w.definition(type), { alias: true });
 
-  // The header sees the type's parameters but not its members, and is charged to the type.
   const context = w.block(() => {
-    const { owner, runsOnLoad } = w;
-    if (!(type.flags & Flag.Local)) [w.owner, w.runsOnLoad] = [type, false];
-    type.typeParameters = typeParametersOf(w, node);
-    type.supertypes = supertypeNodes(node).map((supertype) => typeOf(w, supertype));
-    if (node.type === "enum_declaration") type.supertypes.push(foreign("Enum", [instance(w.definition(type))]));
-    [w.owner, w.runsOnLoad] = [owner, runsOnLoad];
+    w.inHeaderOf(type, () => {
+      type.typeParameters = typeParametersOf(w, node);
+      type.supertypes = supertypeNodes(node).map((supertype) => typeOf(w, supertype));
+      if (node.type === "enum_declaration") type.supertypes.push(foreign("Enum", [instance(w.definition(type))]));
+    });
     const base = (node.get("superclass") && type.supertypes[0]?.operand) ?? UNKNOWN;
     return w.inClass(type, base, (inside) => {
       visitAnnotations(w, node);

@@ -3,6 +3,7 @@ import { Op, ParameterFlag, Use } from "../../facts/facts";
 import { methodKey } from "../../facts/rules";
 import {
   call,
+  candidates,
   closure,
   construct,
   content,
@@ -181,6 +182,14 @@ function invocation(w: JvmWalk, node: SyntaxNode): Expression {
   const target = object ? memberOf(w, through ?? object, key) : w.name(key);
   const typeArguments = typeArgumentsOf(w, node);
   const given = argumentsOf(w, node.get("arguments"), (plain) => call(target, plain, typeArguments));
+  const accessor = object && /^(?:(?:get|set)([A-Z]\w*)|is[A-Z]\w*)$/.exec(name.text);
+  if (accessor && name.text !== "getClass" && given.length === Number(name.text.startsWith("set"))) {
+    // Kotlin's properties have accessors that no source spells out.
+    const property = member(target.operand!, accessor[1]?.replace(/^./, (first) => first.toLowerCase()) ?? name.text);
+    const [holder, result] = [target.operand!, call(target, given, typeArguments)];
+    w.refer(Use.Call, candidates(key, [ifHas(holder, key, target), property, target]), name, given);
+    return firstOf([ifHas(holder, key, result), ifHas(holder, property.name, content(property)), result]);
+  }
   w.refer(Use.Call, target, name, given);
   const isUniversal = given.length === Number(name.text === "equals");
   return (isUniversal ? UNIVERSAL.get(name.text) : undefined) ?? call(target, given, typeArguments);

@@ -1,7 +1,11 @@
 // What the languages of the JVM share: packages, source sets, and the rules of overloading.
-import type { Role } from "../../facts/rules";
+import type { ModuleLookup, ModuleTarget, Role } from "../../facts/rules";
+import { append } from "../../graph/model";
+import { directoryOf, fileNameOf } from "../../paths";
+import type { FileView } from "../../repository/types";
 import type { Language } from "../language";
 import { conversionCost, isPrimitive } from "./conversions";
+import { capitalised } from "./frameworks";
 import { ARRAY, CALL_SIGNATURE } from "./prelude";
 
 const SOURCE_SET = /(?:^|\/)src\/([\w-]+)\/(?:java|kotlin)\d*\//;
@@ -14,10 +18,39 @@ function roleOf(path: string): Role {
   return (sourceSet === undefined ? TEST_PLACE.test(path) : TEST_SET.test(sourceSet)) ? "support" : "source";
 }
 
+/** Java knows the top level of `Text.kt` as the class `TextKt`. */
+const FACADE = /^[A-Z]\w*Kt$/;
+
+/** A file declares its package, whatever its directory. */
+function modules({ paths }: FileView): ModuleLookup {
+  const facades = new Map<string, string[]>();
+  for (const path of paths)
+    if (path.endsWith(".kt")) append(facades, `${capitalised(fileNameOf(path).slice(0, -3))}Kt`, path);
+  function facade(name: string, isNear: (directory: string) => boolean): ModuleTarget | undefined {
+    const all = facades.get(name);
+    const near = all?.filter((path) => isNear(directoryOf(path)));
+    return near?.length ? { files: near } : all?.length === 1 ? { files: all } : undefined;
+  }
+  const inSourceSet = (directory: string): string => `${directory}/`.replace(/^.*?\b(java|kotlin)\//, "");
+  return {
+    resolve: (name, from) =>
+      FACADE.test(name)
+        ? (facade(name, (directory) => inSourceSet(directory) === inSourceSet(directoryOf(from))) ?? "foreign")
+        : { package: name },
+    packageOf: (_, declared = "") => declared,
+    submodule: (parent, name) =>
+      "package" in parent && !isStandardPackage(parent.package)
+        ? facade(name, (directory) => directory.endsWith(parent.package.replaceAll(".", "/")))
+        : undefined,
+  };
+}
+
+const isStandardPackage = (name: string): boolean => /^(java\.(lang|util|io|math|nio)|kotlin)\b/.test(name);
+
 export const JVM_RULES: Omit<Language, "name" | "extensions" | "extract"> = {
   family: "jvm",
-  // A file declares its package, whatever its directory.
-  modules: () => ({ resolve: (name) => ({ package: name }), packageOf: (_, declared = "") => declared }),
+  modules,
+  mayNameModule: (name) => FACADE.test(name),
   roleOf,
   buildUnitOf: (path) => /^(.*?\/)?src\//.exec(path)?.[1] ?? "",
   isEntryPoint: (path) => SOURCE_SET.exec(path)?.[1] === "jmh",
@@ -28,7 +61,7 @@ export const JVM_RULES: Omit<Language, "name" | "extensions" | "extract"> = {
   callMember: CALL_SIGNATURE,
   keepsMethodsApart: true,
   hasOpenPackages: true,
-  isStandardPackage: (name) => /^(java\.(lang|util|io|math|nio)|kotlin)\b/.test(name),
+  isStandardPackage,
   isStaticallyTyped: true,
   findsTypesAtRunTime: true,
 };

@@ -5,6 +5,7 @@ import {
   content,
   type Expression,
   foreign,
+  instance,
   member,
   moduleNamed,
   named,
@@ -14,6 +15,7 @@ import {
 } from "../../syntax/expressions";
 import { type Draft, FactsBuilder, type Range } from "../../syntax/facts-builder";
 import { Scope } from "../../syntax/scope";
+import type { SyntaxNode } from "../../syntax/tree";
 import { splitQualified } from "./jvm";
 import { ARRAY, CALL_SIGNATURE, ELEMENT } from "./prelude";
 
@@ -88,6 +90,36 @@ export class JvmWalk extends FactsBuilder {
     this.enclosing = context.outer;
     if (context.outer && context.hasTests) context.outer.hasTests = true;
     return context;
+  }
+
+  /** Visits a class's header, which is the class's own code but does not see its members. */
+  inHeaderOf<T>(type: Draft, visit: () => T): T {
+    const { owner, runsOnLoad } = this;
+    if (!(type.flags & Flag.Local)) [this.owner, this.runsOnLoad] = [type, false];
+    const result = visit();
+    [this.owner, this.runsOnLoad] = [owner, runsOnLoad];
+    return result;
+  }
+
+  /** A constant with a body is a subclass with one instance, so that its methods are functions of their own. */
+  enumConstant(
+    name: string,
+    at: Range,
+    node: SyntaxNode,
+    enumType: Draft,
+    hasBody: boolean,
+    make: (type: Expression) => void,
+  ): Draft {
+    const type = this.definition(enumType);
+    const flags = hasBody ? Flag.Static | Flag.MembersInScope | Flag.MayRunOnLoad : Flag.Static;
+    const constant = this.define({ name, kind: hasBody ? Kind.Type : Kind.Value, at, node, flags });
+    if (hasBody) constant.supertypes.push(instance(type));
+    else constant.value = instance(type);
+    this.initialiser(constant, true, () => {
+      this.initialisesFile(at);
+      make(type);
+    });
+    return constant;
   }
 
   /** Visits an initialiser of `draft`, which runs on load if that is static. */
