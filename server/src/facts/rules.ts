@@ -97,6 +97,8 @@ export interface LanguageRules {
   makerOf?(name: string): string;
   /** Whether a type has this member even when it declares none. */
   everyTypeHas?(name: string): boolean;
+  /** Whether the file `from` may use what is `Flag.Private` in `owner`, where that is more than `owner` itself. */
+  seesPrivate?(from: string, owner: string): boolean;
   /** Whether a wildcard import leaves this name out. */
   wildcardSkips?(name: string): boolean;
   /** Whether the name still means something when nothing defines or imports it. */

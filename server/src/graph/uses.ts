@@ -147,7 +147,9 @@ export class Uses {
       .flatMap((edge): Usage[] => {
         if (
           edge.file.rules?.family !== file.rules?.family ||
-          (entity.has(Flag.Private) && edge.file.path !== file.path)
+          (entity.has(Flag.Private) &&
+            edge.file.path !== file.path &&
+            !file.rules?.seesPrivate?.(edge.file.path, file.path))
         )
           return [];
         const count = entity.has(Flag.LooseSignature | Flag.Getter | Flag.Setter) ? -1 : edge.argumentCount;

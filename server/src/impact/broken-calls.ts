@@ -91,12 +91,26 @@ function misfits(callee: Entity): Breakage[] {
   });
 }
 
+function hiddenUses(target: Entity): Breakage[] {
+  const { path, rules } = target.file;
+  if (!target.has(Flag.Private) || target.before?.has(Flag.Private)) return [];
+  return target.incoming
+    .filter(
+      (edge) => !edge.uncertain && edge.use !== EdgeUse.Held && rules?.seesPrivate?.(edge.file.path, path) === false,
+    )
+    .map((edge) => ({ edge, target, reason: `it is now private to ${path}` }));
+}
+
 export function breakagesOf(changed: readonly ChangedFile[]): Breakage[] {
   const all = changed.flatMap(({ file, entities }) => {
     // Half-typed code has not removed anything yet.
     if (file.facts.notes.gaps || file.facts.notes.skipped) return [];
     const found = entities.flatMap(({ entity, change }) =>
-      change === "removed" ? removals(entity) : change === "signature" ? misfits(entity) : [],
+      change === "removed"
+        ? removals(entity)
+        : change === "signature"
+          ? [...hiddenUses(entity), ...misfits(entity)]
+          : [],
     );
     if (!file.isDeleted) return found;
     // An import of a deleted file is reported at its names, or else at the file.

@@ -183,11 +183,14 @@ const isReceiver = (node: SyntaxNode): boolean =>
 
 function functionFlags(w: Walk, node: SyntaxNode): Flag {
   const { kind, flags } = w.current;
+  const isOwn = kind !== Kind.Type && !(flags & Flag.Override) && !w.macro;
+  const access = isOwn && !node.find("visibility_modifier") ? Flag.Private : Flag.None;
   if (w.itemScope || (kind !== Kind.Type && kind !== Kind.Extension))
-    return kind === Kind.Module && node.get("name")?.text === "main" ? Flag.EntryPoint : Flag.None;
+    return kind === Kind.Module && node.get("name")?.text === "main" ? Flag.EntryPoint : access;
   const withoutReceiver = kind === Kind.Type || flags & Flag.Override ? Flag.CalledOnType : Flag.Static;
   return (
     memberFlags(w) |
+    access |
     (node.get("body") ? Flag.None : Flag.Abstract) |
     (partsOf(node.get("parameters")).some(isReceiver) ? Flag.None : withoutReceiver)
   );

@@ -1,5 +1,6 @@
 // Rust.
 import type { Role } from "../../facts/rules";
+import { directoryOf } from "../../paths";
 import type { Language } from "../language";
 import { CargoModules } from "./module-lookup";
 import { isMacroName, mentionedInMacro, MODULE_SUFFIX } from "./names";
@@ -12,6 +13,19 @@ const TEST_CODE = /(^|\/)(tests\/|(tests?|\w+_tests?|test_?(utils?|helpers?))\.r
 function roleOf(path: string): Role {
   if (INTEGRATION_TEST.test(path) && !/(^|\/)src\/|\/mod\.rs$/.test(path)) return "test";
   return TEST_CODE.test(path) ? "support" : "source";
+}
+
+/** A module's private items are for it and the modules below it. These files have theirs beside them. */
+const HEADS_ITS_FOLDER = /(^|\/)((mod|lib|main)|(bin|tests|examples|benches)\/[^/]+)\.rs$/;
+
+function seesPrivate(from: string, owner: string): boolean {
+  const folder = HEADS_ITS_FOLDER.test(owner) ? owner.replace(/[^/]+$/, "") : owner.replace(/\.rs$/, "/");
+  // Tests are often placed beside their module with `#[path]`.
+  return (
+    from === owner ||
+    from.startsWith(folder) ||
+    (roleOf(from) === "support" && directoryOf(from) === directoryOf(owner))
+  );
 }
 
 export const rust: Language = {
@@ -28,6 +42,7 @@ export const rust: Language = {
   makesWhatItMentions: true,
   mayNameModule: (name) => name.endsWith(MODULE_SUFFIX),
   sharesWithPackage: isMacroName,
+  seesPrivate,
   makerOf: mentionedInMacro,
   isBuiltIn: (name) => /^(drop|Err)$/.test(name),
 };
