@@ -197,6 +197,8 @@ export const enum ReferenceFlag {
   OnLoad = 1,
   /** It gives at most a `possible` edge. */
   Uncertain = 2,
+  /** A call that is one of several readings, and gives no edge where its arguments surely do not fit. */
+  MustFit = 4,
   /** A call that names its target through a type, so a method's receiver is its first argument. */
   ThroughType = 8,
 }

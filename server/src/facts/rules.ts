@@ -6,6 +6,8 @@ export type ModuleTarget =
   | { files: readonly string[] }
   /** All the files for which `packageOf` gives this key. */
   | { package: string }
+  /** Several such packages at once. */
+  | { packages: readonly string[] }
   /** Surely outside the repository. */
   | "foreign"
   /** Meant to be in the repository, but not found there. */

@@ -74,7 +74,7 @@ function shapesOf(file: SourceFile): Map<Entity, Shape> {
   const shapes = new Map<Entity, Shape>();
   for (const entity of [...file.entities, ...file.gone]) {
     const { shapeHash, kind, flags } = entity.definition;
-    const earlier = (kind === Kind.Alias ? entity.before?.definition.shapeHash : undefined) ?? shapeHash;
+    const earlier = entity.before?.definition.shapeHash ?? shapeHash;
     const standing = `${kind},${flags},${entity.parent?.kind === Kind.Extension ? entity.parent.definition.shapeHash : ""}`;
     shapes.set(entity, { standing, types: mix(shapeHash, earlier) });
   }

@@ -19,6 +19,8 @@ export interface Ancestry {
 const isTarget = (value: Value): value is EntityValue =>
   value.kind === "entity" && value.named && !value.entity.file.isPrelude;
 
+const wasReshaped = ({ before, definition, isGone }: Entity): boolean => isGone || (before !== undefined && before.definition.shapeHash !== definition.shapeHash);
+
 export class Linker {
   readonly edges: Edge[] = [];
   readonly ancestries: Ancestry[] = [];
@@ -185,7 +187,10 @@ export class Linker {
   private linkTargets(all: Values, use: Use, target: number): void {
     const { file, reference, resolver } = this;
     const list = file.facts.arguments(reference);
-    const choice = use === Use.Call ? chooseOverload(resolver, all, file, list) : undefined;
+    const mustFit = (file.facts.flags(reference) & ReferenceFlag.MustFit) !== 0;
+    const choice = use === Use.Call ? chooseOverload(resolver, all, file, list, undefined, mustFit) : undefined;
+    // What a change made unfit is still what the call was written for.
+    if (mustFit && choice?.fitsNone && !all.some((value) => isTarget(value) && wasReshaped(value.entity))) return;
     const values = choice?.values ?? all;
     const targets = values.filter(isTarget);
     const dangles = !holdsLive(all);

@@ -1,5 +1,6 @@
 // The only place that names the languages.
 import { extensionOf } from "../paths";
+import { csharp } from "./csharp/language";
 import { go } from "./go/language";
 import { java } from "./java/language";
 import { kotlin } from "./kotlin/language";
@@ -13,6 +14,7 @@ export const LANGUAGES: readonly Language[] = [
   python,
   rust,
   typescript,
+  csharp,
   go,
   java,
   kotlin,
@@ -33,7 +35,7 @@ export function languageOf(path: string): Language | undefined {
 // prettier-ignore
 const OTHER_LANGUAGES: Readonly<Record<string, string>> = {
   ".c": "C", ".h": "C", ".cc": "C++",
-  ".cpp": "C++", ".hpp": "C++", ".cs": "C#", ".ex": "Elixir", ".exs": "Elixir", ".kai": "Kaikai",
+  ".cpp": "C++", ".hpp": "C++", ".ex": "Elixir", ".exs": "Elixir", ".kai": "Kaikai",
   ".rb": "Ruby", ".php": "PHP", ".swift": "Swift", ".scala": "Scala", ".dart": "Dart", ".lua": "Lua", ".pl": "Perl",
   ".hs": "Haskell", ".ml": "OCaml", ".clj": "Clojure", ".erl": "Erlang", ".zig": "Zig", ".m": "Objective-C",
   ".fs": "F#", ".vb": "Visual Basic", ".groovy": "Groovy", ".r": "R", ".R": "R", ".jl": "Julia", ".sh": "Shell",

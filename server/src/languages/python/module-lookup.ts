@@ -122,7 +122,7 @@ export class PythonModules implements ModuleLookup {
 
   private modulesIn(specifier: string, from: string): ModuleTarget {
     const target = this.resolve(specifier, from);
-    if (typeof target === "string") return target;
+    if (typeof target === "string" || "packages" in target) return target;
     const folders =
       "package" in target
         ? target.package.split(PORTIONS)

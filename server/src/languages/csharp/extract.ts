@@ -1,0 +1,143 @@
+// The facts of a C# file: its usings, namespaces and types. Other files see its types in its first namespace.
+import { type Facts, Flag, Kind, Use } from "../../facts/facts";
+import { closure, type Expression, firstOf, foreign, instance, member, moduleNamed, named, record, UNKNOWN } from "../../syntax/expressions";
+import type { Draft } from "../../syntax/facts-builder";
+import { parserFor } from "../../syntax/parser";
+import type { TokenRules } from "../../syntax/token-hash";
+import { ERROR, type SyntaxNode } from "../../syntax/tree";
+import { argumentsOf, attributesOf, expression } from "./expressions";
+import { fields, isActiveAttribute, method, parametersOf, property } from "./members";
+import { CALL_SIGNATURE, GLOBAL_USINGS, PROJECT_USINGS, typeKey } from "./names";
+import { hasModifier, pathOf, type TypeContext, typeNamed, typeOf, typeParametersOf, Walk } from "./walk";
+
+const TOKEN_RULES: TokenRules = { redundant: new Set([",", ";", "(", ")"]), transparent: new Set(["parenthesized_expression"]) };
+const TYPE_DECLARATION = /^(class|struct|interface|record|enum|delegate)_declaration$/;
+const CONDITIONAL = /^[ \t]*#[ \t]*(if|elif|else|endif)\b.*$/gm;
+
+function using(w: Walk, node: SyntaxNode, globals: () => Draft): void {
+  const [alias, written] = [node.get("name"), node.lastNamed];
+  if (!written) return;
+  w.ignore(node);
+  const path = pathOf(written)?.join(".") ?? "";
+  const namespaces = w.namespaces.map((outer) => moduleNamed(outer ? `${outer}.${path}` : path));
+  const type = firstOf([typeNamed(w, written), UNKNOWN]);
+  const isGlobal = node.find("global") !== undefined;
+  if (alias) w.define({ name: alias.text, kind: Kind.Alias, at: alias, value: type, parent: isGlobal ? globals() : w.file });
+  else if (isGlobal) globals().supertypes.push(node.find("static") ? type : namespaces.at(-1)!);
+  else for (const source of node.find("static") ? [typeNamed(w, written)] : namespaces) w.alias("*", source, written);
+}
+
+function namespace(w: Walk, node: SyntaxNode, visit: (body: SyntaxNode) => void): void {
+  const outer = w.namespaces;
+  const [name, body] = [node.get("name"), node.get("body")];
+  for (const part of pathOf(name) ?? []) w.namespaces = [w.namespaces[0] ? `${w.namespaces[0]}.${part}` : part, ...w.namespaces];
+  // Only the innermost of nested declarations holds the file's types.
+  if (!body?.find("namespace_declaration")) w.notes.packageName ??= w.namespaces[0];
+  for (const each of w.namespaces.slice(0, -1)) w.alias("*", moduleNamed(each), name ?? node);
+  w.ignore(node);
+  if (name) w.directive(name);
+  if (!body) return;
+  visit(body);
+  w.namespaces = outer;
+}
+
+/** Defines a type, and for a generic one the name with its arity that finds it. */
+function defineType(w: Walk, node: SyntaxNode, at: SyntaxNode): [type: Draft, key: string] {
+  const key = typeKey(at.text, node.find("type_parameter_list")?.namedChildren.length ?? 0);
+  const flags = Flag.MembersInScope | (key === at.text ? Flag.Exported : Flag.OutwardOnly);
+  const type = w.define({ name: at.text, kind: Kind.Type, at, node, flags });
+  if (key !== at.text) w.define({ name: key, kind: Kind.Alias, at, flags: Flag.Exported, value: w.definition(type) });
+  return [type, key];
+}
+
+/** The parameters after a type's name make a constructor, and are in scope like fields. */
+function primaryConstructor(w: Walk, node: SyntaxNode, at: SyntaxNode, { base }: TypeContext): void {
+  const list = node.find("parameter_list");
+  if (!list) return;
+  const constructor = w.define({ name: at.text, kind: Kind.Function, at, node: list, flags: Flag.Constructor | Flag.Unnamed });
+  w.within(constructor, () => {
+    constructor.parameters = parametersOf(w, node);
+    const bases = node.find("base_list");
+    const given = bases?.find("argument_list") ?? bases?.find("primary_constructor_base_type")?.find("argument_list");
+    if (given) w.refer(Use.Call, base, bases!.firstNamed!, argumentsOf(w, given, () => UNKNOWN));
+  });
+  for (const { name, operand } of constructor.parameters) w.define({ name, kind: Kind.Value, at, value: operand });
+}
+
+function typeDeclaration(w: Walk, node: SyntaxNode): void {
+  const at = node.get("name");
+  if (!at) return;
+  const { enclosing, runsOnLoad } = w;
+  const [type, key] = defineType(w, node, at);
+  const isPartial = hasModifier(node, "partial");
+  const itself = isPartial ? firstOf([member(enclosing?.itself ?? moduleNamed(w.notes.packageName ?? ""), key), w.definition(type)]) : w.definition(type);
+  const holder = isPartial ? w.define({ name: at.text, kind: Kind.Extension, at, value: itself, flags: Flag.MembersInScope }) : type;
+  holder.extent = node;
+  const bases = node.find("base_list")?.namedChildren.filter((each) => each.type !== "argument_list").map((each) => each.get("type") ?? each) ?? [];
+  w.runsOnLoad = false;
+  w.block(() => {
+    // The header sees the type's parameters but not its members.
+    const { owner } = w;
+    w.owner = type;
+    type.typeParameters = holder.typeParameters = typeParametersOf(w, node);
+    holder.supertypes = node.type === "enum_declaration" ? [] : bases.map((base) => typeOf(w, base));
+    if (attributesOf(w, node).some(isActiveAttribute)) type.flags |= Flag.Implicit;
+    if (node.type === "delegate_declaration") type.supertypes = [signatureOf(w, node)];
+    w.owner = owner;
+    const context = (w.enclosing = { holder, itself, base: holder.supertypes[0]?.operand ?? UNKNOWN, isInterface: node.type === "interface_declaration" });
+    w.within(holder, () => {
+      if (node.type !== "delegate_declaration") primaryConstructor(w, node, at, context);
+      const body = node.get("body");
+      if (node.type === "enum_declaration") {
+        for (const entry of body?.namedChildren ?? []) w.define({ name: entry.get("name")?.text ?? "", kind: Kind.Value, at: entry, value: instance(itself), flags: Flag.Static });
+      } else if (body) members(w, body, context);
+    });
+  });
+  // A subclass runs the tests that it inherits.
+  if (bases.length > 0 && /Tests?$/.test(at.text) && !hasModifier(node, "abstract")) w.file.flags |= Flag.Test;
+  Object.assign(w, { enclosing, runsOnLoad });
+}
+
+const signatureOf = (w: Walk, delegate: SyntaxNode): Expression =>
+  record([named(CALL_SIGNATURE, closure(parametersOf(w, delegate), typeOf(w, delegate.get("type"))))]);
+
+function members(w: Walk, body: SyntaxNode, context: TypeContext): void {
+  const visit = (node: SyntaxNode): void => {
+    if (TYPE_DECLARATION.test(node.type)) typeDeclaration(w, node);
+    else if (/^(method|constructor|destructor|(conversion_)?operator)_declaration$/.test(node.type)) method(w, node, context);
+    else if (/^(property|indexer|event)_declaration$/.test(node.type)) property(w, node, context);
+    else if (node.type.endsWith("field_declaration")) fields(w, node, context);
+    else if (node.type === ERROR) w.broken(node, visit);
+    else if (/^preproc_(if|elif|else)/.test(node.type)) node.namedChildren.forEach(visit);
+    else if (/^preproc_(region|endregion|pragma)/.test(node.type)) w.ignore(node);
+  };
+  body.namedChildren.forEach(visit);
+}
+
+export async function extract(text: string): Promise<Facts> {
+  const parse = await parserFor("c_sharp");
+  let tree = parse(text);
+  if (tree.errors.length > 0 && text.search(CONDITIONAL) >= 0) {
+    // A conditional in the middle of a declaration parses once its directives are blanked.
+    const plain = parse(text.replaceAll(CONDITIONAL, (line) => " ".repeat(line.length)), text);
+    if (plain.errors.length < tree.errors.length) tree = plain;
+  }
+  const w = new Walk(text);
+  let extension: Draft | undefined;
+  const globals = (): Draft => (extension ??= w.define({ name: GLOBAL_USINGS, kind: Kind.Extension, at: w.file.at, value: foreign(GLOBAL_USINGS) }));
+  const visit = (node: SyntaxNode): void => {
+    if (node.type === "using_directive") using(w, node, globals);
+    else if (node.type.endsWith("namespace_declaration")) namespace(w, node, (body) => body.namedChildren.forEach(visit));
+    else if (TYPE_DECLARATION.test(node.type)) typeDeclaration(w, node);
+    else if (node.type === ERROR) w.broken(node, visit);
+    else if (/^preproc_(if|elif|else)/.test(node.type)) node.namedChildren.forEach(visit);
+    else if (/^preproc_(region|endregion|pragma)/.test(node.type)) w.ignore(node);
+    else if (node.type === "global_statement") {
+      w.file.flags |= Flag.EntryPoint;
+      expression(w, node);
+    }
+  };
+  tree.root.namedChildren.forEach(visit);
+  for (const source of [moduleNamed(""), foreign(GLOBAL_USINGS), moduleNamed(PROJECT_USINGS)]) w.alias("*", source, w.file.at);
+  return w.finish(tree, TOKEN_RULES);
+}

@@ -1,0 +1,49 @@
+// C#. A namespace is a package, whatever the folders of its files.
+import { MAY_FIT, type ModuleLookup, type Role } from "../../facts/rules";
+import type { FileView } from "../../repository/types";
+import type { Language } from "../language";
+import { ARRAY, CALL_SIGNATURE, PROJECT_USINGS } from "./names";
+import { PRELUDE } from "./prelude";
+
+const TEST_PLACE = /(^|\/)([\w.]*\.)?(\w*Tests?|tests?|Specs?|TestUtils)\/|Tests?\.cs$/;
+const WIDENING = ["byte", "short", "int", "long", "float", "double", "decimal"];
+const VALUE_TYPES = new Set([...WIDENING, "bool", "char", "TimeSpan", "DateTime", "DateTimeOffset", "Guid", "CancellationToken"]);
+const CLOSED_TYPES = new Set([...VALUE_TYPES, "String", ARRAY, "Func", "Action"]);
+const TO_OBJECT = 40;
+
+/** Test code is support here; a file counts as a test once it is seen to declare tests. */
+const roleOf = (path: string): Role => (TEST_PLACE.test(path) ? "support" : "source");
+
+function modules(view: FileView): ModuleLookup {
+  const projects = view.paths.filter((path) => /\.(csproj|props|targets)$/.test(path));
+  const usings = projects.flatMap((path) => [...(view.text(path) ?? "").matchAll(/<Using\s+Include="([\w.]+)"\s*\/>/g)].map((match) => match[1]!));
+  const imported = { packages: [...new Set(usings)] };
+  return { resolve: (name) => (name === PROJECT_USINGS ? imported : { package: name }), packageOf: (_, declared = "") => declared };
+}
+
+function conversionCost(given: string, wanted: string): number | undefined {
+  if (given === wanted) return 0;
+  if (wanted === "object" || wanted === "*") return TO_OBJECT;
+  if (given === "null") return VALUE_TYPES.has(wanted) ? MAY_FIT : 1;
+  const [from, to] = [WIDENING.indexOf(given), WIDENING.indexOf(wanted)];
+  if (from >= 0 && to > from) return to - from;
+  return given === "" || CLOSED_TYPES.has(given) || CLOSED_TYPES.has(wanted) ? undefined : MAY_FIT;
+}
+
+export const csharp: Language = {
+  name: "C#",
+  family: "dotnet",
+  extensions: [".cs"],
+  extract: async (text) => (await import("./extract")).extract(text),
+  prelude: { extension: ".cs", text: PRELUDE },
+  modules,
+  roleOf,
+  isEntryPoint: (path) => /(^|\/)([\w.]*Benchmarks?|samples?)\//.test(path),
+  overloads: true,
+  conversionCost,
+  arrayType: ARRAY,
+  isPrimitive: (name) => VALUE_TYPES.has(name),
+  callMember: CALL_SIGNATURE,
+  isStaticallyTyped: true,
+  findsTypesAtRunTime: true,
+};
