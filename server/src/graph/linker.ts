@@ -19,7 +19,8 @@ export interface Ancestry {
 const isTarget = (value: Value): value is EntityValue =>
   value.kind === "entity" && value.named && !value.entity.file.isPrelude;
 
-const wasReshaped = ({ before, definition, isGone }: Entity): boolean => isGone || (before !== undefined && before.definition.shapeHash !== definition.shapeHash);
+const wasReshaped = ({ before, definition, isGone }: Entity): boolean =>
+  isGone || (before !== undefined && before.definition.shapeHash !== definition.shapeHash);
 
 export class Linker {
   readonly edges: Edge[] = [];

@@ -214,7 +214,8 @@ export function freeName(resolver: Resolver, file: SourceFile, innermost: Entity
 function valuesOfTarget(resolver: Resolver, from: SourceFile, target: ModuleTarget, specifier: string): Values {
   if (target === "missing") return ANYTHING;
   if (target === "foreign") return [foreignValue(specifier, specifier, false)];
-  if ("packages" in target) return target.packages.flatMap((key) => valuesOfTarget(resolver, from, { package: key }, key));
+  if ("packages" in target)
+    return target.packages.flatMap((key) => valuesOfTarget(resolver, from, { package: key }, key));
   if ("package" in target) return [{ kind: "package", package: resolver.world.packageAt(from, target.package) }];
   const files = target.files.map((path) => resolver.world.fileAt(path));
   if (files.length !== 1) return [{ kind: "modules", files }];

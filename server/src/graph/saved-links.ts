@@ -24,7 +24,12 @@ function shapeOf(file: SourceFile): number | null {
   if (file.gone.length > 0) return null;
   let hash = mixText(mixText(0, file.role), file.packageKey ?? "");
   for (const { definition, before } of file.entities) {
-    if (before && before.definition.shapeHash !== definition.shapeHash && (definition.kind === Kind.Alias || file.rules?.overloads)) return null;
+    if (
+      before &&
+      before.definition.shapeHash !== definition.shapeHash &&
+      (definition.kind === Kind.Alias || file.rules?.overloads)
+    )
+      return null;
     hash = mixText(mix(mix(mix(hash, definition.kind), definition.parent), definition.shapeHash), definition.name);
   }
   return hash;

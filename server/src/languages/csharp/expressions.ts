@@ -1,28 +1,65 @@
 // C#'s expressions and statements: each is visited for its references, and gives what it evaluates to.
 import { Op, ReferenceFlag, Use } from "../../facts/facts";
 import {
-  call, closure, construct, content, expected, type Expression, firstOf, foreign, ifHas, member, named, NOTHING, received, union, UNKNOWN, unwrap,
+  call,
+  closure,
+  construct,
+  content,
+  expected,
+  type Expression,
+  firstOf,
+  foreign,
+  ifHas,
+  member,
+  named,
+  NOTHING,
+  received,
+  union,
+  UNKNOWN,
+  unwrap,
 } from "../../syntax/expressions";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { functionBody, parametersOf } from "./members";
 import { AWAITED, extensionKey, INDEXER } from "./names";
 import {
-  arrayOf, elementOf, identifierOf, lastNameOf, pathOf, STRING, typeArgumentsOf, typeKeyOf, typeNamed, typeOf, typeParametersOf, type Walk,
+  arrayOf,
+  elementOf,
+  identifierOf,
+  lastNameOf,
+  pathOf,
+  STRING,
+  typeArgumentsOf,
+  typeKeyOf,
+  typeNamed,
+  typeOf,
+  typeParametersOf,
+  type Walk,
 } from "./walk";
 
 const BOOLEAN = foreign("bool");
 const LITERALS = new Map([
-  ["integer_literal", foreign("int")], ["real_literal", foreign("double")], ["boolean_literal", BOOLEAN], ["character_literal", foreign("char")],
-  ["string_literal", STRING], ["verbatim_string_literal", STRING], ["raw_string_literal", STRING], ["null_literal", NOTHING],
+  ["integer_literal", foreign("int")],
+  ["real_literal", foreign("double")],
+  ["boolean_literal", BOOLEAN],
+  ["character_literal", foreign("char")],
+  ["string_literal", STRING],
+  ["verbatim_string_literal", STRING],
+  ["raw_string_literal", STRING],
+  ["null_literal", NOTHING],
 ]);
-const OPENS_SCOPE = /^(block|switch_section|switch_expression_arm|catch_clause|query_expression|(for|using|fixed)_statement)$/;
+const OPENS_SCOPE =
+  /^(block|switch_section|switch_expression_arm|catch_clause|query_expression|(for|using|fixed)_statement)$/;
 
 /** `wanted` is what the context expects, which types a lambda's parameters and a bare `new()`. */
 export function expression(w: Walk, node: SyntaxNode | undefined, wanted = UNKNOWN): Expression {
   if (!node) return UNKNOWN;
   const found = place(w, node);
   if (found) {
-    w.refer(node.field === "left" && node.parent?.type === "assignment_expression" ? Use.Write : Use.Value, found.target, found.at);
+    w.refer(
+      node.field === "left" && node.parent?.type === "assignment_expression" ? Use.Write : Use.Value,
+      found.target,
+      found.at,
+    );
     return found.target;
   }
   switch (node.type) {
@@ -36,7 +73,12 @@ export function expression(w: Walk, node: SyntaxNode | undefined, wanted = UNKNO
       return creation(w, node, wanted);
     case "lambda_expression":
     case "anonymous_method_expression":
-      return w.closure(() => closure(parametersOf(w, node, (at) => received(wanted, at)), functionBody(w, node, call(wanted))));
+      return w.closure(() =>
+        closure(
+          parametersOf(w, node, (at) => received(wanted, at)),
+          functionBody(w, node, call(wanted)),
+        ),
+      );
     case "local_function_statement": {
       const local = w.scope.declare(node.get("name")?.text ?? "", undefined);
       w.closure(() => {
@@ -87,7 +129,13 @@ export function expression(w: Walk, node: SyntaxNode | undefined, wanted = UNKNO
     case "binary_expression": {
       const [left, right] = [expression(w, node.get("left"), wanted), expression(w, node.get("right"), wanted)];
       const operator = node.get("operator")?.type ?? "";
-      return operator === "??" ? union([left, right]) : /^(&&|\|\||[=!<>]=|[<>])$/.test(operator) ? BOOLEAN : right === STRING ? STRING : content(left);
+      return operator === "??"
+        ? union([left, right])
+        : /^(&&|\|\||[=!<>]=|[<>])$/.test(operator)
+          ? BOOLEAN
+          : right === STRING
+            ? STRING
+            : content(left);
     }
     case "with_expression":
       return node.namedChildren.map((part) => expression(w, part))[0] ?? UNKNOWN;
@@ -122,14 +170,21 @@ export function children(w: Walk, node: SyntaxNode | undefined, wanted = UNKNOWN
   for (const child of node?.children ?? []) {
     if (child.field === "type") typeOf(w, child);
     else if (child.field === "name" && !/^(argument|attribute_argument)$/.test(node!.type)) declare(w, child, UNKNOWN);
-    else if (isCode(child) && child.field !== "name" && !(child.field === "condition" && node!.type.startsWith("preproc"))) value = expression(w, child, wanted);
+    else if (
+      isCode(child) &&
+      child.field !== "name" &&
+      !(child.field === "condition" && node!.type.startsWith("preproc"))
+    )
+      value = expression(w, child, wanted);
   }
   return value;
 }
 
 function declare(w: Walk, name: SyntaxNode | undefined, value: Expression): Expression {
   if (name?.type === "identifier") w.scope.declare(name.text, value);
-  else for (const [at, part] of name?.namedChildren.entries() ?? []) declare(w, part, content(member(value, `Item${at + 1}`)));
+  else
+    for (const [at, part] of name?.namedChildren.entries() ?? [])
+      declare(w, part, content(member(value, `Item${at + 1}`)));
   return value;
 }
 
@@ -163,7 +218,8 @@ interface Place {
 /** What a name or member access denotes; the reference to it is left to the caller. */
 function place(w: Walk, node: SyntaxNode, isCalled = false): Place | undefined {
   const keyOf = (name: SyntaxNode): string => (isCalled ? identifierOf(name).text : typeKeyOf(name));
-  if (node.type === "identifier" || node.type === "generic_name") return { target: w.name(keyOf(node)), at: identifierOf(node), name: node };
+  if (node.type === "identifier" || node.type === "generic_name")
+    return { target: w.name(keyOf(node)), at: identifierOf(node), name: node };
   if (node.type === "alias_qualified_name" && node.get("name")) return place(w, node.get("name")!, isCalled);
   const isAccess = node.type === "member_access_expression" || node.type === "conditional_access_expression";
   const name = isAccess ? (node.find("member_binding_expression") ?? node).get("name") : undefined;
@@ -174,17 +230,28 @@ function place(w: Walk, node: SyntaxNode, isCalled = false): Place | undefined {
   if (inner) typeArgumentsOf(w, inner.name);
   const access = member(receiver, keyOf(name));
   if (inner) w.refer(Use.Receiver, access, inner.at);
-  return { target: isCalled ? access : w.qualified(pathOf(object), keyOf(name), access), at: identifierOf(name), name, receiver };
+  return {
+    target: isCalled ? access : w.qualified(pathOf(object), keyOf(name), access),
+    at: identifierOf(name),
+    name,
+    receiver,
+  };
 }
 
 /** `expecting` says, from the arguments so far, what the next must be, which tells a lambda what it receives. */
-export function argumentsOf(w: Walk, list: SyntaxNode | undefined, expecting: (given: Expression[]) => Expression): Expression[] {
+export function argumentsOf(
+  w: Walk,
+  list: SyntaxNode | undefined,
+  expecting: (given: Expression[]) => Expression,
+): Expression[] {
   const { stores } = w;
   w.stores = false;
   const given: Expression[] = [];
   for (const argument of list?.namedChildren ?? []) {
     const [label, written] = [argument.get("name"), argument.children.at(-1)];
-    const takesContext = /^(lambda|anonymous_method|declaration|implicit_object_creation)_expression$/.test(written?.type ?? "");
+    const takesContext = /^(lambda|anonymous_method|declaration|implicit_object_creation)_expression$/.test(
+      written?.type ?? "",
+    );
     const value = expression(w, written, takesContext && !label ? expecting([...given]) : UNKNOWN);
     given.push(label ? named(label.text, value) : value);
   }
@@ -196,14 +263,22 @@ function invocation(w: Walk, node: SyntaxNode): Expression {
   const callee = node.get("function");
   if (callee?.text === "nameof") return STRING;
   const found = callee && place(w, callee, true);
-  if (!found) return call(expression(w, callee), argumentsOf(w, node.get("arguments"), () => UNKNOWN));
+  if (!found)
+    return call(
+      expression(w, callee),
+      argumentsOf(w, node.get("arguments"), () => UNKNOWN),
+    );
   const { target, at, name, receiver } = found;
   const types = typeArgumentsOf(w, name);
   // An extension method is called only when the receiver has no member of that name.
   const extension = w.name(extensionKey(at.text));
-  const either = (own: Expression, extended: Expression): Expression => (receiver ? firstOf([ifHas(receiver, at.text, own), extended]) : own);
+  const either = (own: Expression, extended: Expression): Expression =>
+    receiver ? firstOf([ifHas(receiver, at.text, own), extended]) : own;
   const given = argumentsOf(w, node.get("arguments"), (plain) =>
-    either(expected(call(target, plain, types), plain.length), expected(call(extension, [receiver ?? UNKNOWN, ...plain], types), plain.length + 1)),
+    either(
+      expected(call(target, plain, types), plain.length),
+      expected(call(extension, [receiver ?? UNKNOWN, ...plain], types), plain.length + 1),
+    ),
   );
   w.refer(Use.Call, target, at, given);
   if (!receiver) return call(target, given, types);
@@ -225,7 +300,10 @@ function creation(w: Walk, node: SyntaxNode, wanted: Expression): Expression {
   if (!written) w.refer(Use.Call, type, node.children[0]!, given);
   const made = written ? typeOf(w, written, Use.Call, given) : wanted;
   for (const entry of node.find("initializer_expression")?.namedChildren ?? []) {
-    const key = entry.type === "assignment_expression" && entry.get("left")?.type === "identifier" ? entry.get("left")! : undefined;
+    const key =
+      entry.type === "assignment_expression" && entry.get("left")?.type === "identifier"
+        ? entry.get("left")!
+        : undefined;
     if (key) w.refer(Use.Write, member(made, key.text), key);
     expression(w, key ? entry.get("right") : entry, key ? content(member(made, key.text)) : elementOf(made));
   }
@@ -234,13 +312,16 @@ function creation(w: Walk, node: SyntaxNode, wanted: Expression): Expression {
 
 /** Visits a declaration's attributes, and returns their names. */
 export function attributesOf(w: Walk, node: SyntaxNode): string[] {
-  const attributes = node.children.filter(({ type }) => type === "attribute_list").flatMap((list) => list.children.filter(({ type }) => type === "attribute"));
+  const attributes = node.children
+    .filter(({ type }) => type === "attribute_list")
+    .flatMap((list) => list.children.filter(({ type }) => type === "attribute"));
   return attributes.map((attribute) => {
     const at = identifierOf(lastNameOf(attribute.get("name") ?? attribute));
     const name = at.text.replace(/Attribute$/, "");
     const list = attribute.find("attribute_argument_list");
     // A test's data comes from members that are named with `nameof`.
-    for (const source of /Data$|Source$/.test(name) ? (list?.text.matchAll(/nameof\((\w+)\)/g) ?? []) : []) w.refer(Use.Value, w.name(source[1]!), at);
+    for (const source of /Data$|Source$/.test(name) ? (list?.text.matchAll(/nameof\((\w+)\)/g) ?? []) : [])
+      w.refer(Use.Value, w.name(source[1]!), at);
     children(w, list);
     w.refer(Use.Value, w.typeName(`${name}Attribute`), at);
     return name;

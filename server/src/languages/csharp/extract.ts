@@ -1,6 +1,17 @@
 // The facts of a C# file: its usings, namespaces and types. Other files see its types in its first namespace.
 import { type Facts, Flag, Kind, Use } from "../../facts/facts";
-import { closure, type Expression, firstOf, foreign, instance, member, moduleNamed, named, record, UNKNOWN } from "../../syntax/expressions";
+import {
+  closure,
+  type Expression,
+  firstOf,
+  foreign,
+  instance,
+  member,
+  moduleNamed,
+  named,
+  record,
+  UNKNOWN,
+} from "../../syntax/expressions";
 import type { Draft } from "../../syntax/facts-builder";
 import { parserFor } from "../../syntax/parser";
 import type { TokenRules } from "../../syntax/token-hash";
@@ -10,7 +21,10 @@ import { fields, isActiveAttribute, method, parametersOf, property } from "./mem
 import { CALL_SIGNATURE, GLOBAL_USINGS, PROJECT_USINGS, typeKey } from "./names";
 import { hasModifier, pathOf, type TypeContext, typeNamed, typeOf, typeParametersOf, Walk } from "./walk";
 
-const TOKEN_RULES: TokenRules = { redundant: new Set([",", ";", "(", ")"]), transparent: new Set(["parenthesized_expression"]) };
+const TOKEN_RULES: TokenRules = {
+  redundant: new Set([",", ";", "(", ")"]),
+  transparent: new Set(["parenthesized_expression"]),
+};
 const TYPE_DECLARATION = /^(class|struct|interface|record|enum|delegate)_declaration$/;
 const CONDITIONAL = /^[ \t]*#[ \t]*(if|elif|else|endif)\b.*$/gm;
 
@@ -22,7 +36,8 @@ function using(w: Walk, node: SyntaxNode, globals: () => Draft): void {
   const namespaces = w.namespaces.map((outer) => moduleNamed(outer ? `${outer}.${path}` : path));
   const type = firstOf([typeNamed(w, written), UNKNOWN]);
   const isGlobal = node.find("global") !== undefined;
-  if (alias) w.define({ name: alias.text, kind: Kind.Alias, at: alias, value: type, parent: isGlobal ? globals() : w.file });
+  if (alias)
+    w.define({ name: alias.text, kind: Kind.Alias, at: alias, value: type, parent: isGlobal ? globals() : w.file });
   else if (isGlobal) globals().supertypes.push(node.find("static") ? type : namespaces.at(-1)!);
   else for (const source of node.find("static") ? [typeNamed(w, written)] : namespaces) w.alias("*", source, written);
 }
@@ -30,7 +45,8 @@ function using(w: Walk, node: SyntaxNode, globals: () => Draft): void {
 function namespace(w: Walk, node: SyntaxNode, visit: (body: SyntaxNode) => void): void {
   const outer = w.namespaces;
   const [name, body] = [node.get("name"), node.get("body")];
-  for (const part of pathOf(name) ?? []) w.namespaces = [w.namespaces[0] ? `${w.namespaces[0]}.${part}` : part, ...w.namespaces];
+  for (const part of pathOf(name) ?? [])
+    w.namespaces = [w.namespaces[0] ? `${w.namespaces[0]}.${part}` : part, ...w.namespaces];
   // Only the innermost of nested declarations holds the file's types.
   if (!body?.find("namespace_declaration")) w.notes.packageName ??= w.namespaces[0];
   for (const each of w.namespaces.slice(0, -1)) w.alias("*", moduleNamed(each), name ?? node);
@@ -54,12 +70,24 @@ function defineType(w: Walk, node: SyntaxNode, at: SyntaxNode): [type: Draft, ke
 function primaryConstructor(w: Walk, node: SyntaxNode, at: SyntaxNode, { base }: TypeContext): void {
   const list = node.find("parameter_list");
   if (!list) return;
-  const constructor = w.define({ name: at.text, kind: Kind.Function, at, node: list, flags: Flag.Constructor | Flag.Unnamed });
+  const constructor = w.define({
+    name: at.text,
+    kind: Kind.Function,
+    at,
+    node: list,
+    flags: Flag.Constructor | Flag.Unnamed,
+  });
   w.within(constructor, () => {
     constructor.parameters = parametersOf(w, node);
     const bases = node.find("base_list");
     const given = bases?.find("argument_list") ?? bases?.find("primary_constructor_base_type")?.find("argument_list");
-    if (given) w.refer(Use.Call, base, bases!.firstNamed!, argumentsOf(w, given, () => UNKNOWN));
+    if (given)
+      w.refer(
+        Use.Call,
+        base,
+        bases!.firstNamed!,
+        argumentsOf(w, given, () => UNKNOWN),
+      );
   });
   for (const { name, operand } of constructor.parameters) w.define({ name, kind: Kind.Value, at, value: operand });
 }
@@ -70,10 +98,18 @@ function typeDeclaration(w: Walk, node: SyntaxNode): void {
   const { enclosing, runsOnLoad } = w;
   const [type, key] = defineType(w, node, at);
   const isPartial = hasModifier(node, "partial");
-  const itself = isPartial ? firstOf([member(enclosing?.itself ?? moduleNamed(w.notes.packageName ?? ""), key), w.definition(type)]) : w.definition(type);
-  const holder = isPartial ? w.define({ name: at.text, kind: Kind.Extension, at, value: itself, flags: Flag.MembersInScope }) : type;
+  const itself = isPartial
+    ? firstOf([member(enclosing?.itself ?? moduleNamed(w.notes.packageName ?? ""), key), w.definition(type)])
+    : w.definition(type);
+  const holder = isPartial
+    ? w.define({ name: at.text, kind: Kind.Extension, at, value: itself, flags: Flag.MembersInScope })
+    : type;
   holder.extent = node;
-  const bases = node.find("base_list")?.namedChildren.filter((each) => each.type !== "argument_list").map((each) => each.get("type") ?? each) ?? [];
+  const bases =
+    node
+      .find("base_list")
+      ?.namedChildren.filter((each) => each.type !== "argument_list")
+      .map((each) => each.get("type") ?? each) ?? [];
   w.runsOnLoad = false;
   w.block(() => {
     // The header sees the type's parameters but not its members.
@@ -84,12 +120,24 @@ function typeDeclaration(w: Walk, node: SyntaxNode): void {
     if (attributesOf(w, node).some(isActiveAttribute)) type.flags |= Flag.Implicit;
     if (node.type === "delegate_declaration") type.supertypes = [signatureOf(w, node)];
     w.owner = owner;
-    const context = (w.enclosing = { holder, itself, base: holder.supertypes[0]?.operand ?? UNKNOWN, isInterface: node.type === "interface_declaration" });
+    const context = (w.enclosing = {
+      holder,
+      itself,
+      base: holder.supertypes[0]?.operand ?? UNKNOWN,
+      isInterface: node.type === "interface_declaration",
+    });
     w.within(holder, () => {
       if (node.type !== "delegate_declaration") primaryConstructor(w, node, at, context);
       const body = node.get("body");
       if (node.type === "enum_declaration") {
-        for (const entry of body?.namedChildren ?? []) w.define({ name: entry.get("name")?.text ?? "", kind: Kind.Value, at: entry, value: instance(itself), flags: Flag.Static });
+        for (const entry of body?.namedChildren ?? [])
+          w.define({
+            name: entry.get("name")?.text ?? "",
+            kind: Kind.Value,
+            at: entry,
+            value: instance(itself),
+            flags: Flag.Static,
+          });
       } else if (body) members(w, body, context);
     });
   });
@@ -104,7 +152,8 @@ const signatureOf = (w: Walk, delegate: SyntaxNode): Expression =>
 function members(w: Walk, body: SyntaxNode, context: TypeContext): void {
   const visit = (node: SyntaxNode): void => {
     if (TYPE_DECLARATION.test(node.type)) typeDeclaration(w, node);
-    else if (/^(method|constructor|destructor|(conversion_)?operator)_declaration$/.test(node.type)) method(w, node, context);
+    else if (/^(method|constructor|destructor|(conversion_)?operator)_declaration$/.test(node.type))
+      method(w, node, context);
     else if (/^(property|indexer|event)_declaration$/.test(node.type)) property(w, node, context);
     else if (node.type.endsWith("field_declaration")) fields(w, node, context);
     else if (node.type === ERROR) w.broken(node, visit);
@@ -119,15 +168,25 @@ export async function extract(text: string): Promise<Facts> {
   let tree = parse(text);
   if (tree.errors.length > 0 && text.search(CONDITIONAL) >= 0) {
     // A conditional in the middle of a declaration parses once its directives are blanked.
-    const plain = parse(text.replaceAll(CONDITIONAL, (line) => " ".repeat(line.length)), text);
+    const plain = parse(
+      text.replaceAll(CONDITIONAL, (line) => " ".repeat(line.length)),
+      text,
+    );
     if (plain.errors.length < tree.errors.length) tree = plain;
   }
   const w = new Walk(text);
   let extension: Draft | undefined;
-  const globals = (): Draft => (extension ??= w.define({ name: GLOBAL_USINGS, kind: Kind.Extension, at: w.file.at, value: foreign(GLOBAL_USINGS) }));
+  const globals = (): Draft =>
+    (extension ??= w.define({
+      name: GLOBAL_USINGS,
+      kind: Kind.Extension,
+      at: w.file.at,
+      value: foreign(GLOBAL_USINGS),
+    }));
   const visit = (node: SyntaxNode): void => {
     if (node.type === "using_directive") using(w, node, globals);
-    else if (node.type.endsWith("namespace_declaration")) namespace(w, node, (body) => body.namedChildren.forEach(visit));
+    else if (node.type.endsWith("namespace_declaration"))
+      namespace(w, node, (body) => body.namedChildren.forEach(visit));
     else if (TYPE_DECLARATION.test(node.type)) typeDeclaration(w, node);
     else if (node.type === ERROR) w.broken(node, visit);
     else if (/^preproc_(if|elif|else)/.test(node.type)) node.namedChildren.forEach(visit);
@@ -138,6 +197,7 @@ export async function extract(text: string): Promise<Facts> {
     }
   };
   tree.root.namedChildren.forEach(visit);
-  for (const source of [moduleNamed(""), foreign(GLOBAL_USINGS), moduleNamed(PROJECT_USINGS)]) w.alias("*", source, w.file.at);
+  for (const source of [moduleNamed(""), foreign(GLOBAL_USINGS), moduleNamed(PROJECT_USINGS)])
+    w.alias("*", source, w.file.at);
   return w.finish(tree, TOKEN_RULES);
 }

@@ -7,7 +7,16 @@ import { PRELUDE } from "./prelude";
 
 const TEST_PLACE = /(^|\/)([\w.]*\.)?(\w*Tests?|tests?|Specs?|TestUtils)\/|Tests?\.cs$/;
 const WIDENING = ["byte", "short", "int", "long", "float", "double", "decimal"];
-const VALUE_TYPES = new Set([...WIDENING, "bool", "char", "TimeSpan", "DateTime", "DateTimeOffset", "Guid", "CancellationToken"]);
+const VALUE_TYPES = new Set([
+  ...WIDENING,
+  "bool",
+  "char",
+  "TimeSpan",
+  "DateTime",
+  "DateTimeOffset",
+  "Guid",
+  "CancellationToken",
+]);
 const CLOSED_TYPES = new Set([...VALUE_TYPES, "String", ARRAY, "Func", "Action"]);
 const TO_OBJECT = 40;
 
@@ -16,9 +25,14 @@ const roleOf = (path: string): Role => (TEST_PLACE.test(path) ? "support" : "sou
 
 function modules(view: FileView): ModuleLookup {
   const projects = view.paths.filter((path) => /\.(csproj|props|targets)$/.test(path));
-  const usings = projects.flatMap((path) => [...(view.text(path) ?? "").matchAll(/<Using\s+Include="([\w.]+)"\s*\/>/g)].map((match) => match[1]!));
+  const usings = projects.flatMap((path) =>
+    [...(view.text(path) ?? "").matchAll(/<Using\s+Include="([\w.]+)"\s*\/>/g)].map((match) => match[1]!),
+  );
   const imported = { packages: [...new Set(usings)] };
-  return { resolve: (name) => (name === PROJECT_USINGS ? imported : { package: name }), packageOf: (_, declared = "") => declared };
+  return {
+    resolve: (name) => (name === PROJECT_USINGS ? imported : { package: name }),
+    packageOf: (_, declared = "") => declared,
+  };
 }
 
 function conversionCost(given: string, wanted: string): number | undefined {

@@ -10,16 +10,23 @@ import { elementOf, hasModifier, type TypeContext, typeOf, typeParametersOf, typ
 /** xUnit, NUnit and MSTest. */
 const TEST_ATTRIBUTE = /(Fact|Theory|TestMethod)$|^Test(Case(Source)?)?$/;
 /** They tell the compiler or an analyser something, and make nobody call what they are on. */
-const PASSIVE_ATTRIBUTE = /^(Obsolete|Debugger\w+|MethodImpl|Pure|SuppressMessage|\w*SuppressMessage|EditorBrowsable|Exclude\w+|Conditional|Requires\w+|\w*Null\w*|DoesNotReturn|Serializable|Flags)$/;
+const PASSIVE_ATTRIBUTE =
+  /^(Obsolete|Debugger\w+|MethodImpl|Pure|SuppressMessage|\w*SuppressMessage|EditorBrowsable|Exclude\w+|Conditional|Requires\w+|\w*Null\w*|DoesNotReturn|Serializable|Flags)$/;
 /** The language's own statements call these. */
-const CALLED_BY_STATEMENTS = /^(ToString|Equals|GetHashCode|Dispose(Async)?|Get(Async)?Enumerator|GetAwaiter|Deconstruct|MoveNext)$/;
+const CALLED_BY_STATEMENTS =
+  /^(ToString|Equals|GetHashCode|Dispose(Async)?|Get(Async)?Enumerator|GetAwaiter|Deconstruct|MoveNext)$/;
 
 export const isActiveAttribute = (name: string): boolean => !PASSIVE_ATTRIBUTE.test(name);
 
 /** Declares them in the current scope. `supplied` types those that have no written type. */
-export function parametersOf(w: Walk, node: SyntaxNode, supplied: (at: number) => Expression = () => UNKNOWN): Expression[] {
+export function parametersOf(
+  w: Walk,
+  node: SyntaxNode,
+  supplied: (at: number) => Expression = () => UNKNOWN,
+): Expression[] {
   const list = node.get("parameters") ?? node.find("parameter_list");
-  const written = list?.type === "implicit_parameter" ? [list] : (list?.children.filter(({ type }) => type === "parameter") ?? []);
+  const written =
+    list?.type === "implicit_parameter" ? [list] : (list?.children.filter(({ type }) => type === "parameter") ?? []);
   // The grammar puts the type and name of a `params` array in the list itself.
   return [...written, ...(list?.get("name") ? [list] : [])].map((each, at) => {
     const name = (each.get("name") ?? each).text;
@@ -28,7 +35,11 @@ export function parametersOf(w: Walk, node: SyntaxNode, supplied: (at: number) =
     if (isOptional) expression(w, each.children.at(-1));
     w.scope.declare(name, holds);
     const isRest = each === list && each.type !== "implicit_parameter";
-    return parameter(name, isRest ? elementOf(holds) : holds, isRest ? ParameterFlag.Rest : isOptional ? ParameterFlag.Optional : ParameterFlag.None);
+    return parameter(
+      name,
+      isRest ? elementOf(holds) : holds,
+      isRest ? ParameterFlag.Rest : isOptional ? ParameterFlag.Optional : ParameterFlag.None,
+    );
   });
 }
 
@@ -63,7 +74,9 @@ export function method(w: Walk, node: SyntaxNode, context: TypeContext): void {
   const at = node.get("name") ?? node.get("operator") ?? node.find("operator");
   if (!at) return;
   const isOrdinary = node.type === "method_declaration";
-  const name = node.get("name") ? (node.type === "destructor_declaration" ? "~" : "") + at.text : `operator ${(node.get("operator") ?? node.get("type") ?? at).text}`;
+  const name = node.get("name")
+    ? (node.type === "destructor_declaration" ? "~" : "") + at.text
+    : `operator ${(node.get("operator") ?? node.get("type") ?? at).text}`;
   let flags = accessOf(node, context) | (node.get("body") ? 0 : Flag.Abstract);
   if (node.type === "constructor_declaration" && !(flags & Flag.Static)) flags |= Flag.Constructor;
   else if (!isOrdinary || CALLED_BY_STATEMENTS.test(name)) flags |= Flag.Implicit;
@@ -73,7 +86,14 @@ export function method(w: Walk, node: SyntaxNode, context: TypeContext): void {
   const draft = w.define({ name, kind: Kind.Function, at, node, body: node.get("body"), flags });
   const first = node.get("parameters")?.firstNamed;
   if (first && hasModifier(first, "this")) {
-    w.define({ name: extensionKey(name), kind: Kind.Alias, at, flags: Flag.Exported, value: w.definition(draft), parent: w.file });
+    w.define({
+      name: extensionKey(name),
+      kind: Kind.Alias,
+      at,
+      flags: Flag.Exported,
+      value: w.definition(draft),
+      parent: w.file,
+    });
   }
   w.within(draft, () => {
     noteAttributes(w, node, draft);
@@ -84,7 +104,9 @@ export function method(w: Walk, node: SyntaxNode, context: TypeContext): void {
     if (flags & Flag.Constructor) {
       const target = initializer?.find("this") ? context.itself : context.base;
       if (initializer) w.charge(initializer, draft, "body");
-      const given = argumentsOf(w, initializer?.find("argument_list"), (plain) => expected(construct(target, plain), plain.length));
+      const given = argumentsOf(w, initializer?.find("argument_list"), (plain) =>
+        expected(construct(target, plain), plain.length),
+      );
       w.refer(initializer ? Use.Call : Use.Type, target, initializer?.children[1] ?? at, given);
     }
     functionBody(w, node, draft.value);
@@ -96,9 +118,17 @@ export function property(w: Walk, node: SyntaxNode, context: TypeContext): void 
   const at = node.get("name") ?? node.find("this");
   if (!at) return;
   const [accessors, value] = [node.get("accessors"), node.get("value")];
-  const hasCode = value?.type === "arrow_expression_clause" || accessors?.namedChildren.some((accessor) => accessor.get("body"));
+  const hasCode =
+    value?.type === "arrow_expression_clause" || accessors?.namedChildren.some((accessor) => accessor.get("body"));
   const flags = accessOf(node, context) | (hasCode ? Flag.Getter : 0) | (hasCode || value ? Flag.Implicit : 0);
-  const draft = w.define({ name: node.get("name")?.text ?? INDEXER, kind: hasCode ? Kind.Function : Kind.Value, at, node, body: accessors ?? value, flags });
+  const draft = w.define({
+    name: node.get("name")?.text ?? INDEXER,
+    kind: hasCode ? Kind.Function : Kind.Value,
+    at,
+    node,
+    body: accessors ?? value,
+    flags,
+  });
   w.within(draft, () => {
     noteAttributes(w, node, draft);
     parametersOf(w, node);
@@ -116,7 +146,13 @@ export function fields(w: Walk, node: SyntaxNode, context: TypeContext): void {
     const at = declarator.get("name") ?? declarator;
     const value = declarator.find("=") && declarator.children.at(-1);
     const flags = accessOf(node, context) | (value ? Flag.Implicit : 0);
-    const draft = w.define({ name: at.text, kind: Kind.Value, at, node: declarators.length === 1 ? node : declarator, flags });
+    const draft = w.define({
+      name: at.text,
+      kind: Kind.Value,
+      at,
+      node: declarators.length === 1 ? node : declarator,
+      flags,
+    });
     w.within(draft, () => {
       noteAttributes(w, node, draft);
       draft.value = typeOf(w, declaration!.get("type"));

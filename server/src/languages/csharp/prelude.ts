@@ -3,7 +3,8 @@ import { ARRAY, AWAITED, ELEMENT, GLOBAL_USINGS } from "./names";
 
 const each = (names: string, declare: (name: string) => string): string => names.split(" ").map(declare).join("\n");
 const returning = (type: string, names: string): string => each(names, (name) => `${type} ${name}(params object[] a);`);
-const filtering = (type: string, names: string): string => each(names, (name) => `${type} ${name}(Func<T, bool> test = null);`);
+const filtering = (type: string, names: string): string =>
+  each(names, (name) => `${type} ${name}(Func<T, bool> test = null);`);
 
 function delegates(count: number): string {
   const types = Array.from({ length: count }, (_, at) => `T${at}`);

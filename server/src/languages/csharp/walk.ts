@@ -1,7 +1,19 @@
 // The state of one walk over a C# file, and how its names and types are read.
 import { Use } from "../../facts/facts";
 import {
-  content, type Expression, firstOf, foreign, instance, member, moduleNamed, named, NONE, NOTHING, record, typeParameter, UNKNOWN,
+  content,
+  type Expression,
+  firstOf,
+  foreign,
+  instance,
+  member,
+  moduleNamed,
+  named,
+  NONE,
+  NOTHING,
+  record,
+  typeParameter,
+  UNKNOWN,
 } from "../../syntax/expressions";
 import { type Draft, FactsBuilder } from "../../syntax/facts-builder";
 import type { SyntaxNode } from "../../syntax/tree";
@@ -25,7 +37,9 @@ export class Walk extends FactsBuilder {
   /** `a.b.name`, where `a.b` may also be a namespace, absolute or relative. */
   qualified(path: readonly string[] | undefined, key: string, otherwise: Expression): Expression {
     if (!path || this.scope.find(path[0]!) || !/^\p{Lu}/u.test(path[0]!)) return otherwise;
-    const inNamespaces = this.namespaces.map((outer) => member(moduleNamed([outer, ...path].filter(Boolean).join(".")), key));
+    const inNamespaces = this.namespaces.map((outer) =>
+      member(moduleNamed([outer, ...path].filter(Boolean).join(".")), key),
+    );
     return firstOf([...inNamespaces, otherwise]);
   }
 }
@@ -38,7 +52,8 @@ export const hasModifier = (node: SyntaxNode, ...names: string[]): boolean =>
   node.children.some((child) => child.type === "modifier" && names.includes(child.text));
 
 /** The identifier of `Name` or `Name<T>`. */
-export const identifierOf = (name: SyntaxNode): SyntaxNode => (name.type === "generic_name" ? (name.firstNamed ?? name) : name);
+export const identifierOf = (name: SyntaxNode): SyntaxNode =>
+  name.type === "generic_name" ? (name.firstNamed ?? name) : name;
 const writtenArguments = (name: SyntaxNode): SyntaxNode | undefined => name.find("type_argument_list");
 
 export function typeKeyOf(name: SyntaxNode): string {
@@ -53,7 +68,8 @@ export const typeArgumentsOf = (w: Walk, name: SyntaxNode): readonly Expression[
 export function pathOf(node: SyntaxNode | undefined): string[] | undefined {
   if (node?.type === "identifier") return [node.text];
   if (node?.type === "alias_qualified_name") return pathOf(node.get("name"));
-  const head = node?.type === "qualified_name" || node?.type === "member_access_expression" ? pathOf(node.children[0]) : undefined;
+  const head =
+    node?.type === "qualified_name" || node?.type === "member_access_expression" ? pathOf(node.children[0]) : undefined;
   return head && node!.get("name")?.type === "identifier" ? [...head, node!.get("name")!.text] : undefined;
 }
 
@@ -93,7 +109,10 @@ export function typeOf(w: Walk, node: SyntaxNode | undefined, use = Use.Type, gi
       if (node.text === "dynamic") return UNKNOWN;
       const [target, last] = [typeNamed(w, node), lastNameOf(node)];
       w.refer(use, target, identifierOf(last), given);
-      return instance(target, writtenArguments(last)?.namedChildren.map((type) => typeOf(w, type)));
+      return instance(
+        target,
+        writtenArguments(last)?.namedChildren.map((type) => typeOf(w, type)),
+      );
     }
     default:
       return UNKNOWN;
@@ -105,8 +124,12 @@ export function typeParametersOf(w: Walk, owner: SyntaxNode): Expression[] {
   const names = owner.find("type_parameter_list")?.namedChildren.map((each) => each.get("name")?.text ?? "") ?? [];
   const locals = names.map((name) => w.scope.declare(name, undefined, { type: true }));
   return names.map((name, at) => {
-    const clause = owner.children.find((each) => each.type === "type_parameter_constraints_clause" && each.firstNamed?.text === name);
-    const bounds = clause?.namedChildren.flatMap((constraint) => constraint.get("type") ?? []).map((bound) => typeOf(w, bound));
+    const clause = owner.children.find(
+      (each) => each.type === "type_parameter_constraints_clause" && each.firstNamed?.text === name,
+    );
+    const bounds = clause?.namedChildren
+      .flatMap((constraint) => constraint.get("type") ?? [])
+      .map((bound) => typeOf(w, bound));
     return (locals[at]!.values[0] = typeParameter(name, bounds?.[0]));
   });
 }
