@@ -29,6 +29,19 @@ export function referToSetting(w: Walk, node: SyntaxNode): void {
   });
 }
 
+/** The arguments `"-m", "package"` run its `__main__.py`, or a module's main block. */
+export function runModule(w: Walk, items: readonly SyntaxNode[]): void {
+  const option = items.findIndex((item) => item.end - item.start === 4 && literalText(item) === "-m");
+  const name = option < 0 ? undefined : literalText(items[option + 1]);
+  if (name === undefined || !/^\w+(\.\w+)*$/.test(name)) return;
+  const at = items[option + 1]!;
+  uncertainly(w, () => {
+    const main = member(w.load(name, at), "__main__");
+    w.refer(Use.Load, main, at);
+    w.refer(Use.Value, main, at);
+  });
+}
+
 /** The text that a computed string starts with: `f"a.{b}"`, `"a." + b`, `"a.%s" % b` or `"a.{}".format(b)`. */
 function prefixOf(node: SyntaxNode | undefined): string {
   while (node && node.type !== "string") node = node.firstNamed;

@@ -4,7 +4,7 @@ import { type Expression, foreign, member, narrow, NONE, NOTHING, union, UNKNOWN
 import { Scope } from "../../syntax/scope";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { bindName, bindTarget } from "./assignments";
-import { referToSetting } from "./by-name";
+import { referToSetting, runModule } from "./by-name";
 import { invocation } from "./calls";
 import { lambda } from "./functions";
 import { assume, narrowed, proofsOf } from "./narrowing";
@@ -72,6 +72,7 @@ export function expression(w: Walk, node: SyntaxNode): Expression {
     case "tuple":
     case "expression_list": {
       const items = node.namedChildren;
+      runModule(w, items);
       const values = items.map((item) => (isStarred(item) ? elementOf(expression(w, item)) : expression(w, item)));
       const isTuple = node.type !== "list" && node.type !== "set";
       if (isTuple && items.length <= SAMPLED_ELEMENTS && items.length > 0 && !items.some(isStarred))

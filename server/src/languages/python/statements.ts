@@ -112,7 +112,12 @@ function onlyChoosesImports(node: SyntaxNode): boolean {
 /** Importing the file does not run it, so its calls belong to a definition that nothing uses. */
 function mainBlock(w: Walk, node: SyntaxNode): void {
   if (!node.get("alternative")) w.ignore(node);
-  const draft = w.define({ name: "__main__", kind: Kind.Value, at: node.get("condition")!, flags: Flag.EntryPoint });
+  const draft = w.define({
+    name: "__main__",
+    kind: Kind.Value,
+    at: node.get("condition")!,
+    flags: Flag.EntryPoint | Flag.Exported,
+  });
   w.within(draft, () =>
     w.closure(() =>
       w.using({ namespace: undefined, frame: new Frame(w.scope, new Set()) }, () =>
