@@ -61,6 +61,8 @@ export const enum Flag {
   Global = 1 << 23,
   /** A method that nothing overrides, even if a subtype has one of the same name. On a prelude type: it lists all its methods. */
   Sealed = 1 << 24,
+  /** One of several declarations of a type. The first stands for all, and their members are in extensions of it. */
+  Partial = 1 << 25,
   /** It serves a web route. */
   Handler = 1 << 29,
   /** It stands for closures that have no name in the source, so it gets no lens. */
@@ -214,6 +216,8 @@ export const RUNTIME_TEXT = "\u0001";
 export const UNREADABLE_PATH = "\u0002";
 /** The last type parameter of an extension function, whose bound is the type that it extends. */
 export const RECEIVER_TYPE = "this";
+/** A type parameter of this name at the end of a reference's arguments stands for a written type argument. */
+export const TYPE_ARGUMENT = "<>";
 /** The keyword of an argument that goes to the last parameter, like a trailing lambda. */
 export const LAST_ARGUMENT = "{}";
 export const UNKNOWN_EXPRESSION = 0;

@@ -163,7 +163,8 @@ export function memberOfPackage(resolver: Resolver, group: Package, name: string
 
 function preludeMember(resolver: Resolver, from: SourceFile, name: string): Values | undefined {
   const declared = from.isPrelude ? undefined : resolver.world.preludeOf(from)?.module.members?.get(name);
-  return declared && gather(declared, (entity) => denote(resolver, entity));
+  const visible = declared?.filter((entity) => !entity.has(Flag.OutwardOnly));
+  return visible?.length ? gather(visible, (entity) => denote(resolver, entity)) : undefined;
 }
 
 /** In order: the containers around the name, the file's package, wildcard imports, and the prelude. */

@@ -119,15 +119,22 @@ export function chooseOverload(
   const visible = all.filter(({ entity }) => !entity.has(Flag.Private) || entity.file.path === file.path);
   const functions = visible.length > 0 ? visible : all;
   const counts = argumentsIn(file.facts, list);
-  const byCount = functions.filter(({ entity }) => !misfit(entity, counts));
+  const byCount = functions.filter(
+    ({ entity }) =>
+      !misfit(entity, counts) &&
+      (counts.types === undefined || entity.file.facts.lists[entity.definition.typeParameters] === counts.types),
+  );
   if (byCount.length === 0) return { values: functions, ambiguous: true, fitsNone: true };
   if (counts.spread) return { values: functions, ambiguous: areSeveral(functions) };
   if (byCount.length === 1 && all.length > 1 && !isStrict) return { values: byCount, ambiguous: false };
 
-  const given = file.facts.items(list).map((item) => ({
-    keyword: file.facts.op(item) === Op.Named ? file.facts.name(item) : undefined,
-    types: typesOfArgument(resolver.held(file, item, bindings)),
-  }));
+  const given = file.facts
+    .items(list)
+    .slice(0, counts.positional + counts.keywords.length)
+    .map((item) => ({
+      keyword: file.facts.op(item) === Op.Named ? file.facts.name(item) : undefined,
+      types: typesOfArgument(resolver.held(file, item, bindings)),
+    }));
   const scores = byCount.flatMap((candidate) => scoreOf(resolver, file, candidate, given));
   if (scores.length === 0) return { values: byCount, ambiguous: true, fitsNone: true };
   const values = bestOf(scores);

@@ -1,5 +1,5 @@
 // Whether a call's arguments fit a function's parameters, by count and keyword.
-import { EMPTY_LIST, type Facts, LAST_ARGUMENT, Op, ParameterFlag } from "../facts/facts";
+import { EMPTY_LIST, type Facts, LAST_ARGUMENT, Op, ParameterFlag, TYPE_ARGUMENT } from "../facts/facts";
 import type { Entity } from "./model";
 
 export interface Arguments {
@@ -7,12 +7,16 @@ export interface Arguments {
   keywords: string[];
   /** Some are spread, so their number is unknown. */
   spread: boolean;
+  /** How many type arguments are written, where overloads may differ in that alone. */
+  types?: number;
 }
 
 export function argumentsIn(facts: Facts, list: number): Arguments {
   const given: Arguments = { positional: 0, keywords: [], spread: false };
   for (const item of facts.items(list)) {
     if (facts.op(item) === Op.Spread) given.spread = true;
+    else if (facts.op(item) === Op.TypeParameter && facts.name(item) === TYPE_ARGUMENT)
+      given.types = (given.types ?? 0) + 1;
     else if (facts.op(item) === Op.Named) given.keywords.push(facts.name(item));
     else given.positional++;
   }

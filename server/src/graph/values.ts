@@ -1,4 +1,5 @@
 // What an expression may evaluate to. A result is a list of alternatives; an empty one is "no value".
+import { Flag } from "../facts/facts";
 import type { Entity, Package, SourceFile } from "./model";
 
 export type Values = readonly Value[];
@@ -99,8 +100,19 @@ export function lazy(compute: () => Values): Lazy {
 
 const MAX_VALUES = 40;
 
+const typeParameterCount = ({ file, definition }: Entity): number => file.facts.lists[definition.typeParameters]!;
+
+const areParts = (a: Entity, b: Entity): boolean =>
+  b.has(Flag.Partial) &&
+  a.name === b.name &&
+  a.isGone === b.isGone &&
+  a.file.packageKey === b.file.packageKey &&
+  typeParameterCount(a) === typeParameterCount(b);
+
 function isSame(a: Value, b: Value): boolean {
   if (a === b) return true;
+  if (a.kind === "entity" && b.kind === a.kind && a.entity.has(Flag.Partial) && areParts(a.entity, b.entity))
+    return true;
   if (a.kind === "entity")
     return b.kind === a.kind && a.entity === b.entity && a.named === b.named && a.bindings === b.bindings;
   if (a.kind === "package") return b.kind === a.kind && a.package === b.package;

@@ -1,5 +1,5 @@
 // C#'s expressions and statements: each is visited for its references, and gives what it evaluates to.
-import { Op, ReferenceFlag, Use } from "../../facts/facts";
+import { Op, ReferenceFlag, TYPE_ARGUMENT, Use } from "../../facts/facts";
 import {
   call,
   closure,
@@ -14,6 +14,7 @@ import {
   named,
   NOTHING,
   received,
+  typeParameter,
   union,
   UNKNOWN,
   unwrap,
@@ -280,15 +281,16 @@ function invocation(w: Walk, node: SyntaxNode): Expression {
       expected(call(extension, [receiver ?? UNKNOWN, ...plain], types), plain.length + 1),
     ),
   );
-  w.refer(Use.Call, target, at, given);
+  const typed = types.map(() => typeParameter(TYPE_ARGUMENT));
+  w.refer(Use.Call, target, at, [...given, ...typed]);
   if (!receiver) return call(target, given, types);
   const all = [content(receiver), ...given];
   const { referenceFlags } = w;
   w.referenceFlags |= ReferenceFlag.MustFit;
-  w.refer(Use.Call, firstOf([ifHas(receiver, at.text, STRING), extension]), at, all);
+  w.refer(Use.Call, firstOf([ifHas(receiver, at.text, STRING), extension]), at, [...all, ...typed]);
   // The receiver's own method may not take these arguments.
   w.referenceFlags |= ReferenceFlag.Uncertain;
-  w.refer(Use.Call, ifHas(receiver, at.text, extension), at, all);
+  w.refer(Use.Call, ifHas(receiver, at.text, extension), at, [...all, ...typed]);
   w.referenceFlags = referenceFlags;
   return either(call(target, given, types), call(extension, all, types));
 }

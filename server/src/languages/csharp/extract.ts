@@ -60,9 +60,12 @@ function namespace(w: Walk, node: SyntaxNode, visit: (body: SyntaxNode) => void)
 /** Defines a type, and for a generic one the name with its arity that finds it. */
 function defineType(w: Walk, node: SyntaxNode, at: SyntaxNode): [type: Draft, key: string] {
   const key = typeKey(at.text, node.find("type_parameter_list")?.namedChildren.length ?? 0);
-  const flags = Flag.MembersInScope | (key === at.text ? Flag.Exported : Flag.OutwardOnly);
-  const type = w.define({ name: at.text, kind: Kind.Type, at, node, flags });
-  if (key !== at.text) w.define({ name: key, kind: Kind.Alias, at, flags: Flag.Exported, value: w.definition(type) });
+  // Even its own file finds a partial type through the namespace, so that all files mean the same part.
+  const isPartial = hasModifier(node, "partial");
+  const access = Flag.Exported | (isPartial ? Flag.OutwardOnly : 0);
+  const flags = Flag.MembersInScope | (isPartial ? Flag.Partial : 0) | (key === at.text ? access : Flag.OutwardOnly);
+  const type = w.define({ name: at.text, kind: Kind.Type, at, node: isPartial ? undefined : node, flags });
+  if (key !== at.text) w.define({ name: key, kind: Kind.Alias, at, flags: access, value: w.definition(type) });
   return [type, key];
 }
 
@@ -102,9 +105,8 @@ function typeDeclaration(w: Walk, node: SyntaxNode): void {
     ? firstOf([member(enclosing?.itself ?? moduleNamed(w.notes.packageName ?? ""), key), w.definition(type)])
     : w.definition(type);
   const holder = isPartial
-    ? w.define({ name: at.text, kind: Kind.Extension, at, value: itself, flags: Flag.MembersInScope })
+    ? w.define({ name: at.text, kind: Kind.Extension, at, node, value: itself, flags: Flag.MembersInScope })
     : type;
-  holder.extent = node;
   const bases =
     node
       .find("base_list")
@@ -114,7 +116,7 @@ function typeDeclaration(w: Walk, node: SyntaxNode): void {
   w.block(() => {
     // The header sees the type's parameters but not its members.
     const { owner } = w;
-    w.owner = type;
+    w.owner = holder;
     type.typeParameters = holder.typeParameters = typeParametersOf(w, node);
     holder.supertypes = node.type === "enum_declaration" ? [] : bases.map((base) => typeOf(w, base));
     if (attributesOf(w, node).some(isActiveAttribute)) type.flags |= Flag.Implicit;
