@@ -1,5 +1,5 @@
 // Annotations. A type is read as some value of that type.
-import { Op, ParameterFlag, Use } from "../../facts/facts";
+import { ParameterFlag, Use } from "../../facts/facts";
 import {
   closure,
   type Expression,
@@ -126,11 +126,8 @@ function specialForm(w: Walk, name: string, written: readonly SyntaxNode[]): Exp
     case "type":
     case "Type": {
       const made = typeOf(w, first);
-      const maker = closure(NONE, made);
       // Its members are looked up as an instance's, so that calls of class methods reach their overrides.
-      return made.op === Op.Instance && !w.scope.find(first.text)?.type
-        ? record([spread(made), named("__call__", maker)])
-        : maker;
+      return record([spread(made), named("__call__", closure(NONE, made))]);
     }
     case "Callable": {
       const taken = first.type === "list" ? first.namedChildren.map((each) => typeOf(w, each)) : NONE;
