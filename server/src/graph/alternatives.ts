@@ -1,7 +1,8 @@
 // Expressions whose meaning depends on what other files declare.
-import { Kind, Op, RECEIVER_TYPE } from "../facts/facts";
+import { Flag, Kind, Op, RECEIVER_TYPE } from "../facts/facts";
 import { MAY_FIT } from "../facts/rules";
 import { ArgumentCosts, typesOfArgument } from "./argument-costs";
+import { bindReceiver } from "./calls";
 import { strictMemberOf } from "./members";
 import type { Entity, SourceFile } from "./model";
 import { chooseOverload } from "./overloads";
@@ -40,6 +41,9 @@ export function ifHas(resolver: Resolver, file: SourceFile, expression: number, 
 
 const isNamed = (value: Value): value is EntityValue => value.kind === "entity" && value.named;
 
+const isVariable = (value: Value): boolean =>
+  isNamed(value) && (value.entity.kind === Kind.Value || value.entity.has(Flag.Getter | Flag.Setter));
+
 /** The expression of the type that an extension function extends. */
 function receiverTypeOf({ file: { facts }, definition }: Entity): number | undefined {
   const last = facts.items(definition.typeParameters).at(-1);
@@ -52,7 +56,7 @@ export function firstCandidate(resolver: Resolver, file: SourceFile, expression:
   const otherwise = alternatives.pop()!;
   const invocation = facts.operand(expression);
   const gone = new Set<Value>();
-  let misfitting: Values | undefined;
+  let [misfitting, variable]: (Values | undefined)[] = [];
   for (const alternative of alternatives) {
     const isExtension = facts.op(alternative) === Op.Applicable;
     const values = resolver.evaluate(file, alternative, bindings);
@@ -62,6 +66,11 @@ export function firstCandidate(resolver: Resolver, file: SourceFile, expression:
     for (const value of found.filter(isGone)) gone.add(value);
     const live = found.filter((value) => !isGone(value));
     if (live.length === 0) continue;
+    // A variable may hold a function, but whether that fits is not known, so any function that does comes first.
+    if (facts.op(invocation) === Op.Call && live.every(isVariable)) {
+      variable ??= live;
+      continue;
+    }
     const isDoubtful = isExtension && values.includes(OPEN);
     if (
       facts.op(invocation) !== Op.Call ||
@@ -70,6 +79,7 @@ export function firstCandidate(resolver: Resolver, file: SourceFile, expression:
       return [...gone, ...live, ...(isDoubtful ? [OPEN] : [])];
     if (!isDoubtful) misfitting ??= live;
   }
+  if (variable && gone.size === 0) return variable;
   // What no longer fits is still what the call was written for.
   if (misfitting || gone.size > 0) return [...gone, ...(misfitting ?? [])];
   return resolver.evaluate(file, otherwise, bindings).filter((value) => !isNamed(value));
@@ -105,5 +115,8 @@ export function applicable(resolver: Resolver, file: SourceFile, expression: num
     ({ value, cost, fitsAll }) =>
       cost !== Infinity || ((isForeign || fitsAll || types) && !file.rules?.isCommonName?.(value.entity.name)),
   );
-  return [...best.map(({ value }) => value), ...(isSure ? [] : [OPEN])];
+  return [
+    ...best.map(({ value }) => ({ ...value, bindings: bindReceiver(resolver, value, held, file) })),
+    ...(isSure ? [] : [OPEN]),
+  ];
 }

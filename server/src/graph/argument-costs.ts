@@ -127,6 +127,8 @@ export class ArgumentCosts {
     const [own, expected] = [signatureOf(given), signatureOf(wanted)];
     if (!own) return undefined;
     const name = foreignName(wanted);
+    if (!expected && name === undefined && wanted.kind === "instance" && !inheritsUnseen(resolver, wanted))
+      return undefined;
     if (!expected || expected.kind === "foreign") return name === undefined ? MAY_FIT : this.convert("closure", name);
     const [count, wantedCount] = [countOf(own), countOf(expected)];
     return count === undefined || wantedCount === undefined || count === wantedCount ? 1 : undefined;

@@ -1,5 +1,5 @@
 // What a call returns and what it expects, with type arguments inferred from the arguments where none are written.
-import { Flag, Kind, Op, ParameterFlag } from "../facts/facts";
+import { Flag, Kind, LAST_ARGUMENT, Op, ParameterFlag, RECEIVER_TYPE } from "../facts/facts";
 import { asSupertype, constructorsOf, strictMemberOf } from "./members";
 import type { Entity, SourceFile } from "./model";
 import { UNDECLARED } from "./names";
@@ -8,6 +8,7 @@ import type { Resolver } from "./resolver";
 import {
   ANYTHING,
   type Bindings,
+  type EntityValue,
   entityValue,
   foreignValue,
   type ForeignValue,
@@ -97,6 +98,16 @@ function match(resolver: Resolver, patterns: Values, actual: Values, from: Sourc
   return found.length === 0 && patterns.includes(PLACEHOLDER[0]!) ? actual : found;
 }
 
+function argumentFor(
+  { file: { facts } }: CallSite,
+  given: readonly number[],
+  position: number,
+  isLast: boolean,
+): number | undefined {
+  const trailing = given.find((item) => facts.op(item) === Op.Named && facts.name(item) === LAST_ARGUMENT);
+  return isLast && trailing !== undefined ? trailing : given[position] === trailing ? undefined : given[position];
+}
+
 /** One for each type parameter of `generic`. `taker` finds the function that takes the arguments. */
 function typeArgumentsOf(
   resolver: Resolver,
@@ -111,21 +122,46 @@ function typeArgumentsOf(
   if (written.length > 0) return written;
   return declared.map((parameter) =>
     lazy(() => {
+      const isExtension = generic.file.facts.name(declared.at(-1)!) === RECEIVER_TYPE;
+      const fromReceiver = isExtension ? outer?.names?.get(generic.file.facts.name(parameter))?.() : undefined;
+      if (fromReceiver?.some(({ kind }) => kind !== "unknown")) return fromReceiver;
       const callee = taker();
       if (!callee) return ANYTHING;
       const { facts } = callee.file;
       const names = new Map([[generic.file.facts.name(parameter), () => PLACEHOLDER]]);
       const bindings = { parent: outer, names, receiver: outer?.receiver };
-      const given = argumentsOf(site);
+      const [given, last] = [argumentsOf(site), facts.items(callee.definition.parameters).at(-1)];
       for (const [position, wanted] of facts.items(callee.definition.parameters).entries()) {
-        if (!facts.isGeneric(wanted) || given[position] === undefined) continue;
-        const actual = resolver.held(site.file, given[position], site.bindings);
+        const argument = facts.isGeneric(wanted) ? argumentFor(site, given, position, wanted === last) : undefined;
+        if (argument === undefined) continue;
+        const actual = resolver.held(site.file, argument, site.bindings);
         const found = match(resolver, resolver.held(callee.file, wanted, bindings), actual, site.file, 0);
         if (found.length > 0) return found;
       }
       return ANYTHING;
     }),
   );
+}
+
+/** What the type parameters of an extension function stand for, as far as its receiver tells. */
+export function bindReceiver(
+  resolver: Resolver,
+  { entity, bindings }: EntityValue,
+  receiver: Values,
+  from: SourceFile,
+): Bindings | undefined {
+  const { facts } = entity.file;
+  const declared = facts.items(entity.definition.typeParameters);
+  const wanted = facts.operand(declared.pop()!);
+  if (!facts.isGeneric(wanted)) return bindings;
+  const given = declared.map((parameter) =>
+    lazy(() => {
+      const names = new Map([[facts.name(parameter), () => PLACEHOLDER]]);
+      const pattern = resolver.held(entity.file, wanted, { parent: bindings, names, receiver: bindings?.receiver });
+      return match(resolver, pattern, receiver, from, 0);
+    }),
+  );
+  return resolver.bind(entity, given, bindings);
 }
 
 function firstConstructor(resolver: Resolver, type: Entity): Entity | undefined {

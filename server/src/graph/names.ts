@@ -205,7 +205,7 @@ export function freeName(resolver: Resolver, file: SourceFile, innermost: Entity
     if (settles(wildcardMembers(resolver, container, name, false, search))) return found;
   }
   const outside = !file.isPrelude && file.rules?.mayNameModule?.(name) ? moduleValues(resolver, file, name) : NO_VALUES;
-  if (outside.some(({ kind }) => kind === "entity")) return [...found, ...outside];
+  if (outside.some(({ kind }) => kind === "entity" || kind === "modules")) return [...found, ...outside];
   const declared = preludeMember(resolver, file, name);
   if (declared) return [...found, ...declared];
   if (found.length > 0 && !search.foreign && !file.rules?.isBuiltIn?.(name)) return found;

@@ -1,5 +1,5 @@
 // Picks among functions of one name, by the number and then the types of the arguments.
-import { Flag, Kind, LAST_ARGUMENT, Op, ParameterFlag } from "../facts/facts";
+import { Flag, Kind, LAST_ARGUMENT, Op, ParameterFlag, UNKNOWN_EXPRESSION } from "../facts/facts";
 import { MAY_FIT } from "../facts/rules";
 import { ArgumentCosts, inheritsUnseen, typesOfArgument } from "./argument-costs";
 import type { Entity, SourceFile } from "./model";
@@ -41,12 +41,15 @@ interface Score {
   doubts: string[];
 }
 
+const restOf = ({ file: { facts }, definition }: Entity): number =>
+  facts.items(definition.parameters).findIndex((row) => facts.extra(row) & ParameterFlag.Rest);
+
 function scoreOf(resolver: Resolver, from: SourceFile, candidate: EntityValue, given: readonly Argument[]): Score[] {
   const { file, definition } = candidate.entity;
   const { facts } = file;
   const costs = new ArgumentCosts(resolver, from);
   const parameters = facts.items(definition.parameters);
-  const rest = parameters.findIndex((row) => facts.extra(row) & ParameterFlag.Rest);
+  const rest = restOf(candidate.entity);
   // One that needs no default values wins a tie.
   let total = rest >= 0 ? VARIADIC_COST : (parameters.length - given.length) / 100;
   const doubts: string[] = [];
@@ -119,13 +122,22 @@ export function chooseOverload(
   const visible = all.filter(({ entity }) => !entity.has(Flag.Private) || entity.file.path === file.path);
   const functions = visible.length > 0 ? visible : all;
   const counts = argumentsIn(file.facts, list);
-  const byCount = functions.filter(
+  let byCount = functions.filter(
     ({ entity }) =>
       !misfit(entity, counts) &&
       (counts.types === undefined || entity.file.facts.lists[entity.definition.typeParameters] === counts.types),
   );
   if (byCount.length === 0) return { values: functions, ambiguous: true, fitsNone: true };
-  if (counts.spread) return { values: functions, ambiguous: areSeveral(functions) };
+  if (counts.spread) {
+    // An array can only be spread into a variadic parameter.
+    const isArray =
+      file.rules?.arrayType &&
+      file.facts
+        .items(list)
+        .some((item) => file.facts.op(item) === Op.Spread && file.facts.operand(item) !== UNKNOWN_EXPRESSION);
+    byCount = isArray ? functions.filter(({ entity }) => restOf(entity) >= 0) : [];
+    if (byCount.length === 0) return { values: functions, ambiguous: areSeveral(functions) };
+  }
   if (byCount.length === 1 && all.length > 1 && !isStrict) return { values: byCount, ambiguous: false };
 
   const given = file.facts

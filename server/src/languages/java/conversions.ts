@@ -25,6 +25,9 @@ const FINAL = new Set([
   ARRAY,
 ]);
 
+/** Common value types that are not in the prelude, and are neither above nor below anything that code passes. */
+const APART = /^(File|Path|URL|URI|UUID|Charset|Pattern|Regex|Locale|KClass|Duration|Instant|LocalDate|LocalDateTime)$/;
+
 export const isPrimitive = (name: string): boolean => BOXES.has(name);
 
 let hierarchy: Map<string, string[]> | undefined;
@@ -71,6 +74,8 @@ function betweenReferences(given: string, wanted: string): number | undefined {
   if (given === "null") return 1;
   if (given === "") return undefined;
   if (given === "closure") return supertypesOf(wanted) ? undefined : MAY_FIT;
+  if (given === "Class" && wanted === "Type") return 1;
+  if (APART.test(given) || APART.test(wanted)) return undefined;
   if (supertypesOf(given)) return stepsUp(given, wanted);
   return FINAL.has(wanted) ? undefined : byName(given, wanted);
 }

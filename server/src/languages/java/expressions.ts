@@ -24,6 +24,7 @@ import {
 import type { SyntaxNode } from "../../syntax/tree";
 import { anonymousClass } from "./classes";
 import { noteRequest } from "./routes";
+import { renamedKey } from "./jvm";
 import { declarePattern, statement } from "./statements";
 import { classOf, parametersOf, partsOf, typeArgumentsOf, typeOf, withDimensions } from "./types";
 import { arrayOf, BOOLEAN, elementOf, INT, type JvmWalk, STRING } from "./walk";
@@ -191,6 +192,10 @@ function invocation(w: JvmWalk, node: SyntaxNode): Expression {
     return firstOf([ifHas(holder, key, result), ifHas(holder, property.name, content(property)), result]);
   }
   w.refer(Use.Call, target, name, given);
+  if (object?.type === "identifier" && /^[A-Z]/.test(object.text)) {
+    const [holder, renamed] = [target.operand!, renamedKey(name.text)];
+    w.refer(Use.Call, ifHas(holder, renamed, member(holder, renamed)), name, [spread(UNKNOWN)]);
+  }
   const isUniversal = given.length === Number(name.text === "equals");
   return (isUniversal ? UNIVERSAL.get(name.text) : undefined) ?? call(target, given, typeArguments);
 }

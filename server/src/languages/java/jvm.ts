@@ -21,6 +21,9 @@ function roleOf(path: string): Role {
 /** Java knows the top level of `Text.kt` as the class `TextKt`. */
 const FACADE = /^[A-Z]\w*Kt$/;
 
+/** What a Kotlin function that `@JvmName` renames is looked up under. Only Java asks for it. */
+export const renamedKey = (name: string): string => `@${name}`;
+
 /** A file declares its package, whatever its directory. */
 function modules({ paths }: FileView): ModuleLookup {
   const facades = new Map<string, string[]>();

@@ -144,6 +144,7 @@ export function variable(w: JvmWalk, node: SyntaxNode, use: Use): Expression {
       : w.qualified(node.text.split("."));
   if (use === Use.Receiver && /^[A-Z]/.test(name)) w.refer(use, member(target, ""), at);
   else w.refer(use === Use.Receiver ? Use.Value : use, target, at);
+  if (name === "java" && receiver?.name === "KClass") return foreign("Class", receiver.list);
   if (!receiver || target.op !== Op.Candidates || receiver.op === Op.This) return target;
   const getter = accessorKey(name, false);
   return firstOf([ifHas(receiver, getter, call(member(receiver, getter))), content(target)]);

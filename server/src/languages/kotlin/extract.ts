@@ -38,8 +38,10 @@ function fileAnnotation(w: JvmWalk, node: SyntaxNode): void {
 }
 
 export async function extract(text: string): Promise<Facts> {
-  const tree = (await parserFor("kotlin"))(maskRejectedSyntax(text), text);
+  const { masked, dropped } = maskRejectedSyntax(text);
+  const tree = (await parserFor("kotlin"))(masked, text);
   const w = new JvmWalk(text);
+  for (const range of dropped) w.directive(range, text.slice(range.start, range.end).replaceAll(/\s/g, ""));
   for (const node of tree.root.namedChildren) {
     if (node.type === "package_header") w.notes.packageName = partsOf(node).map(nameOf).join(".");
     else if (node.type === "file_annotation") fileAnnotation(w, node);

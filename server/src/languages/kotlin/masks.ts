@@ -1,5 +1,6 @@
 // Rewrites valid Kotlin that the grammar rejects or misreads into text of the same length. Nodes keep the original
 // text, so a mask hides nothing unless it makes blanks; tokens.ts puts what is blanked back into the hashes.
+import type { Range } from "../../syntax/facts-builder";
 
 const blank = (text: string): string => " ".repeat(text.length);
 
@@ -57,7 +58,7 @@ const MASKS: [pattern: RegExp, replace: (text: string) => string][] = [
     (text) => text.replaceAll(/\s/g, " "),
   ],
   // A member that ends on the line of its class's closing brace.
-  [/(?<=\b(?:fun|va[lr]|class|object) [^\n]{0,200}[^\s{;>,])( )(?=\})/g, () => ";"],
+  [/( )(?=\})(?<=\b(?:fun|va[lr]|class|object) [^\n]{0,200}[^\s{;>,] )/g, () => ";"],
   // A modifier used as a variable.
   [
     /^[ \t]*(inline|open|data|value|inner|enum|operator|external|internal|public|private|final|abstract|actual|expect|annotation|sealed|const|suspend|override|infix)(?= ?[.=[?]| [-+]=)/gm,
@@ -70,9 +71,20 @@ const MASKS: [pattern: RegExp, replace: (text: string) => string][] = [
   [/(\$\$+)(?=~)/g, blank],
 ];
 
-export function maskRejectedSyntax(text: string): string {
+/** After annotations, a class with no body reads as an infix call, which may swallow the next declaration. */
+const BEFORE_BARE_CLASS = /^(?:@[\w.]+(?:\([^()]*\))?\s+)+(?=(?:[a-z]+ )*(?:class|object|interface) \w+[ \r]*$)/gm;
+
+/** `dropped` has the annotations that are left in no node. */
+export function maskRejectedSyntax(text: string): { masked: string; dropped: Range[] } {
   const code = codeOf(text);
-  const edits: [start: number, text: string][] = [];
+  const dropped = [...code.matchAll(BEFORE_BARE_CLASS)].map(({ 0: all, index }) => ({
+    start: index,
+    end: index + all.length,
+  }));
+  const edits = dropped.map(({ start, end }): [number, string] => [
+    start,
+    code.slice(start, end).replaceAll(/\S/g, " "),
+  ]);
   for (const [pattern, replace] of MASKS) {
     for (const { 0: whole, 1: part, index } of code.matchAll(pattern))
       edits.push([index + whole.length - part!.length, replace(part!)]);
@@ -85,5 +97,5 @@ export function maskRejectedSyntax(text: string): string {
   let masked = "";
   for (const [start, replacement] of edits.sort(([a], [b]) => a - b))
     if (start >= masked.length) masked += text.slice(masked.length, start) + replacement;
-  return masked + text.slice(masked.length);
+  return { masked: masked + text.slice(masked.length), dropped };
 }

@@ -5,6 +5,7 @@ import { call, content, type Expression, NOTHING, spread, typeParameter, UNKNOWN
 import type { Draft } from "../../syntax/facts-builder";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { isInjected, marksTest, runsUnnamed } from "../java/frameworks";
+import { renamedKey } from "../java/jvm";
 import type { ClassContext, JvmWalk } from "../java/walk";
 import { expression } from "./expressions";
 import { declareReceiver, methodOf, nameOf } from "./names";
@@ -78,6 +79,15 @@ export function functionDeclaration(w: JvmWalk, node: SyntaxNode, home?: Home): 
   const draft = w.define({ name, kind: Kind.Function, at, node, body, flags });
   if (home) home.context.methods.push(draft);
   else if (draft.flags & Flag.Local) w.scope.declare(methodKey(name), w.definition(draft), { alias: true });
+  const javaName = /@JvmName\("(\w+)"\)/.exec(w.source.slice(node.start, at.start))?.[1];
+  if (javaName && javaName !== name)
+    w.define({
+      name: renamedKey(javaName),
+      kind: Kind.Alias,
+      at,
+      value: w.definition(draft),
+      flags: Flag.Exported | Flag.OutwardOnly,
+    });
   if (marksTest(annotations) && home) home.context.hasTests = true;
   else if (marksTest(annotations)) w.file.flags |= Flag.Test;
   w.within(draft, () => {

@@ -97,7 +97,7 @@ export const hasModifier = (node: SyntaxNode, keyword: string): boolean =>
 /** The simple names of a declaration's annotations. */
 export const annotationsOf = (node: SyntaxNode): string[] =>
   modifierNodes(node).flatMap(({ type, text }) =>
-    type === "annotation" ? (/(\w+)\s*(?:[(<]|$)/.exec(text)?.[1] ?? []) : [],
+    type === "annotation" ? (/^@.*?(\w+)\s*(?:[(<]|$)/.exec(text)?.[1] ?? []) : [],
   );
 
 /** Their arguments may be masked, so the constants and classes in them are read from the text. */
