@@ -3,6 +3,7 @@ import { extensionOf } from "../paths";
 import { csharp } from "./csharp/language";
 import { go } from "./go/language";
 import { java } from "./java/language";
+import { kaikai } from "./kaikai/language";
 import { kotlin } from "./kotlin/language";
 import type { Language } from "./language";
 import { python } from "./python/language";
@@ -16,6 +17,7 @@ export const LANGUAGES: readonly Language[] = [
   typescript,
   csharp,
   go,
+  kaikai,
   java,
   kotlin,
 ];
@@ -35,7 +37,7 @@ export function languageOf(path: string): Language | undefined {
 // prettier-ignore
 const OTHER_LANGUAGES: Readonly<Record<string, string>> = {
   ".c": "C", ".h": "C", ".cc": "C++",
-  ".cpp": "C++", ".hpp": "C++", ".ex": "Elixir", ".exs": "Elixir", ".kai": "Kaikai",
+  ".cpp": "C++", ".hpp": "C++", ".ex": "Elixir", ".exs": "Elixir",
   ".rb": "Ruby", ".php": "PHP", ".swift": "Swift", ".scala": "Scala", ".dart": "Dart", ".lua": "Lua", ".pl": "Perl",
   ".hs": "Haskell", ".ml": "OCaml", ".clj": "Clojure", ".erl": "Erlang", ".zig": "Zig", ".m": "Objective-C",
   ".fs": "F#", ".vb": "Visual Basic", ".groovy": "Groovy", ".r": "R", ".R": "R", ".jl": "Julia", ".sh": "Shell",

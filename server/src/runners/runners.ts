@@ -11,6 +11,7 @@ import { readDotnet } from "./dotnet";
 import { readGo } from "./go";
 import { readJavaScript } from "./javascript/javascript";
 import { readGradle, readMaven } from "./jvm";
+import { readKai } from "./kai";
 import { readMix } from "./mix";
 import { readPython } from "./python";
 import { groupBy, type Runner } from "./runner";
@@ -24,7 +25,18 @@ export interface Runners {
   setupFilesOf(testFile: string): readonly string[];
 }
 
-const READERS = [readJavaScript, readPython, readGo, readCargo, readMaven, readGradle, readCtest, readDotnet, readMix];
+const READERS = [
+  readJavaScript,
+  readPython,
+  readGo,
+  readCargo,
+  readMaven,
+  readGradle,
+  readCtest,
+  readDotnet,
+  readMix,
+  readKai,
+];
 
 interface Assignment {
   runner: Runner | undefined;

@@ -6,7 +6,7 @@ import type { Span } from "../../report/findings";
 import type { Insertion } from "./insertion";
 
 const MARK = "blast-radius-ignore";
-const HASH_COMMENTS = new Set([".py", ".pyi", ".ex", ".exs"]);
+const HASH_COMMENTS = new Set([".py", ".pyi", ".ex", ".exs", ".kai"]);
 const MAY_HOLD_JSX = new Set([".js", ".jsx", ".mjs", ".cjs", ".tsx"]);
 const MARKUP = new Set([".vue", ".svelte"]);
 
