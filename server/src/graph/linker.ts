@@ -131,7 +131,7 @@ export class Linker {
 
   private linkImport(values: Values): void {
     for (const value of values.filter(isTarget))
-      if (value.entity.has(Flag.Getter)) this.add(value.entity, EdgeUse.Value);
+      if (value.entity.has(Flag.Getter) && !this.file.rules?.isStaticallyTyped) this.add(value.entity, EdgeUse.Value);
     if (values.length === 0) this.unresolvedImports.push(this.reference);
     else if (!holdsLive(values))
       for (const value of values.filter(isTarget)) this.add(value.entity, EdgeUse.Import).dangles = true;
