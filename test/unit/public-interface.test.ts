@@ -39,7 +39,7 @@ describe("the public interface", () => {
     const { contributes } = JSON.parse(read("../../package.json"));
     const program = createProgram(() => undefined);
     const current = {
-      flags: program.commands.flatMap((command) => [
+      flags: [program, ...program.commands].flatMap((command) => [
         command.name(),
         ...command.options.map(({ long }) => `${command.name()} ${long}`),
       ]),

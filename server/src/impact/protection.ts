@@ -99,6 +99,11 @@ export function usersOf(derived: Derived, file: SourceFile): readonly SourceFile
   });
 }
 
+/** A router's tests say nothing of the routes that they do not request. */
+const onlyRoutesTo = (router: SourceFile, file: SourceFile): boolean =>
+  router.facts.notes.hasRoutes === true &&
+  router.edges.every(({ to, from, use }) => to?.file !== file || from.has(Flag.Handler) || use === EdgeUse.Load);
+
 export function protectionOf(context: Context, file: SourceFile): FileProtection {
   const { derived } = context;
   const own = ownProtection(context, file);
@@ -111,7 +116,7 @@ export function protectionOf(context: Context, file: SourceFile): FileProtection
     const code = file.entities.filter((entity) => entity.kind === Kind.Function || (!entity.parent && callsOnLoad));
     return (
       code.some((entity) => !entity.isTestCode && derived.reach.testsOf(entity) !== 0n) ||
-      usersOf(derived, file).some((user) => ownProtection(context, user).degree !== "none")
+      usersOf(derived, file).some((user) => !onlyRoutesTo(user, file) && ownProtection(context, user).degree !== "none")
     );
   });
   return isReached || file.entities.some((entity) => hitsOf(context, entity)) ? { degree: "users", tests: [] } : own;

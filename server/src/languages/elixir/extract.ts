@@ -1,0 +1,39 @@
+// The facts of an Elixir file or a HEEx template.
+import type { Facts } from "../../facts/facts";
+import { firstOf, member, moduleNamed } from "../../syntax/expressions";
+import { parserFor } from "../../syntax/parser";
+import type { TokenRules } from "../../syntax/token-hash";
+import { SyntaxNode } from "../../syntax/tree";
+import { visitChildren } from "./code";
+import { aliasKey, TEMPLATE_OWNER } from "./names";
+import { template } from "./templates";
+import { Walk } from "./walk";
+
+const TOKEN_RULES: TokenRules = {
+  redundant: new Set([",", ";", "(", ")"]),
+  transparent: new Set(["block"]),
+  canonical: {
+    keyword: ({ text }) => text.trim(),
+    integer: ({ text }) => text.replaceAll("_", ""),
+    arguments: (node) => (node.firstNamed ? undefined : ""),
+  },
+};
+
+/** All of a template is code at its top level, which runs whenever its module is used. */
+function extractTemplate(text: string): Facts {
+  const w = new Walk(text);
+  const root = new SyntaxNode("template", true, "", 0, text.length, undefined, text);
+  const owner = moduleNamed(TEMPLATE_OWNER);
+  w.alias("*", owner, w.file.at);
+  template(w, root, (name) => firstOf([member(owner, aliasKey(name)), w.typeName(name)]));
+  w.directive(w.file.at, text.replaceAll(/\s+/g, " "));
+  return w.finish({ root, comments: [], errors: [] }, TOKEN_RULES);
+}
+
+export async function extract(text: string, extension: string): Promise<Facts> {
+  if (extension === ".heex") return extractTemplate(text);
+  const tree = (await parserFor("elixir"))(text);
+  const w = new Walk(text);
+  visitChildren(w, tree.root);
+  return w.finish(tree, TOKEN_RULES);
+}

@@ -1,0 +1,50 @@
+// Elixir and HEEx. Modules are found by their full names, so all files form one package.
+import type { ModuleLookup, Role } from "../../facts/rules";
+import { directoryOf } from "../../paths";
+import type { FileView } from "../../repository/types";
+import type { Language } from "../language";
+import { TEMPLATE_OWNER, TEMPLATES } from "./names";
+
+function modules(view: FileView): ModuleLookup {
+  const helpers = new Set(view.paths.filter((path) => path.endsWith("test_helper.exs")));
+  const owners = new Map<string, string>();
+  const templates = new Map<string, string[]>();
+  for (const path of view.paths.filter((each) => each.endsWith(".heex"))) {
+    const directory = directoryOf(path);
+    const places = [
+      path.replace(/\.\w+\.heex$/, ".ex"),
+      `${directory}.ex`,
+      `${directory.replace("/templates/", "/views/")}_view.ex`,
+    ];
+    const owner = places.find((place) => view.has(place));
+    if (owner === undefined) continue;
+    owners.set(path, owner);
+    templates.set(owner, [...(templates.get(owner) ?? []), path]);
+  }
+  return {
+    resolve(specifier, from) {
+      if (specifier === TEMPLATES) return { files: templates.get(from) ?? [] };
+      return specifier === TEMPLATE_OWNER && owners.has(from) ? { files: [owners.get(from)!] } : "foreign";
+    },
+    packageOf: () => "",
+    alsoLoads: (path) =>
+      path.endsWith("_test.exs")
+        ? [path.replace(/(^|\/)test\/.*/, "$1test/test_helper.exs")].filter((helper) => helpers.has(helper))
+        : [],
+  };
+}
+
+const roleOf = (path: string): Role =>
+  path.endsWith("_test.exs") ? "test" : /(^|\/)test\//.test(path) ? "support" : "source";
+
+export const elixir: Language = {
+  name: "Elixir",
+  family: "elixir",
+  extensions: [".ex", ".exs", ".heex"],
+  extract: async (text, extension) => (await import("./extract")).extract(text, extension),
+  modules,
+  roleOf,
+  isEntryPoint: (path) => path.endsWith(".exs"),
+  isConfiguration: (path) => /(^|\/)(config\/[^/]+|priv\/repo\/migrations\/[^/]+)\.exs$/.test(path),
+  findsTypesAtRunTime: true,
+};
