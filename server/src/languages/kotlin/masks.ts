@@ -72,7 +72,8 @@ const MASKS: [pattern: RegExp, replace: (text: string) => string][] = [
 ];
 
 /** After annotations, a class with no body reads as an infix call, which may swallow the next declaration. */
-const BEFORE_BARE_CLASS = /^(?:@[\w.]+(?:\([^()]*\))?\s+)+(?=(?:[a-z]+ )*(?:class|object|interface) \w+[ \r]*$)/gm;
+const BEFORE_BARE_CLASS =
+  /^(?:@[\w.]+(?:\([^()]*\))?\s+)+(?=(?:[a-z]+ )*(?:class|object|interface) \w+[ \r]*$(?!\s*(?:[:{(]|(?:(?:@\S+|private|internal|protected|public|actual)\s+)*constructor\b)))/gm;
 
 /** `dropped` has the annotations that are left in no node. */
 export function maskRejectedSyntax(text: string): { masked: string; dropped: Range[] } {
