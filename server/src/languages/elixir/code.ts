@@ -99,6 +99,7 @@ function alias(w: Walk, node: SyntaxNode, written: SyntaxNode): void {
   for (const full of names.map((name) => w.fullName(name))) {
     const short = optionOf(node, "as")?.text ?? full.slice(full.lastIndexOf(".") + 1);
     w.aliases.set(short, full);
+    if (w.isQuoted) bringIn(w, short, w.typeName(full), written);
     if (w.aliasTargets.has(short)) continue;
     w.aliasTargets.set(short, full);
     w.define({

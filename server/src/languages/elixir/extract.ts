@@ -1,6 +1,6 @@
 // The facts of an Elixir file or a HEEx template.
 import type { Facts } from "../../facts/facts";
-import { firstOf, member, moduleNamed } from "../../syntax/expressions";
+import { member, moduleNamed, union } from "../../syntax/expressions";
 import { parserFor } from "../../syntax/parser";
 import type { TokenRules } from "../../syntax/token-hash";
 import { SyntaxNode } from "../../syntax/tree";
@@ -25,7 +25,9 @@ function extractTemplate(text: string): Facts {
   const root = new SyntaxNode("template", true, "", 0, text.length, undefined, text);
   const owner = moduleNamed(TEMPLATE_OWNER);
   w.alias("*", owner, w.file.at);
-  template(w, root, (name) => firstOf([member(owner, aliasKey(name)), w.typeName(name)]));
+  template(w, root, (name) =>
+    name.includes(".") ? w.typeName(name) : union([member(owner, aliasKey(name)), w.typeName(name)]),
+  );
   w.directive(w.file.at, text.replaceAll(/\s+/g, " "));
   return w.finish({ root, comments: [], errors: [] }, TOKEN_RULES);
 }
