@@ -54,10 +54,14 @@ describe("the installed extension, on screen", () => {
   });
 
   it("keeps expanded rows and the selection over a refresh", async () => {
-    await bench.row("refundNotice").locator(".monaco-tl-twistie").click();
+    await bench.row("refundNotice").click();
+    await bench.expectCursor(4, 1);
+    await until(async () => {
+      await bench.sidebar.getByRole("tree").press("ArrowRight");
+      await bench.row("cancellationEmail").waitFor({ timeout: 5000 });
+    });
     await bench.row("formatPrice").click();
     await bench.expectCursor(1, 1);
-    await bench.row("cancellationEmail").waitFor();
     await bench.goTo(1);
     await bench.page.keyboard.press("Enter");
     await expectText(bench.row("formatPrice"), /price\.js:2/);
@@ -66,7 +70,7 @@ describe("the installed extension, on screen", () => {
   });
 
   it("opens a coloured report and the graph, where an untested caller has its own shape", async () => {
-    await bench.command("Blast Radius: Show blast radius");
+    await bench.command("Blast Radius: Show blast radius of the whole change");
     await bench.node("refundNotice").locator("polygon").waitFor();
     await bench.node("invoiceLine").locator("rect").waitFor();
     await expectText(bench.graph.locator(".project-name"), /packages\/billing/);

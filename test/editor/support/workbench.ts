@@ -43,7 +43,7 @@ export class Workbench {
 
   row(label: string) {
     return this.sidebar
-      .getByRole("treeitem")
+      .locator('[role="treeitem"]:not(.monaco-tree-sticky-row)')
       .filter({ has: this.page.getByText(label, { exact: true }) })
       .first();
   }
