@@ -70,7 +70,9 @@ function ownProtection({ derived, projects }: Context, file: SourceFile): FilePr
     for (const entity of file.entities) {
       for (const { edge } of derived.uses.of(entity).filter(({ kind }) => kind === "exact")) {
         const isUse = edge.reference !== NO_REFERENCE && edge.use !== EdgeUse.TypeLoad && edge.use !== EdgeUse.Mention;
-        if (isUse && edge.from.isTestCode && derived.reach.setOf(edge.file) !== 0n) direct.add(edge.file);
+        // The top level of a source file with tests inside is not one of them.
+        const isFromTest = edge.from.isTestCode && (edge.from.parent !== undefined || edge.file.role === "test");
+        if (isUse && isFromTest && derived.reach.setOf(edge.file) !== 0n) direct.add(edge.file);
       }
     }
     if (direct.size > 0) return { degree: "direct", tests: [...direct].sort((a, b) => a.rank - b.rank) };
