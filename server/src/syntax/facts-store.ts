@@ -2,7 +2,6 @@
 import { createHash } from "node:crypto";
 import { availableParallelism } from "node:os";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { setFlagsFromString } from "node:v8";
 import { decodeFacts } from "../facts/codec";
 import type { Facts } from "../facts/facts";
 import type { Content } from "../repository/types";
@@ -74,13 +73,10 @@ export class FactsStore {
       }
     };
     const count = Math.min(Math.floor(queue.length / FILES_PER_THREAD), availableParallelism() - 1, MAX_WORKERS);
-    // Inlining the extractors' mutual recursion costs the optimising compiler more than it ever saves.
-    if (queue.length > FILES_PER_THREAD) setFlagsFromString("--no-turbo-inlining");
     const threads = Array.from({ length: count }, () => new ParsingThread());
     try {
       await Promise.all([work(runJobs), ...threads.map((thread) => work((jobs) => thread.run(jobs)))]);
     } finally {
-      if (queue.length > FILES_PER_THREAD) setFlagsFromString("--turbo-inlining");
       for (const thread of threads) void thread.stop();
     }
     return parsed;
