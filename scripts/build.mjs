@@ -21,6 +21,7 @@ const WASM = [
   "@tree-sitter-grammars/tree-sitter-kotlin/tree-sitter-kotlin.wasm",
   "tree-sitter-c-sharp/tree-sitter-c_sharp.wasm",
   "tree-sitter-elixir/tree-sitter-elixir.wasm",
+  "tree-sitter-cpp/tree-sitter-cpp.wasm",
   "tree-sitter-go/tree-sitter-go.wasm",
   "tree-sitter-javascript/tree-sitter-javascript.wasm",
 ].map((path) => join(root, "node_modules", path));

@@ -144,7 +144,7 @@ export const enum Op {
   Received,
   /** The member `name` of the guard in `list`, if it has one and so proves a type; else `operand`. */
   Narrow,
-  /** The first of `list` that has a value. */
+  /** The first of `list` that has a value. With a `name`, they are the places where that name is looked up. */
   FirstOf,
   /** The one item of `list` if `operand` is declared to have the member `name`; else no value. */
   IfHas,

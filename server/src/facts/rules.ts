@@ -33,6 +33,10 @@ export const MAY_FIT = 0.5;
 /** No identifier has this form, so it finds only functions. See `keepsMethodsApart`. */
 export const methodKey = (name: string): string => `${name}()`;
 
+/** The key of `a::b::name`, given its parts. One that is private to its file has a key of its own. See `declaresApart`. */
+export const qualifiedKey = (path: readonly string[], isPrivate = false): string =>
+  `${isPrivate ? "." : "/"}${path.join("/")}`;
+
 export interface LanguageRules {
   /** For people. */
   readonly name: string;
@@ -55,6 +59,13 @@ export interface LanguageRules {
    * repository, "null" or "closure"; `wanted` is "*" for an unbounded type parameter.
    */
   conversionCost?(given: string, wanted: string): number | undefined;
+  /**
+   * A function may be declared in one place and defined in another, and a use of it goes to both. What a namespace
+   * holds is a member of its file, under `qualifiedKey`.
+   */
+  readonly declaresApart?: boolean;
+  /** What it costs to pass any other value as one of the repository's types, where a constructor may convert it. */
+  readonly constructionCost?: number;
   /** The prelude's name for arrays, whose element type counts in choosing an overload. */
   readonly arrayType?: string;
   /** Whether an array of this type converts to no other array. */

@@ -5,6 +5,7 @@ import { ArgumentCosts, typesOfArgument } from "./argument-costs";
 import { bindReceiver } from "./calls";
 import { strictMemberOf } from "./members";
 import type { Entity, SourceFile } from "./model";
+import { UNDECLARED } from "./names";
 import { chooseOverload } from "./overloads";
 import { sameParameters } from "./parameters";
 import type { Resolver } from "./resolver";
@@ -25,6 +26,9 @@ export function firstOf(resolver: Resolver, file: SourceFile, expression: number
   let found = NO_VALUES;
   for (const alternative of facts.items(facts.list(expression))) {
     const values = resolver.evaluate(file, alternative, bindings);
+    // A name that was removed does not become a library's for want of any other meaning.
+    const isUndeclared = values[0]?.kind === "foreign" && values[0].origin === UNDECLARED;
+    if (found.length > 0 && isUndeclared && facts.name(expression) !== "") break;
     found = found.length === 0 ? values : [...found, ...values];
     if (holdsLive(values)) break;
   }

@@ -67,10 +67,14 @@ export class ArgumentCosts {
   /** Each type that the argument may have must fit, so the worst counts. */
   of(given: Values, wanted: Values): number | undefined {
     const costs = (given.length > 0 ? given : [undefined]).map((value) =>
-      lowest(withoutWrapped(wanted).map((type) => this.between(value, type))),
+      lowest(withoutWrapped(wanted).map((type) => this.between(value, type) ?? this.byConstructor(type))),
     );
     if (costs.includes(undefined)) return undefined;
     return costs.includes(MAY_FIT) ? MAY_FIT : Math.max(...(costs as number[]));
+  }
+
+  private byConstructor(wanted: Value): number | undefined {
+    return wanted.kind === "instance" && !wanted.type.file.isPrelude ? this.from.rules?.constructionCost : undefined;
   }
 
   private convert(given: string, wanted: string): number | undefined {

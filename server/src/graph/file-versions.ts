@@ -1,6 +1,7 @@
 // Gives a file new facts, keeping the entities that survive, and says which names now mean something else.
 import { type Facts, Flag, Kind } from "../facts/facts";
 import { mix } from "../facts/hash";
+import { qualifiedKey } from "../facts/rules";
 import { append, Entity, NO_ENTITIES, SourceFile } from "./model";
 import { pairDefinitions } from "./pairing";
 
@@ -24,10 +25,28 @@ function installEntities(file: SourceFile, facts: Facts): void {
   }
 }
 
+/** Its namespaces and its name, where that finds it. What an extension extends may turn out to be a namespace. */
+function pathOf(entity: Entity): string[] | undefined {
+  const { file, kind } = entity;
+  if (!file.rules?.declaresApart || file.isPrelude || kind === Kind.Module || entity.name === "*") return undefined;
+  const path = [entity.key];
+  for (let outer = entity.parent; outer?.parent; outer = outer.parent) {
+    if (outer.kind !== Kind.Module && outer.kind !== Kind.Extension) return undefined;
+    path.unshift(outer.name);
+  }
+  return path;
+}
+
 function addMember(entity: Entity): void {
   // A definition inside a function is reached through the expression that names it, never by lookup.
   const { parent } = entity;
   if (!parent || entity.kind === Kind.Extension || (entity.has(Flag.Local) && !parent.has(Flag.Local))) return;
+  const path = pathOf(entity);
+  if (path) {
+    const { module } = entity.file.successor ?? entity.file;
+    append((module.members ??= new Map<string, Entity[]>()), qualifiedKey(path, entity.has(Flag.Private)), entity);
+    if (parent.kind === Kind.Module) return;
+  }
   append((parent.members ??= new Map<string, Entity[]>()), entity.key, entity);
 }
 
@@ -87,6 +106,8 @@ export function namesOf(entity: Entity): string[] {
     entity.kind === Kind.Extension ? entity : entity.parent?.kind === Kind.Extension ? entity.parent : undefined;
   const names = [entity.key, EVERY_NAME];
   if (entity.has(Flag.Constructor) && entity.parent) names.push(entity.parent.name);
+  const path = pathOf(entity);
+  if (path) names.push(qualifiedKey(path), qualifiedKey(path, true));
   if (extension) names.push(ANYWHERE + extension.name);
   return names;
 }

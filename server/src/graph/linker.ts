@@ -151,7 +151,7 @@ export class Linker {
     const op = facts.op(subject);
     const first = values[0];
     const isUndeclared =
-      op === Op.Free &&
+      (op === Op.Free || (op === Op.FirstOf && facts.name(subject) !== "")) &&
       first?.kind === "foreign" &&
       first.origin === UNDECLARED &&
       (use === Use.Call || use === Use.Value);

@@ -139,6 +139,7 @@ class Search {
             nearer.kind === "entity" &&
             !nearer.entity.isGone &&
             nearer.entity.parent !== value.entity.parent &&
+            !(type.file.rules?.declaresApart && nearer.entity.parent?.name === value.entity.parent?.name) &&
             sameParameters(nearer.entity, value.entity),
         );
       for (const value of this.inFirst(container.file, sources, bindingsIn(container), origin)) {

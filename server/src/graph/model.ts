@@ -31,6 +31,7 @@ export class Entity {
   /** What it is looked up under, in `members` and by edges with no target. */
   get key(): string {
     const { name, kind, flags } = this.definition;
+    if (flags & Flag.Constructor && this.file.rules?.declaresApart) return `new ${name}`;
     if (kind !== Kind.Function || !this.file.rules?.keepsMethodsApart || flags & (Flag.Getter | Flag.Setter))
       return name;
     return flags & Flag.Constructor ? `new ${name}` : methodKey(name);

@@ -111,6 +111,40 @@ export function chooseOverload(
   bindings?: Bindings,
   isStrict = false,
 ): Choice {
+  if (!file.rules?.declaresApart) return chooseByArguments(resolver, callees, file, list, bindings, isStrict);
+  const functions = callees.filter(isFunction);
+  if (functions.length < 2) return { values: callees, ambiguous: false };
+  const chosen = isOverloadSet(functions, file)
+    ? chooseByArguments(resolver, callees, file, list, bindings, isStrict).values.filter(isFunction)
+    : functions;
+  // Only a declaration has the default values, so its definition is chosen with it.
+  // While only one of the two has been edited, they still belong together.
+  const isJoined = (entity: Entity, other: Entity): boolean =>
+    sameParameters(entity, other) || sameParameters(entity.before ?? entity, other.before ?? other);
+  const joined = functions.filter(({ entity }) => chosen.some((other) => isJoined(entity, other.entity)));
+  // Each program of a repository may define the same function.
+  const isOwn = ({ entity }: EntityValue): boolean =>
+    entity.file === file && entity.parent!.kind === Kind.Module && !entity.has(Flag.Abstract);
+  const values = joined.some(isOwn)
+    ? joined.filter(({ entity }) => entity.file.path === file.path || entity.has(Flag.Abstract))
+    : joined;
+  return {
+    values,
+    ambiguous: isOverloadSet(
+      values.filter((value) => chosen.includes(value)),
+      file,
+    ),
+  };
+}
+
+function chooseByArguments(
+  resolver: Resolver,
+  callees: Values,
+  file: SourceFile,
+  list: number,
+  bindings: Bindings | undefined,
+  isStrict: boolean,
+): Choice {
   const all = file.rules?.overloads || areRivals(callees, file) ? callees.filter(isFunction) : [];
   const receiver = all[0]?.receiver;
   // A foreign supertype may have the overload that is meant.

@@ -70,11 +70,13 @@ export function writtenType(facts: Facts, expression: number, ownTypes = EMPTY_L
     return writtenType(facts, facts.operand(expression));
   if (op === Op.Parameter || op === Op.Instance || op === Op.Content)
     return writtenType(facts, facts.operand(expression), ownTypes);
+  if (op === Op.FirstOf && facts.lists[facts.list(expression)] === 1)
+    return writtenType(facts, facts.items(facts.list(expression))[0]!);
   if (op === Op.Foreign && facts.list(expression) !== EMPTY_LIST) {
     const element = writtenType(facts, facts.items(facts.list(expression))[0]!);
     return element && `${facts.name(expression)} of ${element}`;
   }
-  return op === Op.Free || op === Op.Member || op === Op.Foreign ? facts.name(expression) : "";
+  return op === Op.Free || op === Op.Member || op === Op.Foreign || op === Op.FirstOf ? facts.name(expression) : "";
 }
 
 /** Among overloads, whether one method overrides the other. */

@@ -2,7 +2,7 @@
 import type { ChangedFile } from "../change/changed-definitions";
 import { Flag, Kind, Op, ReferenceFlag } from "../facts/facts";
 import { type Edge, EdgeUse, type Entity } from "../graph/model";
-import { type Arguments, argumentsIn, misfit } from "../graph/parameters";
+import { type Arguments, argumentsIn, misfit, sameParameters } from "../graph/parameters";
 import { closureOf, counterpartsIn, directSubtypes } from "../graph/uses";
 import { nameOf } from "./context";
 
@@ -72,6 +72,18 @@ function argumentsFor(callee: Entity, { file: { facts, rules }, reference, recei
   return passesReceiver ? { ...given, positional: Math.max(given.positional - 1, 0) } : given;
 }
 
+/** The default values may be written only where the function is declared. */
+function fitsDeclaration(callee: Entity, edge: Edge): boolean {
+  if (!edge.file.rules?.declaresApart) return false;
+  return edge.file.edges.some(
+    ({ reference, to }) =>
+      reference === edge.reference &&
+      to?.kind === Kind.Function &&
+      sameParameters(to, callee) &&
+      !misfit(to, argumentsFor(to, edge)),
+  );
+}
+
 function misfits(callee: Entity): Breakage[] {
   const { before } = callee;
   const unsure = Flag.LooseSignature | Flag.Getter | Flag.Setter;
@@ -82,7 +94,7 @@ function misfits(callee: Entity): Breakage[] {
       0) > 1;
   if (isOverloaded) return [];
   return callee.incoming.flatMap((edge) => {
-    if (edge.use !== EdgeUse.Call || edge.uncertain) return [];
+    if (edge.use !== EdgeUse.Call || edge.uncertain || fitsDeclaration(callee, edge)) return [];
     const { rules, path } = edge.file;
     const given = argumentsFor(callee, edge);
     const surplus = [path, callee.file.path].some((each) => rules?.toleratesSurplus?.(each));

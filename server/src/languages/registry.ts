@@ -1,5 +1,6 @@
 // The only place that names the languages.
 import { extensionOf } from "../paths";
+import { cpp } from "./cpp/language";
 import { csharp } from "./csharp/language";
 import { elixir } from "./elixir/language";
 import { go } from "./go/language";
@@ -16,6 +17,7 @@ export const LANGUAGES: readonly Language[] = [
   python,
   rust,
   typescript,
+  cpp,
   csharp,
   elixir,
   go,
@@ -38,8 +40,6 @@ export function languageOf(path: string): Language | undefined {
 
 // prettier-ignore
 const OTHER_LANGUAGES: Readonly<Record<string, string>> = {
-  ".c": "C", ".h": "C", ".cc": "C++",
-  ".cpp": "C++", ".hpp": "C++",
   ".rb": "Ruby", ".php": "PHP", ".swift": "Swift", ".scala": "Scala", ".dart": "Dart", ".lua": "Lua", ".pl": "Perl",
   ".hs": "Haskell", ".ml": "OCaml", ".clj": "Clojure", ".erl": "Erlang", ".zig": "Zig", ".m": "Objective-C",
   ".fs": "F#", ".vb": "Visual Basic", ".groovy": "Groovy", ".r": "R", ".R": "R", ".jl": "Julia", ".sh": "Shell",

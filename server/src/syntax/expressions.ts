@@ -31,8 +31,8 @@ export const unwrap = (target: Expression, name: string): Expression => new Expr
 export const narrow = (value: Expression, guard: Expression, name: string): Expression =>
   new Expression(Op.Narrow, name, value, [guard]);
 export const content = (target: Expression): Expression => new Expression(Op.Content, "", target);
-export const firstOf = (alternatives: readonly Expression[]): Expression =>
-  new Expression(Op.FirstOf, "", undefined, alternatives);
+export const firstOf = (alternatives: readonly Expression[], name = ""): Expression =>
+  new Expression(Op.FirstOf, name, undefined, alternatives);
 export const ifHas = (holder: Expression, name: string, value: Expression): Expression =>
   new Expression(Op.IfHas, name, holder, [value]);
 /** Without `given`, the candidates are not called. */

@@ -1,0 +1,23 @@
+// The facts of a C or C++ file. Nothing is preprocessed: every branch of a conditional is read.
+import type { Facts } from "../../facts/facts";
+import { parserFor } from "../../syntax/parser";
+import type { TokenRules } from "../../syntax/token-hash";
+import { declarations } from "./declarations";
+import { canonicalText } from "./macros";
+import { read } from "./masks";
+import { Walk } from "./walk";
+
+const TOKEN_RULES: TokenRules = {
+  redundant: new Set([",", ";", "(", ")", "\n"]),
+  transparent: new Set(["parenthesized_expression"]),
+  canonical: { preproc_arg: canonicalText },
+};
+
+export async function extract(text: string, extension: string): Promise<Facts> {
+  const { tree, hidden } = read(await parserFor("cpp"), text, extension === ".c");
+  const w = new Walk(text, extension);
+  for (const { 0: line, index } of hidden)
+    w.directive({ start: index, end: index }, line.replaceAll(/\/[/*].*|\s/g, ""));
+  declarations(w, tree.root);
+  return w.finish(tree, TOKEN_RULES);
+}

@@ -1,0 +1,80 @@
+// Macros are not expanded, so what only parses after expansion is blanked. Every offset stays as it was.
+import type { Parse } from "../../syntax/parser";
+import type { SyntaxNode, SyntaxTree } from "../../syntax/tree";
+
+const blank = (text: string): string => text.replaceAll(/[^\r\n]/g, " ");
+const MACRO = String.raw`(?:_*[A-Z][A-Z\d_]{2,}|__[a-z_]+)\b`;
+const ARGUMENTS = String.raw`\((?:[^()]|\([^()]*\))*\)`;
+const pattern = (source: string): RegExp => new RegExp(source, "gm");
+
+/** Each has one group, at its end, which is blanked. These would parse, but as something else. */
+const MISLEADING = [
+  // class API Name {
+  pattern(String.raw`\b(?:class|struct) +(${MACRO}(?:${ARGUMENTS})?)(?= +(?!final\b)\w+\s*(?:final\b|:|\{))`),
+  // LIBRARY_BEGIN_NAMESPACE
+  pattern(String.raw`^([A-Z_]*(?:BEGIN|END)_[A-Z_]+|[A-Z_]+_(?:BEGIN|END))(?=[ \t]*\r?$)`),
+];
+const ANNOTATIONS = [
+  // new Type*[count], which the grammar lacks
+  pattern(String.raw`\bnew +[\w:]+ *(\*+)(?= *\[)`),
+  // "%" PRIu64
+  pattern(String.raw`" *(PRI[a-zX]\w+)`),
+  // API int name(
+  pattern(
+    String.raw`^[ \t]*(?:(?:static|extern|inline|virtual|friend) +)*((?:${MACRO}\s+)+)(?=~|(?!const\s+\w+\s*[=;,)])[A-Za-z_][\w:]*(?:<[^;(){}]*>)?[\s*&]+[A-Za-z_])`,
+  ),
+  // int CALL name(
+  pattern(String.raw`^[ \t]*(?:static +)?(?:void|int|long|char|bool|\w+_t)[ *]+(${MACRO})(?= +\*?\w+ *\()`),
+  // void name() REQUIRES(lock); and int field GUARDED_BY(lock);
+  pattern(
+    String.raw`^[ \t]*(?!(?:return|else|if|for|while|case|do|throw|new|delete)\b)[\w~][^\n#=;{}"]*?(?:\)(?: const)?(?: override)?|[\w>*&] +[a-z]\w*(?:\[[\w:]*\])?)\s+(${MACRO}(?:${ARGUMENTS})?)(?=\s*[;{=:])`,
+  ),
+];
+/** `API(type) name(`, where the macro wraps the result type. */
+const WRAPPED_TYPE = pattern(String.raw`^(${MACRO}\()([\w *]+)\)(?= *\w+ *\()`);
+const CONDITIONAL = /^[ \t]*#[ \t]*(if|ifn?def|elif|else|endif)\b(.*\\\r?\n)*.*$/gm;
+const KEYWORDS_THAT_C_LACKS =
+  /\b(new|delete|class|this|template|namespace|private|public|operator|try|catch|throw|using|typename|virtual|friend|explicit)\b/g;
+
+const without = (patterns: readonly RegExp[], text: string): string =>
+  patterns.reduce(
+    (rest, each) => rest.replaceAll(each, (all, part: string) => all.slice(0, -part.length) + blank(part)),
+    text,
+  );
+
+/** A macro may end a statement itself, or head a block like `SECTION("name") {`. */
+function isAfterMacro({ start, end, source }: SyntaxNode): boolean {
+  if (start !== end || source[start - 1] !== ")") return false;
+  const line = source.slice(source.lastIndexOf("\n", start - 1) + 1, start);
+  return /^\s*\{/.test(source.slice(start, start + 80)) || /^\s*[A-Z][A-Z\d_]+\s*\(/.test(line);
+}
+
+export interface Reading {
+  tree: SyntaxTree;
+  /** Conditional directives that are not in the tree. */
+  hidden: RegExpExecArray[];
+}
+
+/** Tries bolder masks for as long as parts do not parse, and keeps the best result. */
+export function read(parse: Parse, source: string, isC: boolean): Reading {
+  const attempt = (text: string): SyntaxTree => {
+    const tree = parse(text, source);
+    return { ...tree, errors: tree.errors.filter((error) => !isAfterMacro(error)) };
+  };
+  const damage = ({ errors }: SyntaxTree): number => errors.reduce((sum, { start, end }) => sum + 20 + end - start, 0);
+  let text = without(
+    MISLEADING,
+    isC ? source.replaceAll(KEYWORDS_THAT_C_LACKS, (word) => `z${word.slice(1)}`) : source,
+  );
+  text = text.replaceAll(WRAPPED_TYPE, (_, head: string, type: string) => `${blank(head)}${type} `);
+  let tree = attempt(text);
+  const improves = (masked: string): boolean => {
+    const other = masked === text ? tree : attempt(masked);
+    if (damage(other) >= damage(tree)) return false;
+    [tree, text] = [other, masked];
+    return true;
+  };
+  if (tree.errors.length > 0) improves(without(ANNOTATIONS, text));
+  const hides = tree.errors.length > 0 && improves(text.replaceAll(CONDITIONAL, blank));
+  return { tree, hidden: hides ? [...source.matchAll(CONDITIONAL)] : [] };
+}
