@@ -1,12 +1,12 @@
 // What a file, a namespace, a class or a block declares.
 import { Flag, Kind, Use } from "../../facts/facts";
 import { extensionOf } from "../../paths";
-import { type Expression, instance, NONE, typeParameter, UNKNOWN } from "../../syntax/expressions";
+import { type Expression, instance, moduleNamed, NONE, typeParameter, UNKNOWN } from "../../syntax/expressions";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { argumentsOf, bind, expression } from "./expressions";
 import { functionDeclaration, hasSpecifier, macroFunction, outOfLine } from "./functions";
 import { canonicalText, macro } from "./macros";
-import { SOURCE_EXTENSIONS } from "./names";
+import { IF_PRESENT, SOURCE_EXTENSIONS } from "./names";
 import { type Declarator, declaratorOf, isNamedType, nameOf, typeOf } from "./types";
 import type { Walk } from "./walk";
 
@@ -187,10 +187,10 @@ function include(w: Walk, node: SyntaxNode): void {
   w.ignore(node);
   if (!path || !/^["<]/.test(path.text)) return;
   const specifier = path.text.slice(1, -1);
-  const module = w.load(specifier, path);
-  if (!SOURCE_EXTENSIONS.includes(extensionOf(specifier))) return;
-  w.includesSource = true;
-  w.alias("*", module, path, Flag.Exported);
+  w.load(specifier, path);
+  w.includesSource ||= SOURCE_EXTENSIONS.includes(extensionOf(specifier));
+  // Through these, a file finds what is private to a source file that it or its headers include.
+  if (path.type === "string_literal") w.alias("*", moduleNamed(IF_PRESENT + specifier), path, Flag.Exported);
 }
 
 export function declaration(w: Walk, node: SyntaxNode): void {

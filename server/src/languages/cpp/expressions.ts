@@ -80,7 +80,10 @@ function lambda(w: Walk, node: SyntaxNode): Expression {
 
 /** Declares `name`, or each name of `auto [a, b]`. */
 export function bind(w: Walk, name: SyntaxNode | undefined, value: Expression): void {
-  if (name?.type !== "structured_binding_declarator") return void (name && w.scope.declare(name.text, value));
+  if (name?.type !== "structured_binding_declarator") {
+    if (name) w.scope.declare(name.text, value);
+    return;
+  }
   for (const [at, part] of name.namedChildren.entries()) {
     const field = at === 0 ? "first" : "second";
     w.scope.declare(part.text, firstOf([ifHas(value, field, content(member(value, field))), UNKNOWN]));

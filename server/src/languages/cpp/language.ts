@@ -4,7 +4,7 @@ import { MAY_FIT, type ModuleLookup, type Role } from "../../facts/rules";
 import { extensionOf } from "../../paths";
 import type { FileView } from "../../repository/types";
 import type { Language } from "../language";
-import { C_STRING, CALL_OPERATOR, HEADER_EXTENSIONS, PROGRAM, SOURCE_EXTENSIONS } from "./names";
+import { C_STRING, CALL_OPERATOR, HEADER_EXTENSIONS, IF_PRESENT, PROGRAM, SOURCE_EXTENSIONS } from "./names";
 import { PRELUDE } from "./prelude";
 
 const EXTENSIONS = [...SOURCE_EXTENSIONS, ...HEADER_EXTENSIONS];
@@ -36,14 +36,15 @@ function modules(view: FileView): ModuleLookup {
   const namesakes = (path: string): string[] => byStem.get(stemOf(path)) ?? [];
   const isSource = (path: string): boolean => SOURCE_EXTENSIONS.includes(extensionOf(path));
   return {
-    resolve(specifier, from) {
-      if (specifier === PROGRAM) return { package: "" };
+    resolve(written, from) {
+      if (written === PROGRAM) return { package: "" };
+      const specifier = written.replace(IF_PRESENT, "");
       const beside = posix.join(posix.dirname(from), specifier);
       if (namesakes(specifier).includes(beside)) return { files: [beside] };
       // The include path is the build's secret, so any folder may be on it.
       const ending = `/${specifier.replace(/^(\.\.?\/)+/, "")}`;
       const found = namesakes(specifier).filter((path) => `/${path}`.endsWith(ending));
-      return found.length > 0 ? { files: nearest(found, from) } : "foreign";
+      return found.length > 0 || specifier !== written ? { files: nearest(found, from) } : "foreign";
     },
     packageOf: () => "",
     // Whoever includes a header is linked with the source file of the same name.

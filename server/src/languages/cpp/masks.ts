@@ -17,6 +17,10 @@ const MISLEADING = [
 const ANNOTATIONS = [
   // new Type*[count], which the grammar lacks
   pattern(String.raw`\bnew +[\w:]+ *(\*+)(?= *\[)`),
+  // int (CALL *name)(
+  pattern(String.raw`\((${MACRO})(?= *\* *\w*\) *\()`),
+  // (ATTRIBUTE const Type
+  pattern(String.raw`[(,]\s*(${MACRO})(?= +const +\w+[ *&]+[\w)])`),
   // "%" PRIu64
   pattern(String.raw`" *(PRI[a-zX]\w+)`),
   // API int name(
@@ -32,6 +36,8 @@ const ANNOTATIONS = [
 ];
 /** `API(type) name(`, where the macro wraps the result type. */
 const WRAPPED_TYPE = pattern(String.raw`^(${MACRO}\()([\w *]+)\)(?= *\w+ *\()`);
+/** The grammar ends a macro at a comment inside it. */
+const LONG_MACRO = /^[ \t]*#[ \t]*define\b(.*\\\r?\n)+.*/gm;
 const CONDITIONAL = /^[ \t]*#[ \t]*(if|ifn?def|elif|else|endif)\b(.*\\\r?\n)*.*$/gm;
 const KEYWORDS_THAT_C_LACKS =
   /\b(new|delete|class|this|template|namespace|private|public|operator|try|catch|throw|using|typename|virtual|friend|explicit)\b/g;
@@ -43,10 +49,10 @@ const without = (patterns: readonly RegExp[], text: string): string =>
   );
 
 /** A macro may end a statement itself, or head a block like `SECTION("name") {`. */
-function isAfterMacro({ start, end, source }: SyntaxNode): boolean {
+function isAfterMacro({ start, end, source, parent }: SyntaxNode): boolean {
   if (start !== end || source[start - 1] !== ")") return false;
-  const line = source.slice(source.lastIndexOf("\n", start - 1) + 1, start);
-  return /^\s*\{/.test(source.slice(start, start + 80)) || /^\s*[A-Z][A-Z\d_]+\s*\(/.test(line);
+  const statement = parent?.text ?? "";
+  return /^\s*\{/.test(source.slice(start, start + 80)) || /^\s*[A-Z][A-Z\d_]+\s*\(/.test(statement);
 }
 
 export interface Reading {
@@ -67,6 +73,7 @@ export function read(parse: Parse, source: string, isC: boolean): Reading {
     isC ? source.replaceAll(KEYWORDS_THAT_C_LACKS, (word) => `z${word.slice(1)}`) : source,
   );
   text = text.replaceAll(WRAPPED_TYPE, (_, head: string, type: string) => `${blank(head)}${type} `);
+  text = text.replaceAll(LONG_MACRO, (macro) => macro.replaceAll(/\/\*.*?\*\//g, blank));
   let tree = attempt(text);
   const improves = (masked: string): boolean => {
     const other = masked === text ? tree : attempt(masked);

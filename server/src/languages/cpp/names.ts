@@ -6,5 +6,7 @@ export const HEADER_EXTENSIONS = [".h", ".hh", ".hpp", ".hxx", ".inl", ".ipp", "
 export const PRELUDE_MARK = "#pragma blast_radius_prelude";
 /** The specifier of all that the repository's files share, as a linker sees it. */
 export const PROGRAM = " program";
+/** Starts a specifier that means no file, and not a foreign one, when the repository lacks it. */
+export const IF_PRESENT = " ?";
 export const CALL_OPERATOR = "operator()";
 export const C_STRING = "char*";

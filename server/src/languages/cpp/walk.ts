@@ -86,6 +86,7 @@ export class Walk extends FactsBuilder {
     const qualifier = path.slice(0, -1);
     const holders = path.length === 1 ? this.classes : qualifier.at(-1) ? [this.lookUp(qualifier, true)] : [];
     const members = holders.map((holder) => ifHas(holder, name, member(holder, name)));
-    return firstOf([...members, ...this.inNamespaces(path), outside], name);
+    const included = this.isSource ? [member(this.definition(this.file), qualifiedKey(path, true))] : [];
+    return firstOf([...members, ...this.inNamespaces(path), ...included, outside], name);
   }
 }
