@@ -16,8 +16,8 @@ const TOKEN_RULES: TokenRules = {
 export async function extract(text: string, extension: string): Promise<Facts> {
   const { tree, hidden } = read(await parserFor("cpp"), text, extension === ".c");
   const w = new Walk(text, extension);
-  for (const { 0: line, index } of hidden)
-    w.directive({ start: index, end: index }, line.replaceAll(/\/[/*].*|\s/g, ""));
+  // An edit to what is masked must still count as a change.
+  for (const [piece, start] of hidden) w.directive({ start, end: start }, piece);
   declarations(w, tree.root);
   return w.finish(tree, TOKEN_RULES);
 }

@@ -4,7 +4,7 @@ import type { SyntaxNode, SyntaxTree } from "../../syntax/tree";
 
 const blank = (text: string): string => text.replaceAll(/[^\r\n]/g, " ");
 const MACRO = String.raw`(?:_*[A-Z][A-Z\d_]{2,}|__[a-z_]+)\b`;
-const ARGUMENTS = String.raw`\((?:[^()]|\([^()]*\))*\)`;
+const ARGUMENTS = String.raw`\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)`;
 const pattern = (source: string): RegExp => new RegExp(source, "gm");
 
 /** Each has one group, at its end, which is blanked. These would parse, but as something else. */
@@ -21,6 +21,14 @@ const ANNOTATIONS = [
   pattern(String.raw`\((${MACRO})(?= *\* *\w*\) *\()`),
   // (ATTRIBUTE const Type
   pattern(String.raw`[(,]\s*(${MACRO})(?= +const +\w+[ *&]+[\w)])`),
+  // MOCK_METHOD(int, name, (int)); and LIBRARY_PRAGMA(any words)
+  pattern(String.raw`^[ \t]*(MOCK_METHOD${ARGUMENTS}[ \t]*;|\w*(?:PRAGMA|WARNING|DIAGNOSTIC)\w*${ARGUMENTS})`),
+  // template <class T, ENABLE_IF(condition)>
+  pattern(String.raw`(,\s*\w*(?:ENABLE_IF|REQUIRES)\w*${ARGUMENTS})(?=\s*>)`),
+  // CONSTEXPR constructor( and if CONSTEXPR (
+  pattern(String.raw`\b([A-Z\d_]+_(?:CONSTEXPR\d*|CONSTEVAL|INLINE|NODISCARD))(?=\s)`),
+  // EXPECT_THROW(throw error, type)
+  pattern(String.raw`[A-Z]\((throw)\b`),
   // "%" PRIu64
   pattern(String.raw`" *(PRI[a-zX]\w+)`),
   // API int name(
@@ -57,8 +65,20 @@ function isAfterMacro({ start, end, source, parent }: SyntaxNode): boolean {
 
 export interface Reading {
   tree: SyntaxTree;
-  /** Conditional directives that are not in the tree. */
-  hidden: RegExpExecArray[];
+  /** Where each distinct piece of text that is not in the tree first occurs. */
+  hidden: Map<string, number>;
+}
+
+function hiddenBy(masked: string, source: string): Map<string, number> {
+  const hidden = new Map<string, number>();
+  if (masked === source) return hidden;
+  for (const { 0: gap, index } of masked.matchAll(/\s{2,}/g)) {
+    const written = source.slice(index, index + gap.length);
+    if (written === gap) continue;
+    const piece = written.replaceAll(/\/\*[^]*?\*\/|\/\/.*|\s/g, "");
+    if (piece && !hidden.has(piece)) hidden.set(piece, index + written.search(/\S/));
+  }
+  return hidden;
 }
 
 /** Tries bolder masks for as long as parts do not parse, and keeps the best result. */
@@ -82,6 +102,6 @@ export function read(parse: Parse, source: string, isC: boolean): Reading {
     return true;
   };
   if (tree.errors.length > 0) improves(without(ANNOTATIONS, text));
-  const hides = tree.errors.length > 0 && improves(text.replaceAll(CONDITIONAL, blank));
-  return { tree, hidden: hides ? [...source.matchAll(CONDITIONAL)] : [] };
+  if (tree.errors.length > 0) improves(text.replaceAll(CONDITIONAL, blank));
+  return { tree, hidden: hiddenBy(text, source) };
 }
