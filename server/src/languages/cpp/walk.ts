@@ -74,6 +74,13 @@ export class Walk extends FactsBuilder {
     });
   }
 
+  /** `LIB_BEGIN_NAMESPACE` is masked, so where that macro exists, `lib::name` is defined as plain `name`. */
+  private inMacroNamespace(path: Path): Expression[] {
+    if (path.length < 2 || path[0] === "") return [];
+    const opener = qualifiedKey([`${path[0]!.toUpperCase()}_BEGIN_NAMESPACE`]);
+    return [ifHas(this.program, opener, member(this.program, qualifiedKey(path.slice(1))))];
+  }
+
   /** What `a::b::name` denotes. A path that starts with "" is absolute. */
   lookUp(path: Path, isType = false): Expression {
     const name = path.at(-1)!;
@@ -87,6 +94,9 @@ export class Walk extends FactsBuilder {
     const holders = path.length === 1 ? this.classes : qualifier.at(-1) ? [this.lookUp(qualifier, true)] : [];
     const members = holders.map((holder) => ifHas(holder, name, member(holder, name)));
     const included = this.isSource ? [member(this.definition(this.file), qualifiedKey(path, true))] : [];
-    return firstOf([...members, ...this.inNamespaces(path), ...included, outside], name);
+    return firstOf(
+      [...members, ...this.inNamespaces(path), ...this.inMacroNamespace(path), ...included, outside],
+      name,
+    );
   }
 }
