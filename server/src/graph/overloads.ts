@@ -113,6 +113,11 @@ export function chooseOverload(
 ): Choice {
   if (!file.rules?.declaresApart) return chooseByArguments(resolver, callees, file, list, bindings, isStrict);
   const functions = callees.filter(isFunction);
+  // A call that never fitted is meant for an overload that cannot be seen.
+  const given = argumentsIn(file.facts, list);
+  const neverFitted = ({ entity }: EntityValue): boolean =>
+    !entity.has(Flag.LooseSignature) && Boolean(misfit(entity, given) && misfit(entity.before ?? entity, given));
+  if (functions.length > 0 && functions.every(neverFitted)) return { values: callees, ambiguous: true };
   if (functions.length < 2) return { values: callees, ambiguous: false };
   const chosen = isOverloadSet(functions, file)
     ? chooseByArguments(resolver, callees, file, list, bindings, isStrict).values.filter(isFunction)
