@@ -7,7 +7,7 @@ import { Language, Parser } from "web-tree-sitter";
 // prettier-ignore
 const EXTENSIONS = {
   typescript: ".ts .mts .cts", tsx: ".tsx", javascript: ".js .jsx .mjs .cjs", python: ".py", go: ".go", rust: ".rs", java: ".java",
-  kotlin: ".kt .kts", c: ".c", cpp: ".h .cc .cpp .cxx .hpp", c_sharp: ".cs", elixir: ".ex .exs",
+  kotlin: ".kt .kts", cpp: ".c .h .cc .cpp .cxx .hpp", c_sharp: ".cs", elixir: ".ex .exs",
 };
 const MAX_LENGTH = 2 << 20;
 const MINIFIED_LINE_LENGTH = 500;

@@ -6,7 +6,7 @@ import fc from "fast-check";
 import { decodeFacts, encodeFacts } from "../../server/src/facts/codec";
 import { Graph } from "../../server/src/graph/graph";
 import type { Language } from "../../server/src/languages/language";
-import { languageOf, LANGUAGES } from "../../server/src/languages/registry";
+import { languageOf, languageOfExtension, LANGUAGES } from "../../server/src/languages/registry";
 import { extensionOf } from "../../server/src/paths";
 import { readCase } from "../support/cases";
 
@@ -96,7 +96,8 @@ describe("the extractors", () => {
 
     if (!language.prelude) continue;
     it(`read the prelude of ${language.name} whole`, async () => {
-      assert.equal((await language.extract(language.prelude!.text, language.prelude!.extension)).notes.gaps, undefined);
+      const { text, extension } = language.prelude!;
+      assert.equal((await languageOfExtension(extension)!.extract(text, extension)).notes.gaps, undefined);
     });
   }
 });

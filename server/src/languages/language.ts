@@ -11,7 +11,7 @@ export interface Language extends LanguageRules {
   /** `view` is valid only during the call, so read all manifests now. Called for the family's first language. */
   modules(view: FileView): ModuleLookup;
   /**
-   * Source in this language that declares its generic standard types, so that the type of an element, or of an awaited
+   * Source, in the language of its extension, that declares its generic standard types, so that the type of an element, or of an awaited
    * value, is found like any other member. Its top-level names are in scope everywhere, and are never a call's target.
    */
   readonly prelude?: { extension: string; text: string };
