@@ -53,7 +53,7 @@ export class Graph implements World {
   /** Files that were skipped or only partly parsed. */
   readonly unreadable = new Set<SourceFile>();
   /** The members of types that need not be declared as supertypes, by name. */
-  readonly structuralMembers = new Map<string, Entity[]>();
+  readonly structuralMembers = new Map<string, Set<Entity>>();
 
   private readonly extensions = new Map<string, Entity[]>();
   private readonly packages = new Map<string, Package>();
@@ -218,16 +218,22 @@ export class Graph implements World {
 
   private index(file: SourceFile, add: boolean): void {
     for (const entity of file.gone.length > 0 ? [...file.entities, ...file.gone] : file.entities) {
-      const map =
-        entity.kind === Kind.Extension ? this.extensions : isIndexed(entity) ? this.structuralMembers : undefined;
-      if (!map) continue;
-      if (add) append(map, entity.name, entity);
-      else
-        map.set(
-          entity.name,
-          map.get(entity.name)!.filter((other) => other !== entity),
-        );
-      if (entity.kind === Kind.Extension) this.needsRanking = true;
+      const name = entity.name;
+      if (entity.kind === Kind.Extension) {
+        if (add) append(this.extensions, name, entity);
+        else
+          this.extensions.set(
+            name,
+            this.extensions.get(name)!.filter((other) => other !== entity),
+          );
+        this.needsRanking = true;
+      } else if (isIndexed(entity)) {
+        // A set, since thousands of types may have a member of one name.
+        const members = this.structuralMembers.get(name) ?? new Set<Entity>();
+        this.structuralMembers.set(name, members);
+        if (add) members.add(entity);
+        else members.delete(entity);
+      }
     }
   }
 

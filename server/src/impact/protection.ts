@@ -39,10 +39,10 @@ function inlineTestsTouchSource(file: SourceFile): boolean {
 }
 
 function testsByStem(derived: Derived): ReadonlyMap<string, SourceFile[]> {
-  return derived.remember("tests by stem", undefined, () => {
+  return derived.rememberForGood("tests by stem", undefined, () => {
     const tests = new Map<string, SourceFile[]>();
     for (const test of derived.reach.testFiles) {
-      if (test.role === "test" && touchesSource(test)) append(tests, stemOf(test.path).replace(TEST_AFFIX, ""), test);
+      if (test.role === "test") append(tests, stemOf(test.path).replace(TEST_AFFIX, ""), test);
     }
     return tests;
   });
@@ -63,7 +63,9 @@ function ownProtection({ derived, projects }: Context, file: SourceFile): FilePr
     const namesakes = (name: string): SourceFile[] =>
       (testsByStem(derived).get(name) ?? []).filter(
         (test) =>
-          test.rules?.family === file.rules?.family && projects.projectOf(test.path) === projects.projectOf(file.path),
+          touchesSource(test) &&
+          test.rules?.family === file.rules?.family &&
+          projects.projectOf(test.path) === projects.projectOf(file.path),
       );
     const direct = new Set(namesakes(stem).filter((test) => placeOf(test.path) === place));
     if (derived.reach.setOf(file) !== 0n && inlineTestsTouchSource(file)) direct.add(file);

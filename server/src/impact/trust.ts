@@ -97,7 +97,9 @@ export class Doubts {
       this.widenToEverything({ kind: "sparse-graph", message });
     }
     const { testFiles } = derived.reach;
-    const connected = derived.remember("connected", undefined, () => testFiles.filter(usesOtherCode).length);
+    // Counting stops at enough, so that a keystroke does not cost a look at every test.
+    let connected = 0;
+    testFiles.some((test) => (connected += Number(usesOtherCode(test))) >= testFiles.length * MIN_CONNECTED_TESTS);
     const share = minTestReachability === undefined ? undefined : reachableShare(derived);
     const isDisconnected =
       share === undefined

@@ -40,7 +40,7 @@ export const PRELUDE = preludeText({
     ${visiting("Map<K, V>", "filter", "Function<Entry<K, V>, R>")} ${visiting("Map<K, V>", "filterKeys", "Function<K, R>")}
     ${visiting("Map<K, V>", "filterValues", "Function<V, R>")}`,
   "": `
-    class Pair<A, B> { Pair(A a, B b); A first, ${component(1)}; B second, ${component(2)}; }
+    class Pair<A, B> { Pair(A a, B b) {} A first, ${component(1)}; B second, ${component(2)}; }
     class Sequence<T> implements Iterable<T> {}
     class Lazy<T> { T value; T getValue(Object... a); }
     ${making("List<U>", "listOf mutableListOf arrayListOf listOfNotNull emptyList")} ${making("Sequence<U>", "sequenceOf")}
