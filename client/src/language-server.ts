@@ -13,6 +13,8 @@ const CRASH_WINDOW = 3 * 60_000;
 const currentSettings = (): unknown => vscode.workspace.getConfiguration().get("blastRadius");
 
 export class LanguageServer extends Part {
+  /** The client whose notifications count. One that is being stopped may still send a stale status. */
+  private speaking: LanguageClient | undefined;
   private readonly reportChanged = this.own(new vscode.EventEmitter<string>());
   /** With the repository's URI. */
   readonly onReportChanged = this.reportChanged.event;
@@ -50,6 +52,7 @@ export class LanguageServer extends Part {
 
   async stop(): Promise<void> {
     const client = this.client;
+    this.speaking = undefined;
     this.client = Promise.resolve(undefined);
     await (await client)?.dispose().catch((error: unknown) => this.log.debug(messageOf(error)));
   }
@@ -97,7 +100,11 @@ export class LanguageServer extends Part {
     const on = <M extends keyof ServerNotifications>(
       method: M,
       handle: (params: ServerNotifications[M]) => void,
-    ): unknown => client.onNotification(method, handle);
+    ): unknown =>
+      client.onNotification(method, (params: ServerNotifications[M]) => {
+        if (this.speaking === client) handle(params);
+      });
+    this.speaking = client;
     on("blastRadius/status", ({ repositories }) => this.setState(repositories, false));
     on("blastRadius/reportChanged", ({ uri }) => this.reportChanged.fire(uri));
     try {
