@@ -63,6 +63,8 @@ export const enum Flag {
   Sealed = 1 << 24,
   /** One of several declarations of a type. The first stands for all, and their members are in extensions of it. */
   Partial = 1 << 25,
+  /** Only some builds compile it. */
+  Conditional = 1 << 26,
   /** It serves a web route. */
   Handler = 1 << 29,
   /** It stands for closures that have no name in the source, so it gets no lens. */

@@ -116,4 +116,8 @@ export interface LanguageRules {
   wildcardSkips?(name: string): boolean;
   /** Whether the name still means something when nothing defines or imports it. */
   isBuiltIn?(name: string): boolean;
+  /** Whether a library may have a type or function like one that the project declared in that package. */
+  isLibraryName?(name: string, packageName: string | undefined, isExtension: boolean): boolean;
+  /** Whether other files see this one's definitions only through declarations. See `declaresApart`. */
+  isCompiledApart?(path: string): boolean;
 }

@@ -28,7 +28,7 @@ export function firstOf(resolver: Resolver, file: SourceFile, expression: number
     const values = resolver.evaluate(file, alternative, bindings);
     // A name that was removed does not become a library's for want of any other meaning.
     const isUndeclared = values[0]?.kind === "foreign" && values[0].origin === UNDECLARED;
-    if (found.length > 0 && isUndeclared && facts.name(expression) !== "") break;
+    if (found.length > 0 && isUndeclared && facts.name(expression) !== "") continue;
     found = found.length === 0 ? values : [...found, ...values];
     if (holdsLive(values)) break;
   }

@@ -5,6 +5,7 @@ import { type Edge, EdgeUse, type Entity } from "../graph/model";
 import { type Arguments, argumentsIn, misfit, sameParameters } from "../graph/parameters";
 import { closureOf, counterpartsIn, directSubtypes } from "../graph/uses";
 import { nameOf } from "./context";
+import { libraryTakeover } from "./stand-ins";
 
 export interface Breakage {
   edge: Edge;
@@ -114,12 +115,13 @@ function hiddenUses(target: Entity): Breakage[] {
 }
 
 export function breakagesOf(changed: readonly ChangedFile[]): Breakage[] {
+  const isTakenOver = libraryTakeover(changed);
   const all = changed.flatMap(({ file, entities }) => {
     // Half-typed code has not removed anything yet.
     if (file.facts.notes.gaps || file.facts.notes.skipped) return [];
     const found = entities.flatMap(({ entity, change }) =>
       change === "removed"
-        ? removals(entity)
+        ? removals(entity).filter(({ edge }) => !isTakenOver(edge))
         : change === "signature"
           ? [...hiddenUses(entity), ...misfits(entity)]
           : [],
@@ -128,7 +130,7 @@ export function breakagesOf(changed: readonly ChangedFile[]): Breakage[] {
     // An import of a deleted file is reported at its names, or else at the file.
     const named = new Set(found.map(({ edge }) => edge.file));
     const loads = file.module.incoming.filter(
-      (edge) => edge.reference >= 0 && !edge.uncertain && !edge.uncertain && !named.has(edge.file),
+      (edge) => edge.reference >= 0 && !edge.uncertain && !named.has(edge.file),
     );
     return [...found, ...loads.map((edge) => ({ edge, target: file.module, reason: `${file.path} is gone` }))];
   });

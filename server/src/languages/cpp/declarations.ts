@@ -1,12 +1,20 @@
 // What a file, a namespace, a class or a block declares.
 import { Flag, Kind, Use } from "../../facts/facts";
 import { extensionOf } from "../../paths";
-import { type Expression, instance, moduleNamed, NONE, typeParameter, UNKNOWN } from "../../syntax/expressions";
+import {
+  type Expression,
+  foreign,
+  instance,
+  moduleNamed,
+  NONE,
+  typeParameter,
+  UNKNOWN,
+} from "../../syntax/expressions";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { argumentsOf, bind, expression } from "./expressions";
 import { functionDeclaration, hasSpecifier, macroFunction, outOfLine } from "./functions";
 import { canonicalText, macro } from "./macros";
-import { IF_PRESENT, SOURCE_EXTENSIONS } from "./names";
+import { IF_PRESENT, OPENS_STD, SOURCE_EXTENSIONS } from "./names";
 import { type Declarator, declaratorOf, isNamedType, nameOf, typeOf } from "./types";
 import type { Walk } from "./walk";
 
@@ -166,6 +174,9 @@ function using(w: Walk, node: SyntaxNode): void {
   if (node.find("namespace")) {
     const bases = path[0] === "" ? [[]] : w.namespaces;
     if (path[0] !== "std") w.opened = [...w.opened, ...bases.map((base) => [...base, ...path.filter(Boolean)])];
+    else w.opensStd = true;
+    if (path[0] === "std" && !w.isSource && w.functionDepth === 0)
+      w.declare({ name: OPENS_STD, kind: Kind.Alias, at, value: foreign("std"), parent: w.file }, false);
     if (w.functionDepth === 0) w.directive(node, path.join("::"));
   } else if (w.current.kind === Kind.Module)
     w.declare({ name: at.text, kind: Kind.Alias, at, value: w.lookUp(path) }, true);
@@ -191,6 +202,16 @@ function include(w: Walk, node: SyntaxNode): void {
   w.includesSource ||= SOURCE_EXTENSIONS.includes(extensionOf(specifier));
   // Through these, a file finds what is private to a source file that it or its headers include.
   if (path.type === "string_literal") w.alias("*", moduleNamed(IF_PRESENT + specifier), path, Flag.Exported);
+}
+
+/** `#ifndef NAME` or `#if !defined(NAME)`, then `#define NAME` with no value, or 1. */
+function isIncludeGuard(conditional: SyntaxNode): boolean {
+  const first = conditional.find("preproc_def");
+  const [name, value] = [first?.get("name"), first?.get("value")];
+  const condition = conditional.get("name") ?? conditional.get("condition");
+  return (
+    name !== undefined && condition?.text.includes(name.text) === true && (!value || /^1?$/.test(canonicalText(value)))
+  );
 }
 
 export function declaration(w: Walk, node: SyntaxNode): void {
@@ -255,7 +276,7 @@ export function declaration(w: Walk, node: SyntaxNode): void {
       w.ignore(node);
       expression(w, condition);
       if (condition) w.directive(condition, `${node.children[0]!.type} ${canonicalText(condition)}`);
-      declarations(w, node);
+      w.using({ isConditional: w.isConditional || !isIncludeGuard(node) }, () => declarations(w, node));
     }
   }
 }

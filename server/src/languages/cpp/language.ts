@@ -16,6 +16,7 @@ const [PROMOTION, CONVERSION, AS_TEMPLATE, CONSTRUCTION] = [1, 2, 0.75, 30];
 
 /** Test code is support here; a file counts as a test once it is seen to declare tests or a `main`. */
 const roleOf = (path: string): Role => (TEST_PLACE.test(path) ? "support" : "source");
+const isSource = (path: string): boolean => SOURCE_EXTENSIONS.includes(extensionOf(path));
 const stemOf = (path: string): string => posix.basename(path, extensionOf(path));
 
 /** Those of `paths` that share the most folders with `from`. */
@@ -34,7 +35,6 @@ function modules(view: FileView): ModuleLookup {
     if (!byStem.get(stem)?.push(path)) byStem.set(stem, [path]);
   }
   const namesakes = (path: string): string[] => byStem.get(stemOf(path)) ?? [];
-  const isSource = (path: string): boolean => SOURCE_EXTENSIONS.includes(extensionOf(path));
   return {
     resolve(written, from) {
       if (written === PROGRAM) return { package: "" };
@@ -77,6 +77,7 @@ export const cpp: Language = {
   isEntryPoint: (path) => /(^|\/)(bench(marks?)?|samples?|fuzz\w*)\//.test(path),
   overloads: true,
   declaresApart: true,
+  isCompiledApart: isSource,
   conversionCost,
   constructionCost: CONSTRUCTION,
   buildUnitOf: (path) => posix.dirname(path),

@@ -8,5 +8,7 @@ export const PRELUDE_MARK = "#pragma blast_radius_prelude";
 export const PROGRAM = " program";
 /** Starts a specifier that means no file, and not a foreign one, when the repository lacks it. */
 export const IF_PRESENT = " ?";
+/** Declared by a header that says `using namespace std`, which then holds for whoever includes it. */
+export const OPENS_STD = " std";
 export const CALL_OPERATOR = "operator()";
 export const C_STRING = "char*";

@@ -1,10 +1,11 @@
 // The state of one walk over a C or C++ file, and where a name is looked up: locals, classes, then namespaces.
 import { Flag, Kind } from "../../facts/facts";
 import { qualifiedKey } from "../../facts/rules";
-import { type Expression, firstOf, ifHas, member, moduleNamed } from "../../syntax/expressions";
+import { type Expression, firstOf, foreign, ifHas, member, moduleNamed } from "../../syntax/expressions";
 import { type DefinitionSpec, type Draft, FactsBuilder } from "../../syntax/facts-builder";
 import type { SyntaxNode } from "../../syntax/tree";
-import { PRELUDE_MARK, PROGRAM, SOURCE_EXTENSIONS } from "./names";
+import { isCLibraryName, isFoundByArgument, isInStd } from "./library-names";
+import { OPENS_STD, PRELUDE_MARK, PROGRAM, SOURCE_EXTENSIONS } from "./names";
 
 type Path = readonly string[];
 
@@ -14,8 +15,11 @@ export class Walk extends FactsBuilder {
   classes: readonly Expression[] = [];
   /** The namespaces of the `using namespace` directives in force. */
   opened: readonly Path[] = [];
+  opensStd = false;
   /** Inside a namespace with no name. */
   isAnonymous = false;
+  /** Inside an `#if` that is no include guard. */
+  isConditional = false;
   /** It includes a source file, and so sees what is private to that. */
   includesSource = false;
   /** The parameters of the `template` that heads the next definition. */
@@ -23,6 +27,7 @@ export class Walk extends FactsBuilder {
   readonly isSource: boolean;
   readonly namespaceAliases = new Map<string, Path>();
 
+  private readonly isC: boolean;
   private readonly isPrelude: boolean;
   private readonly privateKeys = new Set<string>();
   private readonly program = moduleNamed(PROGRAM);
@@ -31,6 +36,7 @@ export class Walk extends FactsBuilder {
   constructor(source: string, extension: string) {
     super(source);
     this.isSource = SOURCE_EXTENSIONS.includes(extension);
+    this.isC = extension === ".c";
     this.isPrelude = source.startsWith(PRELUDE_MARK);
   }
 
@@ -41,7 +47,8 @@ export class Walk extends FactsBuilder {
     const isPrivate =
       this.isSource && parent.kind === Kind.Module && (isInternal || this.isAnonymous || this.privateKeys.has(key));
     if (isPrivate) this.privateKeys.add(key);
-    return this.define({ ...spec, flags: (spec.flags ?? 0) | Flag.Exported | (isPrivate ? Flag.Private : 0) });
+    const traits = (isPrivate ? Flag.Private : 0) | (this.isConditional ? Flag.Conditional : 0);
+    return this.define({ ...spec, flags: (spec.flags ?? 0) | Flag.Exported | traits });
   }
 
   /** Visits the inside of `a::b`, relative to the current namespace. */
@@ -81,6 +88,15 @@ export class Walk extends FactsBuilder {
     return [ifHas(this.program, opener, member(this.program, qualifiedKey(path.slice(1))))];
   }
 
+  /** What a name goes on to mean when the project's own stand-in for it is removed. */
+  private inLibrary(path: Path): Expression[] {
+    const name = path.at(-1)!;
+    if (path.length > 1 && path.at(-2) !== "") return [];
+    if (isCLibraryName(name) || (!this.isC && isFoundByArgument(name))) return [foreign(name)];
+    if (this.isC || !isInStd(name)) return [];
+    return [this.opensStd ? foreign(name) : ifHas(this.program, qualifiedKey([OPENS_STD]), foreign(name))];
+  }
+
   /** What `a::b::name` denotes. A path that starts with "" is absolute. */
   lookUp(path: Path, isType = false): Expression {
     const name = path.at(-1)!;
@@ -95,7 +111,14 @@ export class Walk extends FactsBuilder {
     const members = holders.map((holder) => ifHas(holder, name, member(holder, name)));
     const included = this.isSource ? [member(this.definition(this.file), qualifiedKey(path, true))] : [];
     return firstOf(
-      [...members, ...this.inNamespaces(path), ...this.inMacroNamespace(path), ...included, outside],
+      [
+        ...members,
+        ...this.inNamespaces(path),
+        ...this.inMacroNamespace(path),
+        ...included,
+        outside,
+        ...this.inLibrary(path),
+      ],
       name,
     );
   }

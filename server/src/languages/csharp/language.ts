@@ -2,6 +2,7 @@
 import { MAY_FIT, type ModuleLookup, type Role } from "../../facts/rules";
 import type { FileView } from "../../repository/types";
 import type { Language } from "../language";
+import { isOneOf } from "../word-list";
 import { ARRAY, CALL_SIGNATURE, PROJECT_USINGS } from "./names";
 import { PRELUDE } from "./prelude";
 
@@ -19,6 +20,13 @@ const VALUE_TYPES = new Set([
 ]);
 const CLOSED_TYPES = new Set([...VALUE_TYPES, "String", ARRAY, "Func", "Action"]);
 const TO_OBJECT = 40;
+
+/** Types and extension methods that later releases of .NET added, and that projects had written for themselves. */
+const wasAddedLater = isOneOf(`
+  HashCode Index Range Half DateOnly TimeOnly TimeProvider Lock PriorityQueue OrderedDictionary ReadOnlySet IReadOnlySet
+  ReferenceEqualityComparer UnreachableException Append Prepend Chunk CountBy AggregateBy DistinctBy ExceptBy IntersectBy
+  UnionBy MaxBy MinBy Order OrderDescending Shuffle SkipLast TakeLast ToHashSet Zip LeftJoin RightJoin AsReadOnly
+  GetValueOrDefault TryAdd Remove Deconstruct Contains StartsWith EndsWith Split WaitAsync ReadExactly`);
 
 /** Test code is support here; a file counts as a test once it is seen to declare tests. */
 const roleOf = (path: string): Role => (TEST_PLACE.test(path) ? "support" : "source");
@@ -59,5 +67,6 @@ export const csharp: Language = {
   isPrimitive: (name) => VALUE_TYPES.has(name),
   callMember: CALL_SIGNATURE,
   isStaticallyTyped: true,
+  isLibraryName: (name, namespace = "") => /^(System|Microsoft)(\.|$)/.test(namespace) || wasAddedLater(name),
   findsTypesAtRunTime: true,
 };

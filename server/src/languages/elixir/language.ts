@@ -3,6 +3,7 @@ import type { ModuleLookup, Role } from "../../facts/rules";
 import { directoryOf } from "../../paths";
 import type { FileView } from "../../repository/types";
 import type { Language } from "../language";
+import { isOneOf } from "../word-list";
 import { TEMPLATE_OWNER, TEMPLATES } from "./names";
 
 function modules(view: FileView): ModuleLookup {
@@ -34,6 +35,14 @@ function modules(view: FileView): ModuleLookup {
   };
 }
 
+/** The functions and macros of `Kernel`, which every module imports. */
+const isBuiltIn = isOneOf(`
+  abs apply binary_part binary_slice bit_size byte_size ceil dbg div elem exit floor function_exported? get_and_update_in
+  get_in hd inspect is_atom is_binary is_bitstring is_boolean is_exception is_float is_function is_integer is_list is_map
+  is_map_key is_nil is_non_struct_map is_number is_pid is_port is_reference is_struct is_tuple length macro_exported?
+  make_ref map_size match? max min node pop_in put_elem put_in raise rem reraise round self send spawn spawn_link
+  spawn_monitor struct struct! tap then throw tl to_charlist to_string to_timeout trunc tuple_size update_in`);
+
 const roleOf = (path: string): Role =>
   path.endsWith("_test.exs") ? "test" : /(^|\/)test\//.test(path) ? "support" : "source";
 
@@ -47,4 +56,5 @@ export const elixir: Language = {
   isEntryPoint: (path) => path.endsWith(".exs"),
   isConfiguration: (path) => /(^|\/)(config\/[^/]+|priv\/repo\/migrations\/[^/]+)\.exs$/.test(path),
   findsTypesAtRunTime: true,
+  isBuiltIn,
 };

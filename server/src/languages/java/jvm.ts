@@ -4,6 +4,7 @@ import { append } from "../../graph/model";
 import { directoryOf, fileNameOf } from "../../paths";
 import type { FileView } from "../../repository/types";
 import type { Language } from "../language";
+import { isOneOf } from "../word-list";
 import { conversionCost, isPrimitive } from "./conversions";
 import { capitalised } from "./frameworks";
 import { ARRAY, CALL_SIGNATURE } from "./prelude";
@@ -50,6 +51,13 @@ function modules({ paths }: FileView): ModuleLookup {
 
 const isStandardPackage = (name: string): boolean => /^(java\.(lang|util|io|math|nio)|kotlin)\b/.test(name);
 
+/** Types of `java.lang`, and those that later releases added to packages which are often imported whole. */
+export const isLibraryType = isOneOf(`
+  AutoCloseable AssertionError Comparable Enum Exception IllegalArgumentException IllegalStateException Iterable Math
+  Module NumberFormatException Process Record ReflectiveOperationException Runnable StackWalker StrictMath StringBuilder
+  ThreadLocal UnsupportedOperationException Void ArrayDeque Base64 Deque HexFormat Objects Optional StringJoiner UUID
+  BiConsumer BiFunction Consumer Function Predicate Supplier UncheckedIOException StandardCharsets Duration Instant`);
+
 export const JVM_RULES: Omit<Language, "name" | "extensions" | "extract"> = {
   family: "jvm",
   modules,
@@ -65,6 +73,7 @@ export const JVM_RULES: Omit<Language, "name" | "extensions" | "extract"> = {
   keepsMethodsApart: true,
   hasOpenPackages: true,
   isStandardPackage,
+  isLibraryName: isLibraryType,
   isStaticallyTyped: true,
   findsTypesAtRunTime: true,
 };

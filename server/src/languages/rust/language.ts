@@ -2,12 +2,19 @@
 import type { Role } from "../../facts/rules";
 import { directoryOf } from "../../paths";
 import type { Language } from "../language";
+import { isOneOf } from "../word-list";
 import { CargoModules } from "./module-lookup";
 import { isMacroName, mentionedInMacro, MODULE_SUFFIX } from "./names";
 import { PRELUDE } from "./prelude";
 
 const INTEGRATION_TEST = /(^|\/)tests\/[^/]+(\/main)?\.rs$/;
 const TEST_CODE = /(^|\/)(tests\/|(tests?|\w+_tests?|test_?(utils?|helpers?))\.rs$)/;
+
+/** What every module has in scope, beyond the names that the prelude declares. */
+const isBuiltIn = isOneOf(`
+  drop size_of size_of_val align_of align_of_val Err TryFrom TryInto FromIterator Future IntoFuture
+  assert! assert_eq! assert_ne! debug_assert! debug_assert_eq! debug_assert_ne! matches! dbg! todo! unimplemented!
+  unreachable! panic! print! println! eprint! eprintln! write! writeln! format! vec! try! compile_error!`);
 
 /** Support counts as a test once it is seen to declare tests. */
 function roleOf(path: string): Role {
@@ -44,5 +51,5 @@ export const rust: Language = {
   sharesWithPackage: isMacroName,
   seesPrivate,
   makerOf: mentionedInMacro,
-  isBuiltIn: (name) => /^(drop|Err)$/.test(name),
+  isBuiltIn,
 };
