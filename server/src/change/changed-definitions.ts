@@ -66,6 +66,35 @@ function removedFrom(file: SourceFile, status: FileStatus): ChangedEntity[] {
   });
 }
 
+const ACCESSOR = Flag.Getter | Flag.Setter;
+const isReadOrWritten = (entity: Entity): boolean => entity.kind === Kind.Value || entity.has(ACCESSOR);
+
+/** The new members that took over the name of one that is gone, where a field or method became a property, or back. */
+function successorsOf(gone: Entity): Entity[] {
+  const namesakes = gone.parent?.isGone ? [] : (gone.parent?.members?.get(gone.key) ?? []);
+  return namesakes.filter(
+    (other) =>
+      !other.isGone &&
+      !other.before &&
+      other.has(ACCESSOR) !== gone.has(ACCESSOR) &&
+      other.has(Flag.Static) === gone.has(Flag.Static),
+  );
+}
+
+/** To its users such a member has changed, though its old definition is gone and the new one was added. */
+function withConversions(changes: readonly ChangedEntity[]): ChangedEntity[] {
+  const converted = new Map<Entity, ChangedEntity>();
+  const kept = changes.filter(({ entity: gone, change }) => {
+    const successors = change === "removed" && gone.kind !== Kind.Alias ? successorsOf(gone) : [];
+    for (const entity of successors) {
+      const isUsedAlike = isReadOrWritten(entity) === isReadOrWritten(gone);
+      converted.set(entity, { entity, change: isUsedAlike ? "edited" : "signature", listed: true });
+    }
+    return successors.length === 0;
+  });
+  return [...kept.filter(({ entity }) => !converted.has(entity)), ...converted.values()];
+}
+
 function firstChangedStatement(file: SourceFile): number | undefined {
   const [now, then] = [file.facts.notes.statements ?? [], file.base?.facts.notes.statements ?? []];
   const differing = now.find(([hash], index) => hash !== then[index]?.[0]);
@@ -92,11 +121,11 @@ export function compareWithBase(graph: Graph, file: SourceFile, status: FileStat
   const skipped = file.facts.notes.skipped ?? file.base?.facts.notes.skipped;
   if (skipped) return { file, entities: [], unnarrowed: `the file was not parsed: ${skipped}` };
 
-  const entities = file.entities.flatMap((entity): ChangedEntity[] => {
+  const present = file.entities.flatMap((entity): ChangedEntity[] => {
     const change = changeOf(graph, entity);
     return change ? [{ entity, change, listed: true }] : [];
   });
-  entities.push(...removedFrom(file, status));
+  const entities = withConversions([...present, ...removedFrom(file, status)]);
   if (file.isDeleted) return { file, entities };
   const gap = file.facts.notes.gaps?.[0];
   if (gap !== undefined) return { file, entities, unnarrowed: `line ${gap} could not be parsed` };
