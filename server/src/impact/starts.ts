@@ -30,6 +30,13 @@ const codeOf = (file: SourceFile): Entity[] =>
     (entity) => entity.kind !== Kind.Module && entity.kind !== Kind.Alias && !entity.has(Flag.Local),
   );
 
+/** Reading a field runs none of its file's code, unless it is called, or that file's top level may have set it. */
+const isPlainField = (entity: Entity): boolean =>
+  entity.kind === Kind.Value &&
+  entity.holders.some(({ kind }) => kind === Kind.Type) &&
+  !entity.has(Flag.Static) &&
+  !entity.incoming.some(({ use, from }) => use === EdgeUse.Call || from === entity.file.module);
+
 export function startsOf(files: readonly ChangedFile[]): [Start[], ChangedDefinition[]] {
   const [starts, entries]: [Start[], ChangedDefinition[]] = [[], []];
   for (const { file, entities, unnarrowed, loadLine } of files) {
@@ -59,7 +66,7 @@ export function startsOf(files: readonly ChangedFile[]): [Start[], ChangedDefini
     if (unnarrowed === undefined) continue;
     const own = new Set(entities.map(({ entity }) => entity));
     for (const entity of codeOf(file))
-      if (!own.has(entity)) starts.push({ entity, changed: undefined, entry: fileEntry });
+      if (!own.has(entity) && !isPlainField(entity)) starts.push({ entity, changed: undefined, entry: fileEntry });
   }
   return [starts, entries];
 }
@@ -79,6 +86,9 @@ export function selectionOf(
     if (derived.reach.setOf(file) !== 0n && (file.role === "test" || editedTest))
       changedTests.set(file, placeOf(editedTest ?? file.module));
     if (unnarrowed !== undefined || file.isDeleted || hasNewDanglingImport(file)) targets.add(file.module);
+    if (unnarrowed !== undefined)
+      for (const field of codeOf(file).filter(isPlainField))
+        for (const each of affectedBy(derived, field)) targets.add(each);
     // An import that is left dangling fails when its file loads.
     for (const { entity } of entities)
       for (const edge of entity.incoming) if (edge.use === EdgeUse.Import) targets.add(edge.from);
