@@ -23,8 +23,6 @@ export interface Session {
   request: AnalysisRequest;
   /** Reads no history unless `overrides` asks for it. */
   analyse(overrides?: AnalysisRequest): Promise<Analysis>;
-  /** Every test file on the new side of the change. */
-  testFiles(overrides?: AnalysisRequest): Promise<string[]>;
 }
 
 export async function withSession<T>(flags: CommonFlags, work: (session: Session) => Promise<T>): Promise<T> {
@@ -46,10 +44,7 @@ export async function withSession<T>(flags: CommonFlags, work: (session: Session
       withSoundConfiguration(
         await engine.analyse({ ...request, history: "skip", ...overrides }).finally(() => progress.clear()),
       );
-    // A fingerprint that cannot match makes the engine fall back to every test.
-    const testFiles = async (overrides?: AnalysisRequest): Promise<string[]> =>
-      (await analyse({ ...overrides, expectFingerprint: "none" })).report.tests.files.map(({ file }) => file);
-    return await work({ engine, location, request, analyse, testFiles });
+    return await work({ engine, location, request, analyse });
   } finally {
     await engine.dispose();
   }

@@ -6,7 +6,7 @@ import { formatJson } from "../../report/formats";
 import { count, printable, trustVerdict } from "../../report/wording";
 import { firstFew, note, print, printLines } from "../output";
 import { readInput } from "../request";
-import { type CommonFlags, type Session, withSession } from "../session";
+import { type CommonFlags, withSession } from "../session";
 import { filesOf, parseJunit } from "./junit";
 import { describeReplay, replay } from "./replay";
 
@@ -32,9 +32,10 @@ export function audit(flags: AuditFlags): Promise<number> {
       return 0;
     }
 
-    const { source, fingerprint, tests, trust } = (await session.analyse()).report;
+    const { report, testFiles } = await session.analyse();
+    const { source, fingerprint, tests, trust } = report;
     const selected = new Set(tests.files.map(({ file }) => file));
-    const sorted = await sortFailures(flags.junit!, selected, session);
+    const sorted = await sortFailures(flags.junit!, selected, testFiles, session.engine.root);
     // Whatever file a failure came from, a full run includes it.
     const { caught, escaped, unattributed } = tests.kind === "all" ? { ...sorted, unattributed: [] } : sorted;
     const { kind, total } = tests;
@@ -58,17 +59,17 @@ export function audit(flags: AuditFlags): Promise<number> {
 async function sortFailures(
   reports: readonly string[],
   selected: ReadonlySet<string>,
-  session: Session,
+  testFiles: readonly string[],
+  root: string,
 ): Promise<Record<"caught" | "escaped" | "unattributed", string[]>> {
   const runs = [];
   for (const path of reports) runs.push(parseJunit((await readInput(path, "--junit")).toString(), path));
   if (runs.every(({ cases }) => cases === 0))
     throw new UserError(`${firstFew(reports)} holds no test case; give the JUnit report of a full run`);
-  const testFiles = await session.testFiles();
   const texts = new Map<string, string>();
   const textOf = (file: string): string => {
     try {
-      if (!texts.has(file)) texts.set(file, readFileSync(join(session.engine.root, file), "utf8"));
+      if (!texts.has(file)) texts.set(file, readFileSync(join(root, file), "utf8"));
     } catch {
       // The change may be of a commit that is not checked out.
       texts.set(file, "");

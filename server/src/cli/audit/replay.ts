@@ -52,7 +52,7 @@ export async function replay(amount: number, session: Session): Promise<Replay> 
     const source = { kind: "exact", base: parent, until: commit } as const;
     const listing = await git(engine.root, ["diff-tree", "-r", "-z", "--name-only", "--no-renames", parent, commit]);
     if (listing === undefined) throw new UserError(`commit ${commit} cannot be read; fetch it, or replay fewer`);
-    const testFiles = new Set(await session.testFiles({ source }));
+    const testFiles = new Set((await session.analyse({ source })).testFiles);
     const edited = listing.split("\0").filter((path) => testFiles.has(path));
     const withheld = edited.map((path) => path.replace(/[\\()[\]{}*?!+@|]/g, "\\$&"));
     const { tests, projects, changed, trust } = (
