@@ -1,7 +1,12 @@
 import assert from "node:assert/strict";
 import type { Graph, GraphNode } from "../../client/src/graph/messages";
+import { graphOf } from "../../client/src/graph/model";
+import { Reach } from "../../client/src/outline/reach";
 import { FURTHEST, pictureOf } from "../../client/webview/folding";
 import { layOut } from "../../client/webview/layout";
+import { overviewOf } from "../../server/src/lsp/overview";
+import { analysed, callerOf, functionNamed, testOf } from "../support/analysis";
+import { repositoryWith, write } from "../support/repository";
 
 const WHOLE = { text: "", onlyUnprotected: false, unfolded: {} };
 
@@ -25,6 +30,32 @@ function largeGraph(): Graph {
     ],
   };
 }
+
+describe("the graph of a Report", () => {
+  it("draws an untested example as an entry point at any distance, for the change and for one function", async () => {
+    const root = repositoryWith({
+      "src/one.ts": functionNamed("one"),
+      "src/two.ts": callerOf("one", "./one", "two"),
+      "src/two.test.ts": testOf("two", "./two"),
+      "src/bare.ts": callerOf("two", "./two", "bare"),
+      "examples/near.ts": callerOf("one", "../src/one", "near"),
+      "examples/far.ts": callerOf("two", "../src/two", "far"),
+    });
+    write(root, { "src/one.ts": functionNamed("one", 2) });
+    const analysis = await analysed(root);
+    for (const line of [undefined, 1]) {
+      const { nodes } = graphOf(new Reach(overviewOf(analysis, "src/one.ts", { uri: "", line })));
+      assert.deepEqual(Object.fromEntries(nodes.map(({ label, kind }) => [label, kind])), {
+        one: "changed",
+        two: "tested",
+        bare: "unprotected",
+        near: "entry",
+        far: "entry",
+        "two.test.ts": "test",
+      });
+    }
+  });
+});
 
 describe("the graph's picture", () => {
   it("folds 1,000 functions into a screenful, and loses none", () => {

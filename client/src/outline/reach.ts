@@ -46,13 +46,11 @@ export class Reach {
   readonly changed: ChangedDefinition[];
   /** The functions that carry a warning, by key. */
   readonly unprotected = new Map<string, ReachedCaller>();
-  private readonly entryPoints: Set<string>;
   private readonly calls = new Map<string, ReachedCaller[]>();
 
   constructor(readonly overview: Overview) {
     this.report = overview.report;
     this.changed = this.report.changed.filter(({ test }) => !test);
-    this.entryPoints = new Set(this.report.structural.untested_entry_points);
     const flagged = new Map<string, Severity>(
       overview.flagged.map((call) => [`${call.file}:${call.line}`, call.severity]),
     );
@@ -62,8 +60,7 @@ export class Reach {
       if (!this.calls.has(callee)) this.calls.set(callee, []);
       this.calls.get(callee)?.push(call);
       const severity = call.tested ? undefined : flagged.get(`${call.file}:${call.line}`);
-      if (severity === "hint") this.entryPoints.add(call.file);
-      else if (severity) this.unprotected.set(keyOf(call), call);
+      if (severity && severity !== "hint") this.unprotected.set(keyOf(call), call);
     }
   }
 
@@ -87,7 +84,7 @@ export class Reach {
     if (call.edge === "possible") return "possible";
     if (call.tested) return call.flaky_only ? "flaky" : "tested";
     if (this.unprotected.has(keyOf(call))) return "unprotected";
-    return this.entryPoints.has(call.file) ? "entry" : "untested";
+    return call.entry_point ? "entry" : "untested";
   }
 }
 

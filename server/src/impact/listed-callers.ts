@@ -4,6 +4,7 @@ import { compareText } from "../paths";
 import type { Caller, ReachedCaller } from "../report/report";
 import type { CallerWalk, ReachedUse } from "./caller-walk";
 import { callerOf, type Context, describeCaller, isTested, nameOf, placeOf } from "./context";
+import { isEntryPoint } from "./protection";
 import type { Start } from "./starts";
 
 /** Callers beyond distance 1 that a Report lists. The walk itself, and so the tests and the radius, is never cut. */
@@ -43,15 +44,21 @@ function protectionRank({ test, edge, tested, hits, flaky_only }: Caller): numbe
 
 /** Critical code first; then the least protected, the most used and the most run. */
 export function callersOf(context: Context, calls: readonly ReachedUse[], starts: readonly Start[]): ReachedCaller[] {
+  const entryPoints = new Map<SourceFile, boolean>();
   const ranked = calls.map((call) => {
     const { entity, distance, origins } = call.target;
     const entries = [...new Set(origins.flatMap((origin) => starts[origin]!.entry ?? []))].sort((a, b) => a - b);
-    const caller = Object.assign(describeCaller(context, call), {
+    const caller: ReachedCaller = Object.assign(describeCaller(context, call), {
       calls: nameOf(entity),
       calls_file: entity.file.path,
       distance: distance + (origins.every((origin) => starts[origin]!.provider) ? 2 : 1),
       origins: entries,
     });
+    if (!caller.tested && !caller.test) {
+      const { file } = call.edge;
+      if (!entryPoints.has(file)) entryPoints.set(file, isEntryPoint(context, file));
+      if (entryPoints.get(file)) caller.entry_point = true;
+    }
     return { caller, protection: protectionRank(caller), fanIn: caller.test ? 0 : callerOf(call.edge).incoming.length };
   });
   ranked.sort((first, second) => {

@@ -13,6 +13,7 @@ export const caller = place.extend({
   hits: z.number().optional(),
   observed: z.boolean().optional(),
   critical: z.boolean().optional(),
+  entry_point: z.boolean().optional().describe("Untested, but its file is run, not used"),
   flaky_only: z.boolean().optional(),
 });
 

@@ -5,7 +5,16 @@ import { count, printable, trustVerdict } from "./wording";
 /** Mermaid refuses more than 500 edges or 50,000 characters. */
 const MOST_MERMAID_EDGES = 150;
 
-const FILLS = { changed: "#ffe08a", untested: "#ffb3b3", tested: "#c8e6c9", test: "#dbe9ff", project: "#e6e6e6" };
+const FILLS = {
+  changed: "#ffe08a",
+  untested: "#ffb3b3",
+  entry: "#e1d5f0",
+  tested: "#c8e6c9",
+  test: "#dbe9ff",
+  project: "#e6e6e6",
+};
+
+const MARKS: Partial<typeof FILLS> = { changed: " (changed)", untested: " (untested)", entry: " (entry point)" };
 
 interface Diagram {
   caption: string[];
@@ -47,7 +56,7 @@ function diagramOf({ source, trust, changed, callers, projects }: Report, most: 
   const nodes = new Map<string, Diagram["nodes"][number]>();
   const node = (name: string, where: string, role: keyof typeof FILLS): string => {
     const key = `${where}\0${name}`;
-    const mark = role === "changed" || role === "untested" ? ` (${role})` : "";
+    const mark = MARKS[role] ?? "";
     if (!nodes.has(key)) nodes.set(key, { id: `n${nodes.size}`, label: [name + mark, where], role });
     return nodes.get(key)!.id;
   };
@@ -60,8 +69,8 @@ function diagramOf({ source, trust, changed, callers, projects }: Report, most: 
   }
   const calls = [...pairs.values()].slice(0, most);
   // Callers first: only a call says whether its own function is tested.
-  const callerIds = calls.map(({ name, file, test, tested }) =>
-    node(name, file, test ? "test" : tested ? "tested" : "untested"),
+  const callerIds = calls.map(({ name, file, test, tested, entry_point }) =>
+    node(name, file, test ? "test" : tested ? "tested" : entry_point ? "entry" : "untested"),
   );
   const edges = calls.map((call, index) => {
     return {

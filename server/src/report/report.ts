@@ -59,6 +59,8 @@ export interface ReachedCaller extends Caller {
   distance: number;
   /** The changed definitions whose reach this call is nearest to, as indexes into `changed`. */
   origins: number[];
+  /** No test reaches it, but its file is run, not used. */
+  entry_point?: true;
   /** It depends on `calls` through a declared seam, not through a call. */
   seam?: true;
 }

@@ -59,8 +59,9 @@ function broken(report: Report, most: number): Section {
 
 function unprotected({ callers, structural }: Report, most: number): Section {
   const files = new Set(structural.unprotected);
-  const entryPoints = new Set(structural.untested_entry_points);
-  const calls = callers.filter((call) => isDirect(call) && !call.tested && !entryPoints.has(call.file));
+  const untested = callers.filter((call) => isDirect(call) && !call.tested);
+  const calls = untested.filter(({ entry_point }) => !entry_point);
+  const entryPoints = untested.filter(({ entry_point }) => entry_point).map(({ file }) => file);
   const urgency = (call: ReachedCaller): number => (call.critical ? 2 : 0) + (files.has(call.file) ? 1 : 0);
   const rows = calls
     .sort((a, b) => urgency(b) - urgency(a))
@@ -77,7 +78,7 @@ function unprotected({ callers, structural }: Report, most: number): Section {
     blocks: [
       ...list(["Call", "In", "Of", "Tests"], rows, most),
       ...mention("Files that use the change and that no test reaches", withoutCall),
-      ...mention("Entry points with no test", structural.untested_entry_points),
+      ...mention("Entry points with no test", [...new Set([...structural.untested_entry_points, ...entryPoints])]),
     ],
   };
 }

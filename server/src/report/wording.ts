@@ -1,5 +1,5 @@
 // Phrases that several formats share.
-import type { Caller, TestCommand, Trust } from "./report";
+import type { Caller, ReachedCaller, TestCommand, Trust } from "./report";
 
 export const NOT_A_FULL_RUN = "Run at least these tests; a pass is not a full run.";
 export const NOT_SAFE_TO_DELETE =
@@ -26,9 +26,11 @@ export function trustVerdict({ coverage, fully_verified, fallback, uncertainties
 }
 
 /** What guards a call, and what else is known of it. */
-export function callerStatus({ test, tested, edge, hits, flaky_only, critical }: Caller): string {
+export function callerStatus(call: Caller & Pick<ReachedCaller, "entry_point">): string {
+  const { test, tested, edge, hits, flaky_only, critical, entry_point } = call;
   return [
     test ? "test code" : flaky_only ? "only flaky tests" : tested ? "tested" : "untested",
+    entry_point && "entry point",
     critical && "critical",
     edge !== "exact" && edge,
     hits !== undefined && (hits === 0 ? "never ran" : `ran ${count(hits, "time")}`),
