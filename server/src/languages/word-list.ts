@@ -1,5 +1,13 @@
-/** A test for the words of a text. The set is made on first use, since every language's rules load at start. */
-export function isOneOf(words: string): (name: string) => boolean {
+// Long lists of names are written as text, with white space between them.
+
+const wordsOf = (names: string): string[] => names.trim().split(/\s+/);
+
+/** A line of a prelude for each name. */
+export const each = (names: string, declare: (name: string) => string): string =>
+  wordsOf(names).map(declare).join("\n");
+
+/** The set is made on first use, since every language's rules load at start. */
+export function isOneOf(names: string): (name: string) => boolean {
   let set: Set<string> | undefined;
-  return (name) => (set ??= new Set(words.trim().split(/\s+/))).has(name);
+  return (name) => (set ??= new Set(wordsOf(names))).has(name);
 }

@@ -48,6 +48,15 @@ export const applicable = (receiver: Expression, functions: readonly Expression[
 export const named = (name: string, value: Expression): Expression => new Expression(Op.Named, name, value);
 export const spread = (value: Expression): Expression => new Expression(Op.Spread, "", value);
 
+/** For a call whose arguments are not followed. */
+export const ANY_ARGUMENTS: readonly Expression[] = [spread(UNKNOWN)];
+
+/** What `a.b.c` means, without using it. `lookUp` gives the meaning of `a`. */
+export function dotted(path: string | undefined, lookUp: (name: string) => Expression): Expression {
+  const [head, ...rest] = path?.split(".") ?? [];
+  return head === undefined ? UNKNOWN : rest.reduce(member, lookUp(head));
+}
+
 function invocation(
   op: Op,
   callee: Expression,
@@ -63,6 +72,8 @@ function invocation(
 export function call(callee: Expression, given = NONE, typeArguments = NONE): Expression {
   return callee === UNKNOWN ? UNKNOWN : invocation(Op.Call, callee, given, typeArguments);
 }
+
+export const resultOf = (receiver: Expression, method: string): Expression => call(member(receiver, method));
 
 export function construct(type: Expression, given = NONE, typeArguments = NONE): Expression {
   return type === UNKNOWN ? UNKNOWN : invocation(Op.New, type, given, typeArguments);

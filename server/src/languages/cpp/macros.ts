@@ -1,6 +1,6 @@
 // A macro is a definition. Its text need not be an expression, so the names in it are read token by token.
 import { Flag, Kind, ParameterFlag, Use } from "../../facts/facts";
-import { member, parameter, spread, UNKNOWN } from "../../syntax/expressions";
+import { ANY_ARGUMENTS, member, parameter, UNKNOWN } from "../../syntax/expressions";
 import type { SyntaxNode } from "../../syntax/tree";
 import type { Walk } from "./walk";
 
@@ -25,7 +25,7 @@ function referToNames(w: Walk, body: SyntaxNode, parameters: readonly string[]):
     const isMember = before === "." || before === "->";
     if (isMember && after !== "(") continue;
     const target = isMember ? member(UNKNOWN, text) : w.lookUp(path);
-    w.refer(after === "(" ? Use.Call : Use.Value, target, { start: end - path.at(-1)!.length, end }, [spread(UNKNOWN)]);
+    w.refer(after === "(" ? Use.Call : Use.Value, target, { start: end - path.at(-1)!.length, end }, ANY_ARGUMENTS);
   }
 }
 

@@ -1,8 +1,8 @@
 // Macros are not expanded, so what only parses after expansion is blanked. Every offset stays as it was.
 import type { Parse } from "../../syntax/parser";
 import type { SyntaxNode, SyntaxTree } from "../../syntax/tree";
+import { blank } from "../blank";
 
-const blank = (text: string): string => text.replaceAll(/[^\r\n]/g, " ");
 const MACRO = String.raw`(?:_*[A-Z][A-Z\d_]{2,}|__[a-z_]+)\b`;
 const ARGUMENTS = String.raw`\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)`;
 const pattern = (source: string): RegExp => new RegExp(source, "gm");

@@ -1,7 +1,7 @@
 // As much of the standard library as it takes to follow a value through smart pointers, containers and iterators.
+import { each } from "../word-list";
 import { PRELUDE_MARK } from "./names";
 
-const each = (names: string, declare: (name: string) => string): string => names.split(" ").map(declare).join("\n");
 const returning = (type: string, names: string): string => each(names, (name) => `${type} ${name}(...);`);
 const ITERATORS = "begin end cbegin cend rbegin rend find lower_bound upper_bound";
 

@@ -16,6 +16,7 @@ import type { Draft } from "../../syntax/facts-builder";
 import { parserFor } from "../../syntax/parser";
 import type { TokenRules } from "../../syntax/token-hash";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
+import { blank } from "../blank";
 import { argumentsOf, attributesOf, expression } from "./expressions";
 import { fields, isActiveAttribute, method, parametersOf, property } from "./members";
 import { CALL_SIGNATURE, GLOBAL_USINGS, PROJECT_USINGS, typeKey } from "./names";
@@ -170,10 +171,7 @@ export async function extract(text: string): Promise<Facts> {
   let tree = parse(text);
   if (tree.errors.length > 0 && text.search(CONDITIONAL) >= 0) {
     // A conditional in the middle of a declaration parses once its directives are blanked.
-    const plain = parse(
-      text.replaceAll(CONDITIONAL, (line) => " ".repeat(line.length)),
-      text,
-    );
+    const plain = parse(text.replaceAll(CONDITIONAL, blank), text);
     if (plain.errors.length < tree.errors.length) tree = plain;
   }
   const w = new Walk(text);

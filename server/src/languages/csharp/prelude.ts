@@ -1,7 +1,7 @@
 // As much of the standard library as it takes to follow a value through collections, tasks, delegates and LINQ.
+import { each } from "../word-list";
 import { ARRAY, AWAITED, ELEMENT, GLOBAL_USINGS } from "./names";
 
-const each = (names: string, declare: (name: string) => string): string => names.split(" ").map(declare).join("\n");
 const returning = (type: string, names: string): string => each(names, (name) => `${type} ${name}(params object[] a);`);
 const filtering = (type: string, names: string): string =>
   each(names, (name) => `${type} ${name}(Func<T, bool> test = null);`);

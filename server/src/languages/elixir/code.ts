@@ -1,14 +1,12 @@
 // Visits Elixir code for the calls, captures, structs and modules that it uses.
 import { Flag, Kind, Use } from "../../facts/facts";
-import { content, type Expression, member, spread, UNKNOWN } from "../../syntax/expressions";
+import { ANY_ARGUMENTS, content, type Expression, member, UNKNOWN } from "../../syntax/expressions";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { attribute, definitionCall } from "./definitions";
 import { aliasKey, INJECTED } from "./names";
 import { noteConventions, routerCall } from "./phoenix";
 import { template } from "./templates";
 import { argumentsOf, namesModule, optionOf, type Walk } from "./walk";
-
-export const ANY_ARGUMENTS = [spread(UNKNOWN)];
 
 export function visitChildren(w: Walk, node: SyntaxNode | undefined): void {
   for (const child of node?.children ?? []) if (child.named) visit(w, child);

@@ -1,8 +1,8 @@
 // Modules, functions and attributes. All else in a module's body is code that may concern every function in it.
 import { Flag, Kind, Use } from "../../facts/facts";
-import { member, UNKNOWN } from "../../syntax/expressions";
+import { ANY_ARGUMENTS, member, UNKNOWN } from "../../syntax/expressions";
 import type { SyntaxNode } from "../../syntax/tree";
-import { ANY_ARGUMENTS, bringIn, visit, visitChildren } from "./code";
+import { bringIn, visit, visitChildren } from "./code";
 import { TEMPLATES } from "./names";
 import { argumentsOf, optionOf, type Walk } from "./walk";
 

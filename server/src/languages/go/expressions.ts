@@ -1,6 +1,7 @@
 // Go's expressions: each is visited for its references, and gives what it evaluates to.
 import { Op, Use } from "../../facts/facts";
 import {
+  ANY_ARGUMENTS,
   call,
   closure,
   content,
@@ -122,7 +123,7 @@ function invocation(
   if (isBasicType(builtIn)) return foreign(builtIn);
   // A lone call may supply several arguments.
   const mayBeSeveral = given.length === 1 && given[0]!.type === "call_expression";
-  if (at) w.refer(Use.Call, target, at, mayBeSeveral ? [spread(UNKNOWN)] : values.map(countOnly));
+  if (at) w.refer(Use.Call, target, at, mayBeSeveral ? ANY_ARGUMENTS : values.map(countOnly));
   return builtIn === "append" ? content(values[0] ?? UNKNOWN) : call(target, values, typeArguments);
 }
 

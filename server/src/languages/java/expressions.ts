@@ -2,6 +2,7 @@
 import { Op, ParameterFlag, Use } from "../../facts/facts";
 import { methodKey } from "../../facts/rules";
 import {
+  ANY_ARGUMENTS,
   call,
   candidates,
   closure,
@@ -17,7 +18,6 @@ import {
   NOTHING,
   parameter,
   received,
-  spread,
   union,
   UNKNOWN,
 } from "../../syntax/expressions";
@@ -194,7 +194,7 @@ function invocation(w: JvmWalk, node: SyntaxNode): Expression {
   w.refer(Use.Call, target, name, given);
   if (object?.type === "identifier" && /^[A-Z]/.test(object.text)) {
     const [holder, renamed] = [target.operand!, renamedKey(name.text)];
-    w.refer(Use.Call, ifHas(holder, renamed, member(holder, renamed)), name, [spread(UNKNOWN)]);
+    w.refer(Use.Call, ifHas(holder, renamed, member(holder, renamed)), name, ANY_ARGUMENTS);
   }
   const isUniversal = given.length === Number(name.text === "equals");
   return (isUniversal ? UNIVERSAL.get(name.text) : undefined) ?? call(target, given, typeArguments);
@@ -224,7 +224,7 @@ function methodReference(w: JvmWalk, node: SyntaxNode): Expression {
     const isArray = holder.type === "array_type";
     return closure(
       anyArguments,
-      isArray ? arrayOf(typeOf(w, holder.get("element"))) : instance(classOf(w, holder, Use.Call, [spread(UNKNOWN)])),
+      isArray ? arrayOf(typeOf(w, holder.get("element"))) : instance(classOf(w, holder, Use.Call, ANY_ARGUMENTS)),
     );
   }
   const key = methodKey(name.text);
@@ -234,7 +234,7 @@ function methodReference(w: JvmWalk, node: SyntaxNode): Expression {
   // Even when it is named through its type, a method is called on an instance, which may override it.
   const method = member(instance(target.operand!), key);
   w.refer(Use.Value, method, name);
-  return closure(anyArguments, call(method, [spread(UNKNOWN)]));
+  return closure(anyArguments, call(method, ANY_ARGUMENTS));
 }
 
 function lambda(w: JvmWalk, node: SyntaxNode, wanted: Expression): Expression {

@@ -1,6 +1,7 @@
 // As much of the standard library as it takes to follow a value through collections and lambdas, and to know the
 // types of common arguments. Parameters matter only where a lambda takes its types from them.
 // A `sealed` type here has no methods to override but those that frameworks.ts lists.
+import { each } from "../word-list";
 
 /** The type of arrays. No source can name it. */
 export const ARRAY = "$Array";
@@ -11,17 +12,10 @@ export const CALL_SIGNATURE = "()";
 
 /** Declares methods that take anything. */
 export const returning = (type: string, names: string): string =>
-  names
-    .trim()
-    .split(/\s+/)
-    .map((name) => `${type} ${name}(Object... a);`)
-    .join("\n");
+  each(names, (name) => `${type} ${name}(Object... a);`);
 
 const alike = (kind: string, parameters: string, base: string, names: string): string =>
-  names
-    .split(" ")
-    .map((name) => `${kind} ${name}${parameters} extends ${base}${parameters} {}`)
-    .join("\n");
+  each(names, (name) => `${kind} ${name}${parameters} extends ${base}${parameters} {}`);
 
 const box = (name: string, type: string, base: string, parser: string): string => `
 class ${name} extends ${base} {

@@ -1,11 +1,10 @@
 // The facts of a Kaikai file, from its tokens. No types are followed, and a local name hides a function throughout.
 import { type Facts, Flag, Kind, ReferenceFlag, Use } from "../../facts/facts";
-import { member, moduleNamed, spread, UNKNOWN } from "../../syntax/expressions";
+import { ANY_ARGUMENTS, member, moduleNamed, UNKNOWN } from "../../syntax/expressions";
 import { FactsBuilder } from "../../syntax/facts-builder";
 import type { SyntaxNode } from "../../syntax/tree";
 import { depthChange, group, scan } from "./scanner";
 
-const ANY_ARGUMENTS = [spread(UNKNOWN)];
 const KEYWORD =
   /^(fn|pub|let|var|if|else|match|case|when|with|handle|and|or|not|true|false|assert|use|for|as|where|requires|ensures|_)$/;
 // prettier-ignore

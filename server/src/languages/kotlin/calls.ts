@@ -1,6 +1,7 @@
 // Kotlin's calls and lambdas, and the scope functions, which say what `it` and `this` are.
 import { LAST_ARGUMENT, ParameterFlag, Use } from "../../facts/facts";
 import {
+  ANY_ARGUMENTS,
   call,
   closure,
   content,
@@ -13,7 +14,6 @@ import {
   named,
   parameter,
   received,
-  spread,
   UNKNOWN,
 } from "../../syntax/expressions";
 import type { SyntaxNode } from "../../syntax/tree";
@@ -168,5 +168,5 @@ export function callableReference(w: JvmWalk, holder: Expression | undefined, at
   const name = nameOf(at);
   const target = holder ? methodOf(w, instance(holder), name) : calleeNamed(w, name);
   w.refer(Use.Value, target, at);
-  return closure(ANY_PARAMETERS, call(target, [spread(UNKNOWN)]));
+  return closure(ANY_PARAMETERS, call(target, ANY_ARGUMENTS));
 }

@@ -1,8 +1,10 @@
 // Rewrites valid Kotlin that the grammar rejects or misreads into text of the same length. Nodes keep the original
 // text, so a mask hides nothing unless it makes blanks; tokens.ts puts what is blanked back into the hashes.
 import type { Range } from "../../syntax/facts-builder";
+import { blank } from "../blank";
 
-const blank = (text: string): string => " ".repeat(text.length);
+/** Line breaks go too, since one may end a statement. */
+const spaces = (text: string): string => " ".repeat(text.length);
 
 /** The text with comments and the insides of strings and quoted names blanked; templates count as string. */
 function codeOf(text: string): string {
@@ -64,11 +66,11 @@ const MASKS: [pattern: RegExp, replace: (text: string) => string][] = [
     /^[ \t]*(inline|open|data|value|inner|enum|operator|external|internal|public|private|final|abstract|actual|expect|annotation|sealed|const|suspend|override|infix)(?= ?[.=[?]| [-+]=)/gm,
     (name) => `_${name.slice(1)}`,
   ],
-  [new RegExp(String.raw`\b[a-z]\w*(${LAMBDA_TYPE_ARGUMENTS.source})`, "g"), blank],
+  [new RegExp(String.raw`\b[a-z]\w*(${LAMBDA_TYPE_ARGUMENTS.source})`, "g"), spaces],
   // A guard in `when`.
   [/^[ \t]*(?:!?is [\w.<>*, ?]+?|[A-Z][\w.]*) (if)(?= [^\n]*->)/gm, () => ", "],
-  [/^[ \t]*(context\([^()\n]*\))(?=\s+(?:@|(?:\w+ )*(?:fun|va[lr]|class) ))/gm, blank],
-  [/(\$\$+)(?=~)/g, blank],
+  [/^[ \t]*(context\([^()\n]*\))(?=\s+(?:@|(?:\w+ )*(?:fun|va[lr]|class) ))/gm, spaces],
+  [/(\$\$+)(?=~)/g, spaces],
 ];
 
 /** After annotations, a class with no body reads as an infix call, which may swallow the next declaration. */
@@ -82,10 +84,7 @@ export function maskRejectedSyntax(text: string): { masked: string; dropped: Ran
     start: index,
     end: index + all.length,
   }));
-  const edits = dropped.map(({ start, end }): [number, string] => [
-    start,
-    code.slice(start, end).replaceAll(/\S/g, " "),
-  ]);
+  const edits = dropped.map(({ start, end }): [number, string] => [start, blank(code.slice(start, end))]);
   for (const [pattern, replace] of MASKS) {
     for (const { 0: whole, 1: part, index } of code.matchAll(pattern))
       edits.push([index + whole.length - part!.length, replace(part!)]);
@@ -93,7 +92,7 @@ export function maskRejectedSyntax(text: string): { masked: string; dropped: Ran
   // At the top level, an annotation's arguments read as an expression in parentheses.
   for (const { 0: name, index } of code.matchAll(/^@[\w.]+(?=\()/gm)) {
     const start = index + name.length;
-    edits.push([start, blank(code.slice(start, endOfParentheses(code, start)))]);
+    edits.push([start, spaces(code.slice(start, endOfParentheses(code, start)))]);
   }
   let masked = "";
   for (const [start, replacement] of edits.sort(([a], [b]) => a - b))

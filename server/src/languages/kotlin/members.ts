@@ -1,7 +1,15 @@
 // Kotlin's functions and properties, at the top level, in a class or inside a function.
 import { Flag, Kind, RECEIVER_TYPE, Use } from "../../facts/facts";
 import { methodKey } from "../../facts/rules";
-import { call, content, type Expression, NOTHING, spread, typeParameter, UNKNOWN } from "../../syntax/expressions";
+import {
+  ANY_ARGUMENTS,
+  call,
+  content,
+  type Expression,
+  NOTHING,
+  typeParameter,
+  UNKNOWN,
+} from "../../syntax/expressions";
 import type { Draft } from "../../syntax/facts-builder";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { isInjected, marksTest, runsUnnamed } from "../java/frameworks";
@@ -100,7 +108,7 @@ export function functionDeclaration(w: JvmWalk, node: SyntaxNode, home?: Home): 
 
 /** The value of a property that is declared `by` something. */
 export function delegated(w: JvmWalk, node: SyntaxNode): Expression {
-  const [delegate, given] = [expression(w, node.lastNamed), [spread(UNKNOWN)]];
+  const [delegate, given] = [expression(w, node.lastNamed), ANY_ARGUMENTS];
   const [getter] = ["getValue", "setValue", "provideDelegate"]
     .map((name) => methodOf(w, delegate, name, given, true))
     .map((target) => {

@@ -1,11 +1,9 @@
 // Java's prelude, with the extension functions of Kotlin's standard library as members. It is written in Java.
 import { ARRAY, preludeText, returning } from "../java/prelude";
+import { each } from "../word-list";
 
 /** The member that a destructuring declaration takes for a position, from 1. */
 export const component = (position: number): string => `$${position}`;
-
-const each = (names: string, declare: (name: string) => string): string =>
-  names.trim().split(/\s+/).map(declare).join("\n");
 
 /** Each takes a lambda last, after anything. */
 const visiting = (result: string, names: string, visitor = "Function<T, R>"): string =>

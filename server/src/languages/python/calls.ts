@@ -1,6 +1,15 @@
 // Calls, and the built-in functions that say more than a call does: `super`, `cast`, `getattr` and the like.
 import { ANY_MEMBER, Flag, Op, Use } from "../../facts/facts";
-import { call, construct, type Expression, foreign, named, spread, union, UNKNOWN } from "../../syntax/expressions";
+import {
+  ANY_ARGUMENTS,
+  call,
+  construct,
+  type Expression,
+  foreign,
+  named,
+  union,
+  UNKNOWN,
+} from "../../syntax/expressions";
 import type { SyntaxNode } from "../../syntax/tree";
 import { noteElement } from "./assignments";
 import { denotedBy, importComputed, readGlobals, uncertainly } from "./by-name";
@@ -11,7 +20,6 @@ import { routeCall } from "./routes";
 import { instanceOfAny, typeOf } from "./types";
 import { argumentsOf, bare, dottedName, isStarred, lastName, literalText, NUMBER, type Walk } from "./walk";
 
-export const ANY_ARGUMENTS = [spread(UNKNOWN)];
 /** They keep what they are given, and run none of it. */
 const STORING_CALLS = new Set([
   "dict",

@@ -1,9 +1,8 @@
 // What decorators say about a definition: how it is called, and who else may call it.
 import { Flag, Kind, ReferenceFlag, Use } from "../../facts/facts";
-import { call, type Expression, member, UNKNOWN } from "../../syntax/expressions";
+import { ANY_ARGUMENTS, call, type Expression, member, UNKNOWN } from "../../syntax/expressions";
 import type { Draft } from "../../syntax/facts-builder";
 import type { SyntaxNode } from "../../syntax/tree";
-import { ANY_ARGUMENTS } from "./calls";
 import { expression, use } from "./expressions";
 import { routeDecorator } from "./routes";
 import { REGISTRY } from "./specifiers";

@@ -1,6 +1,16 @@
 // Visits an expression: reports the names it uses, and returns what it evaluates to.
 import { Kind, Use } from "../../facts/facts";
-import { type Expression, foreign, member, narrow, NONE, NOTHING, union, UNKNOWN } from "../../syntax/expressions";
+import {
+  type Expression,
+  foreign,
+  member,
+  narrow,
+  NONE,
+  NOTHING,
+  resultOf,
+  union,
+  UNKNOWN,
+} from "../../syntax/expressions";
 import { Scope } from "../../syntax/scope";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { bindName, bindTarget } from "./assignments";
@@ -9,7 +19,7 @@ import { invocation } from "./calls";
 import { lambda } from "./functions";
 import { assume, narrowed, proofsOf } from "./narrowing";
 import { broken } from "./statements";
-import { awaited, bare, dottedName, elementOf, isStarred, NUMBER, resultOf, STRING, tupleOf, type Walk } from "./walk";
+import { awaited, bare, dottedName, elementOf, isStarred, NUMBER, STRING, tupleOf, type Walk } from "./walk";
 
 /** A few elements tell the type of a collection. */
 const SAMPLED_ELEMENTS = 6;

@@ -1,9 +1,8 @@
 // pytest's fixtures: a parameter of a test or of a fixture calls the nearest fixture of its name.
 import { Flag, GLOBAL_PREFIX, Kind, Use } from "../../facts/facts";
-import { call, type Expression, member, moduleNamed, UNKNOWN } from "../../syntax/expressions";
+import { ANY_ARGUMENTS, call, type Expression, member, moduleNamed, UNKNOWN } from "../../syntax/expressions";
 import type { Draft } from "../../syntax/facts-builder";
 import type { SyntaxNode } from "../../syntax/tree";
-import { ANY_ARGUMENTS } from "./calls";
 import { type Decorator, decoratorsOf } from "./decorators";
 import { literalTexts } from "./imports";
 import { OUTER_FIXTURES, OWN_FIXTURES } from "./specifiers";

@@ -1,5 +1,6 @@
 // As much of the standard library as it takes to follow a value through collections, loops, `with` and `await`.
 // `__0` is what unpacking gets first, and `__awaited` what `await` gives.
+import { each } from "../word-list";
 
 const SPELLINGS: Record<string, string> = {
   list: "list List Sequence MutableSequence Collection Reversible deque Deque",
@@ -20,10 +21,7 @@ export const STANDARD_TYPES: ReadonlyMap<string, string> = new Map(
 );
 
 const returning = (type: string, names: string): string =>
-  names
-    .split(" ")
-    .map((name) => `    def ${name}(self) -> ${type}: ...`)
-    .join("\n");
+  each(names, (name) => `    def ${name}(self) -> ${type}: ...`);
 
 export const PRELUDE = `
 class Iterator[T]:

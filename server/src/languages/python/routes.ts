@@ -1,6 +1,6 @@
 // Routes and requests in Flask, FastAPI and Django. A handler defined inside a function counts as that function.
 import { Kind, RUNTIME_TEXT, Use } from "../../facts/facts";
-import { type Expression, member, moduleNamed, UNKNOWN } from "../../syntax/expressions";
+import { dotted, type Expression, member, moduleNamed, UNKNOWN } from "../../syntax/expressions";
 import type { Draft } from "../../syntax/facts-builder";
 import { HTTP_METHODS, mount, pathOfUrl, request, serve, serveInline } from "../../syntax/routes";
 import type { SyntaxNode } from "../../syntax/tree";
@@ -16,8 +16,7 @@ const prefixOf = (call: SyntaxNode): string | undefined =>
   literalText(keywordArgument(call, "prefix") ?? keywordArgument(call, "url_prefix"));
 
 function denoted(w: Walk, node: SyntaxNode | undefined): Expression {
-  const [head, ...rest] = (node && dottedName(node.type === "call" ? node.children[0]! : node))?.split(".") ?? [];
-  return head === undefined ? UNKNOWN : rest.reduce(member, w.variable(head));
+  return dotted(node && dottedName(node.type === "call" ? node.children[0]! : node), (name) => w.variable(name));
 }
 
 /** The text of a string, with RUNTIME_TEXT for each part that is computed. */

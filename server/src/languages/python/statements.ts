@@ -1,6 +1,6 @@
 // Visits statements.
 import { Flag, Kind, ReferenceFlag, Use } from "../../facts/facts";
-import { content, type Expression, member, NOTHING, UNKNOWN } from "../../syntax/expressions";
+import { content, type Expression, member, NOTHING, resultOf, UNKNOWN } from "../../syntax/expressions";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { assignment, bindName, bindTarget, typeAlias } from "./assignments";
 import { classDefinition } from "./classes";
@@ -9,7 +9,7 @@ import { functionDefinition } from "./functions";
 import { importModules, importNames } from "./imports";
 import { assume, type Proof, proofsOf } from "./narrowing";
 import { instanceOfAny, mention, typeOf } from "./types";
-import { awaited, bare, elementOf, Frame, isDocstring, lastName, resultOf, type Walk } from "./walk";
+import { awaited, bare, elementOf, Frame, isDocstring, lastName, type Walk } from "./walk";
 
 const MAIN_GUARD = /^(__name__\s*==\s*["']__main__["']|["']__main__["']\s*==\s*__name__)$/;
 const LEAVES = new Set(["return_statement", "raise_statement", "continue_statement", "break_statement"]);

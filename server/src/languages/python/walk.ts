@@ -1,12 +1,12 @@
 // The state of one walk over a Python file, and small questions about its nodes.
 import {
-  call,
   content,
   type Expression,
   foreign,
   member,
   named,
   record,
+  resultOf,
   spread,
   union,
   unwrap,
@@ -118,7 +118,6 @@ export const NUMBER = foreign("int");
 /** The positions of a tuple that keep a type of their own. */
 const TYPED_POSITIONS = 6;
 
-export const resultOf = (receiver: Expression, method: string): Expression => call(member(receiver, method));
 export const elementOf = (collection: Expression): Expression => resultOf(resultOf(collection, "__iter__"), "__next__");
 export const awaited = (value: Expression): Expression => unwrap(value, "__awaited");
 export const itemAt = (sequence: Expression, position: number): Expression =>

@@ -1,6 +1,7 @@
 // Visits an expression: reports the names it uses, and returns what it evaluates to.
 import { Op, ParameterFlag, ReferenceFlag, Use } from "../../facts/facts";
 import {
+  ANY_ARGUMENTS,
   call,
   closure,
   expected,
@@ -12,7 +13,7 @@ import {
   NOTHING,
   parameter,
   received,
-  spread,
+  resultOf,
   union,
   UNKNOWN,
   unwrap,
@@ -26,21 +27,8 @@ import { isNumberType, pathOf, runProgram, type Segment, segmentsOf } from "./pa
 import { bindPattern } from "./patterns";
 import { STANDARD_TYPES } from "./prelude";
 import { typeArgumentsOf, typeOf } from "./types";
-import {
-  BOOLEAN,
-  elementOf,
-  fieldOf,
-  nameOf,
-  outputOf,
-  partsOf,
-  resultOf,
-  sequenceOf,
-  STRING,
-  tupleOf,
-  type Walk,
-} from "./walk";
+import { BOOLEAN, elementOf, fieldOf, nameOf, outputOf, partsOf, sequenceOf, STRING, tupleOf, type Walk } from "./walk";
 
-export const ANY_ARGUMENTS = [spread(UNKNOWN)];
 const OPERATORS: Readonly<Record<string, string>> = {
   "+": "add",
   "-": "sub",
@@ -249,7 +237,7 @@ function structLiteral(w: Walk, node: SyntaxNode): Expression {
 type ArgumentVisitor = (callee: Expression) => Expression[] | undefined;
 
 /** Their types are kept only for the methods that a type commonly implements several times over. */
-function countedArguments(name: string, given: Expression[] | undefined): Expression[] {
+function countedArguments(name: string, given: Expression[] | undefined): readonly Expression[] {
   return !given
     ? ANY_ARGUMENTS
     : /^((try_)?from|index(_mut)?|eq|partial_cmp|add|sub|mul|div)$/.test(name)

@@ -1,9 +1,20 @@
 // Macros are not expanded. Their arguments are read as the code they look like, and a `macro_rules` is a function.
 import { Flag, Kind, Use } from "../../facts/facts";
-import { call, type Expression, foreign, member, moduleNamed, NOTHING, union, UNKNOWN } from "../../syntax/expressions";
+import {
+  ANY_ARGUMENTS,
+  call,
+  type Expression,
+  foreign,
+  member,
+  moduleNamed,
+  NOTHING,
+  union,
+  UNKNOWN,
+} from "../../syntax/expressions";
 import type { SyntaxNode } from "../../syntax/tree";
+import { blank } from "../blank";
 import { flagsOfAttributes, visitAttributes } from "./attributes";
-import { ANY_ARGUMENTS, block, expression, pathValue } from "./expressions";
+import { block, expression, pathValue } from "./expressions";
 import { isItem, items } from "./items";
 import { CRATE, FILE, macroName, MACROS, mentionedInMacro } from "./names";
 import { pathOf, runProgram, type Segment, segmentsOf } from "./paths";
@@ -20,7 +31,6 @@ const CAPTURED_CONSTANT = /(?<!\{)\{([A-Z][A-Z\d_]*)[:}]/g;
 
 const MAX_MENTIONED_NAMES = 200;
 
-const blank = (text: string): string => text.replace(/\S/g, " ");
 /** For the well-known macros whose input is items with a little syntax of their own. */
 const MASKS: Readonly<Record<string, Mask>> = {
   lazy_static: (text) => text.replace(/(?<=\bstatic\s+)ref\b/g, blank),

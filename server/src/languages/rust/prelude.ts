@@ -1,5 +1,6 @@
 // As much of the standard library as it takes to follow a value through wrappers, collections and iterators.
 // `__output` is what `?` gives, and `__awaited` what `.await` gives. Slices and arrays are read as `Vec`.
+import { each } from "../word-list";
 
 /** Other names for a type that is declared below. */
 const SPELLINGS: Record<string, string> = {
@@ -20,11 +21,7 @@ export const STANDARD_TYPES: ReadonlySet<string> = new Set(spellings.map(([name]
 /** A name for the prelude's type that no import hides. */
 export const preludeName = (name: string): string => `__${name}`;
 
-const methods = (names: string, rest: string): string =>
-  names
-    .split(" ")
-    .map((name) => `fn ${name}${rest} {}`)
-    .join("\n");
+const methods = (names: string, rest: string): string => each(names, (name) => `fn ${name}${rest} {}`);
 const returning = (type: string, names: string): string => methods(names, `(self) -> ${type}`);
 
 const unwrapping = (type: (inner: string) => string): string => `

@@ -1,5 +1,5 @@
 // The state of one walk over a Rust file, and small questions about its nodes.
-import { call, content, type Expression, foreign, member, named, record, UNKNOWN } from "../../syntax/expressions";
+import { content, type Expression, foreign, member, named, record, resultOf, UNKNOWN } from "../../syntax/expressions";
 import { type Draft, FactsBuilder } from "../../syntax/facts-builder";
 import type { Parse } from "../../syntax/parser";
 import type { Scope } from "../../syntax/scope";
@@ -68,7 +68,6 @@ export const BOOLEAN = foreign("bool");
 
 export const fieldOf = (value: Expression, name: string | number): Expression =>
   content(member(value, fieldName(name)));
-export const resultOf = (receiver: Expression, method: string): Expression => call(member(receiver, method));
 /** What `Some` or `Ok` holds. */
 export const outputOf = (value: Expression): Expression => fieldOf(value, "__output");
 export const elementOf = (collection: Expression): Expression =>

@@ -1,6 +1,7 @@
 // Vue and Svelte components: their scripts, and the expressions and components that their templates use.
 // Both come out as text of the file's own length with everything else blanked, so positions need no mapping.
 import type { Range } from "../../syntax/facts-builder";
+import { blank } from "../blank";
 
 export interface Component {
   script: string;
@@ -12,8 +13,6 @@ export interface Component {
   markup: string;
   markupStart: number;
 }
-
-const blank = (text: string): string => text.replaceAll(/[^\r\n]/g, " ");
 
 const BLOCK = /<!--[^]*?-->|<(script|style)\b((?:"[^"]*"|'[^']*'|[^'">])*)>([^]*?)<\/\1\s*>/g;
 const VUE_EXPRESSION = /\{\{([^]*?)\}\}|\s(?:v-(?!slot)|[:@])[^\s=>]*=(?:"([^"]*)"|'([^']*)')/dg;

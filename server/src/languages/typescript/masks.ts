@@ -1,7 +1,7 @@
 // Valid syntax that the grammar rejects, and text of the same length that it accepts in its place.
 import type { Range } from "../../syntax/facts-builder";
+import { blank } from "../blank";
 
-const blank = (text: string): string => text.replaceAll(/[^\r\n]/g, " ");
 const placeholder = (text: string): string => text.replaceAll(/[^\r\n]/g, "_").replaceAll(/(?<=[\r\n])_+/g, blank);
 
 /** A bare `&` in JSX text or in an attribute's string. */

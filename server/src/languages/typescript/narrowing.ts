@@ -1,16 +1,14 @@
 // What a condition proves about a local variable: `instanceof`, and calls of type guards.
 import { Op } from "../../facts/facts";
-import { call, type Expression, instance, member, narrow, UNKNOWN } from "../../syntax/expressions";
+import { call, dotted, type Expression, instance, narrow, UNKNOWN } from "../../syntax/expressions";
 import type { SyntaxNode } from "../../syntax/tree";
 import { GUARDED } from "./types";
 import { bare, dottedName, type Walk } from "./walk";
 
 type Proof = [variable: string, type: Expression];
 
-/** What a dotted name means, without using it. */
 export function denoted(w: Walk, node: SyntaxNode | undefined): Expression {
-  const [head, ...rest] = (node && dottedName(node))?.split(".") ?? [];
-  return head === undefined ? UNKNOWN : rest.reduce(member, w.name(head));
+  return dotted(node && dottedName(node), (name) => w.name(name));
 }
 
 /** What holds once `condition` has come out as `outcome`. */

@@ -1,5 +1,6 @@
 // As much of the standard library as it takes to follow a value through collections and promises.
 // `__element` is what a loop gets, and `__awaited` what `await` gives.
+import { each } from "../word-list";
 
 const callback = (result: string): string => `visit: (value: T, index: number) => ${result}`;
 
@@ -14,17 +15,10 @@ const SEQUENCE = `
   flatMap<U>(${callback("U[]")}): U[];
   reduce<U>(step: (total: U, value: T) => U, start: U): U;`;
 
-const returning = (type: string, names: string): string =>
-  names
-    .split(" ")
-    .map((name) => `${name}(): ${type};`)
-    .join("\n");
+const returning = (type: string, names: string): string => each(names, (name) => `${name}(): ${type};`);
 
 const alike = (base: string, parameters: string, names: string): string =>
-  names
-    .split(" ")
-    .map((name) => `type ${name}<${parameters}> = ${base};`)
-    .join("\n");
+  each(names, (name) => `type ${name}<${parameters}> = ${base};`);
 
 export const PRELUDE = `
 interface Iterable<T> { ${SEQUENCE} toArray(): T[]; next(): { value: T } }
