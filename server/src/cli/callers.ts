@@ -2,8 +2,8 @@
 import { formatCallers, formatJson } from "../report/formats";
 import type { CallersAnswer } from "../report/report";
 import type { Analysis, CallersOptions } from "../engine";
+import { type Location, repositorySubject } from "./location";
 import { print, terminalOptions } from "./output";
-import { type Location, repositorySubject } from "./request";
 import { type CommonFlags, withSession } from "./session";
 
 export interface CallersFlags extends CommonFlags, CallersOptions {

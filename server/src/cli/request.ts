@@ -1,10 +1,9 @@
-// Turns what a user names (a range, a patch, files, subjects) into a request to the engine.
-import { existsSync, realpathSync } from "node:fs";
+// Turns what a user names (a range, a patch, files) into the source of a change.
 import { readFile } from "node:fs/promises";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { buffer } from "node:stream/consumers";
 import type { ChangeSource } from "../engine";
 import { UserError } from "../errors";
+import { type Location, repositoryPath } from "./location";
 
 export interface SourceFlags {
   range?: string | undefined;
@@ -15,12 +14,6 @@ export interface SourceFlags {
   diff?: string;
   pr?: number;
   files?: string[];
-}
-
-/** Where the user stands, and the root of the repository around it. */
-export interface Location {
-  directory: string;
-  root: string;
 }
 
 export async function changeSourceOf(flags: SourceFlags, location: Location): Promise<ChangeSource> {
@@ -69,23 +62,4 @@ export async function readInput(path: string, flag: string): Promise<Buffer> {
   } catch (error) {
     throw new UserError(`${flag} ${path} cannot be read (${(error as NodeJS.ErrnoException).code}); check the path`);
   }
-}
-
-/** A path is taken from where the user stands if it exists there, and otherwise from the root, as output prints it. */
-export function repositoryPath(given: string, { directory, root }: Location): string {
-  const nearby = resolve(directory, given);
-  const absolute = existsSync(nearby) || /^\.\.?([/\\]|$)/.test(given) ? nearby : resolve(root, given);
-  // The root is a real path. The file itself may be a link, which is not followed.
-  const real = existsSync(dirname(absolute)) ? join(realpathSync(dirname(absolute)), basename(absolute)) : absolute;
-  const path = relative(root, real).replaceAll(sep, "/");
-  if (/^\.\.(\/|$)/.test(path) || isAbsolute(path))
-    throw new UserError(`${given} is outside the repository ${root}; give a path inside it`);
-  return path;
-}
-
-/** Makes the file of `file:line`, `file:name` or `file` relative to the root. A bare name stays as it is. */
-export function repositorySubject(subject: string, location: Location): string {
-  const [, file = "", rest = ""] = /^((?:[A-Za-z]:[/\\])?[^:]*)(.*)$/s.exec(subject)!;
-  const isPath = /[/\\]/.test(file) || (file.includes(".") && existsSync(resolve(location.directory, file)));
-  return isPath ? repositoryPath(file, location) + rest : subject;
 }

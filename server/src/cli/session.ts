@@ -3,8 +3,9 @@ import { resolve } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import type { Analysis, AnalysisRequest, Engine } from "../engine";
 import { refuseProblems } from "../errors";
+import type { Location } from "./location";
 import { Progress } from "./output";
-import { changeSourceOf, type Location, type SourceFlags } from "./request";
+import { changeSourceOf, type SourceFlags } from "./request";
 
 /** The flags that every command takes. */
 export interface CommonFlags

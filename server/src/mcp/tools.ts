@@ -1,7 +1,8 @@
 // The tools for coding agents. They know nothing of MCP: whoever holds an engine, with or without buffers, can serve them.
 import { z } from "zod";
 import { askForCallers } from "../cli/callers";
-import { type Location, parseRange, repositoryPath } from "../cli/request";
+import { type Location, repositoryPath } from "../cli/location";
+import { parseRange } from "../cli/request";
 import { withSoundConfiguration } from "../cli/session";
 import type { Analysis, AnalysisRequest, ChangeSource, Engine } from "../engine";
 import { UserError } from "../errors";

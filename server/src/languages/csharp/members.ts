@@ -3,9 +3,11 @@ import { Flag, Kind, ParameterFlag, Use } from "../../facts/facts";
 import { construct, expected, type Expression, parameter, UNKNOWN, unwrap } from "../../syntax/expressions";
 import type { Draft } from "../../syntax/facts-builder";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
-import { argumentsOf, attributesOf, expression } from "./expressions";
+import { argumentsOf } from "./calls";
+import { attributesOf, expression } from "./expressions";
 import { AWAITED, extensionKey, INDEXER } from "./names";
-import { elementOf, hasModifier, type TypeContext, typeOf, typeParametersOf, type Walk } from "./walk";
+import { elementOf, typeOf, typeParametersOf } from "./types";
+import { hasModifier, type TypeContext, type Walk } from "./walk";
 
 /** xUnit, NUnit and MSTest. */
 const TEST_ATTRIBUTE = /(Fact|Theory|TestMethod)$|^Test(Case(Source)?)?$/;

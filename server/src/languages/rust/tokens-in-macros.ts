@@ -1,7 +1,8 @@
 // Finds calls in tokens that are not Rust, such as the body of `json!` or `select!`: paths, and chains of methods on them.
 import { type Expression, UNKNOWN } from "../../syntax/expressions";
 import type { SyntaxNode } from "../../syntax/tree";
-import { callOfMethod, callOfPath, pathValue } from "./expressions";
+import { callOfMethod, callOfPath } from "./calls";
+import { pathValue } from "./expressions";
 import { invokeMacro } from "./macros";
 import { segmentOf } from "./paths";
 import { fieldOf, outputOf, type Walk } from "./walk";
