@@ -1,11 +1,16 @@
 // The commands of the manifest. Each is a few lines that hand over to the part that does the work.
 import * as vscode from "vscode";
-import { CLIENT_COMMANDS, type Comparison, NOT_SAFE_TO_DELETE, type Position } from "../../server/src/protocol";
+import {
+  CLIENT_COMMANDS,
+  type Comparison,
+  messageOf,
+  NOT_SAFE_TO_DELETE,
+  type Position,
+} from "../../server/src/protocol";
 import type { GraphPanel } from "./graph/panel";
 import type { LanguageServer } from "./language-server";
 import type { Memory } from "./memory";
 import { openPlace } from "./navigation";
-import { messageOf } from "./parts";
 import type { ReportDocument } from "./report-document";
 import type { Repositories, Repository } from "./repositories";
 import type { ShownRadius } from "./shown-radius";
@@ -74,14 +79,13 @@ export function registerCommands(parts: Parts): vscode.Disposable {
       ({ uri, range }) =>
         new vscode.Location(vscode.Uri.parse(uri), new vscode.Range(positionOf(range.start), positionOf(range.end))),
     );
-    const nothing = NOT_SAFE_TO_DELETE;
     await vscode.commands.executeCommand(
       "editor.action.goToLocations",
       vscode.Uri.parse(uri),
       positionOf(position),
       locations,
       "peek",
-      nothing,
+      NOT_SAFE_TO_DELETE,
       true,
     );
   }

@@ -2,9 +2,15 @@
 // view, never to a pop-up.
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
-import type { ClientNotifications, RepositoryStatus, Requests, ServerNotifications } from "../../server/src/protocol";
+import {
+  type ClientNotifications,
+  messageOf,
+  type RepositoryStatus,
+  type Requests,
+  type ServerNotifications,
+} from "../../server/src/protocol";
 import type { Memory } from "./memory";
-import { messageOf, Part } from "./parts";
+import { Part } from "./parts";
 
 /** A server that dies this often in this time would only die again. */
 const MOST_CRASHES = 4;

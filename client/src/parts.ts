@@ -50,10 +50,6 @@ export class Throttle implements vscode.Disposable {
   }
 }
 
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
-
 /** For labels in which VS Code would draw `$(name)` as an icon. */
 export function withoutIcons(text: string): string {
   return text.replaceAll("$(", "\\$(");

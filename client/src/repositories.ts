@@ -1,10 +1,10 @@
 // What the views show: each repository's state and its latest overview, fetched at most a few times a second.
 import * as vscode from "vscode";
-import { mountOf, type Overview, type RepositoryStatus } from "../../server/src/protocol";
+import { messageOf, mountOf, type Overview, type RepositoryStatus } from "../../server/src/protocol";
 import type { LanguageServer } from "./language-server";
 import type { Memory } from "./memory";
 import { Reach } from "./outline/reach";
-import { messageOf, Part, Throttle, withoutIcons } from "./parts";
+import { Part, Throttle, withoutIcons } from "./parts";
 
 const REFRESH_REST = 200;
 

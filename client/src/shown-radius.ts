@@ -1,8 +1,8 @@
 // What "Show blast radius" last asked about, kept up to date for the report document and the graph.
-import type { Place, SubjectParams } from "../../server/src/protocol";
+import { messageOf, type Place, type SubjectParams } from "../../server/src/protocol";
 import type { LanguageServer } from "./language-server";
 import { Reach } from "./outline/reach";
-import { messageOf, Part, Throttle } from "./parts";
+import { Part, Throttle } from "./parts";
 import type { Repositories, Repository } from "./repositories";
 
 const REFRESH_REST = 400;

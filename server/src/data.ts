@@ -1,4 +1,5 @@
 // Reads parsed JSON, TOML and XML whose shape nobody has checked. A value of the wrong type counts as absent.
+import { messageOf } from "./errors";
 
 export type Table = Record<string, unknown>;
 
@@ -32,5 +33,5 @@ export function textsAt(value: unknown, ...keys: string[]): string[] {
 
 /** Parsers append an excerpt of the source to their messages. */
 export function firstLineOf(error: unknown): string {
-  return (error instanceof Error ? error.message : String(error)).split("\n", 1)[0]!.trim();
+  return messageOf(error).split("\n", 1)[0]!.trim();
 }

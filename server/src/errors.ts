@@ -16,3 +16,7 @@ export function refuseProblems(problems: readonly { file: string; line?: number;
   const where = problem.line === undefined ? problem.file : `${problem.file}:${problem.line}`;
   throw new UserError(`${where}: ${problem.message}${others.length > 0 ? ` (and ${others.length} more)` : ""}`);
 }
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -15,6 +15,11 @@ export function extensionOf(path: string): string {
   return dot > path.lastIndexOf("/") + 1 ? path.slice(dot) : "";
 }
 
+/** The file's name without its extension. */
+export function stemOf(path: string): string {
+  return posix.basename(path, extensionOf(path));
+}
+
 /** The result starts with ".." when it leaves the repository. */
 export function joinPath(...parts: string[]): string {
   const joined = posix.join(...parts).replace(/\/$/, "");

@@ -6,8 +6,17 @@ import type { Place, Report } from "./report/report";
 export type { Severity } from "./report/findings";
 export type * from "./report/report";
 export { TOP_LEVEL } from "./report/report";
+export { messageOf } from "./errors";
 export { compareText, directoriesAbove, directoryOf, fileNameOf } from "./paths";
-export { commandLine, count, NOT_A_FULL_RUN, NOT_SAFE_TO_DELETE, percentage, printable } from "./report/wording";
+export {
+  commandLine,
+  count,
+  NOT_A_FULL_RUN,
+  NOT_SAFE_TO_DELETE,
+  percentage,
+  printable,
+  timesRun,
+} from "./report/wording";
 
 /** What is measured: the working tree against HEAD, or against its merge base with the default branch. */
 export type Comparison = "uncommitted" | "branch";

@@ -1,7 +1,8 @@
 // The webview that holds the graph. Its page is fixed: names reach it as messages, never as HTML.
 import * as vscode from "vscode";
+import { messageOf } from "../../../server/src/protocol";
 import { openPlace } from "../navigation";
-import { messageOf, Part } from "../parts";
+import { Part } from "../parts";
 import { uriOf } from "../repositories";
 import type { ShownRadius } from "../shown-radius";
 import type { Graph, PageMessage } from "./messages";

@@ -1,5 +1,12 @@
 // The rows of changed definitions, their callers, and the callers of those.
-import { type ChangedDefinition, compareText, count, type Place, TOP_LEVEL } from "../../../server/src/protocol";
+import {
+  type ChangedDefinition,
+  compareText,
+  count,
+  type Place,
+  timesRun,
+  TOP_LEVEL,
+} from "../../../server/src/protocol";
 import { type CallingFunction, isUntested, keyOf, labelOf, type Reach, type Standing } from "./reach";
 import { listed, paged, type Row } from "./row";
 
@@ -30,7 +37,7 @@ function callerRows(reach: Reach, callers: CallingFunction[], path: Place[]): Ro
     const isCycle = path.some((place) => keyOf(place) === keyOf(caller));
     const further = isCycle ? [] : reach.callersOf(caller);
     const chain = [...path, caller].map(labelOf).join(" → ");
-    const coverage = hits !== undefined && (hits === 0 ? "never ran" : `ran ${count(hits, "time")}`);
+    const coverage = hits !== undefined && timesRun(hits);
     const through = caller.edge === "dispatch" ? ", through an interface or base type" : "";
     return {
       key: keyOf(caller),

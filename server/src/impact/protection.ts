@@ -1,7 +1,7 @@
 // How well tests protect a file, and whether it is run rather than used.
 import { Flag, Kind } from "../facts/facts";
 import { append, EdgeUse, NO_REFERENCE, type SourceFile } from "../graph/model";
-import { directoryOf, fileNameOf } from "../paths";
+import { directoryOf, fileNameOf, stemOf } from "../paths";
 import type { Protection } from "../report/report";
 import { type Context, hitsOf } from "./context";
 import type { Derived } from "./derived";
@@ -19,7 +19,6 @@ const RUN_FOLDER = /(^|\/)(scripts?|bin|bench(es|marks?)?|examples?|stories|mix\
 
 const SAMPLE_FOLDER = /^((packages|apps|crates)\/[^/]+\/)?(bench(es|marks?)?|examples?)\//;
 
-const stemOf = (path: string): string => fileNameOf(path).replace(/\.[^.]*$/, "");
 const placeOf = (path: string): string =>
   directoryOf(path)
     .split("/")

@@ -1,6 +1,6 @@
 // The other end of the connection: what it can do, what its user has set, and the messages we send it.
 import type { ClientCapabilities, Connection, InitializeParams } from "vscode-languageserver";
-import { UserError } from "../errors";
+import { messageOf, UserError } from "../errors";
 import { CLIENT_COMMANDS, type InitializationOptions, type ServerNotifications } from "../protocol";
 import { readSettings, type Settings } from "./settings";
 
@@ -9,10 +9,6 @@ export const SERVER_COMMANDS = {
   showCallers: "blastRadius.server.showCallers",
   open: "blastRadius.server.open",
 } as const;
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
 
 export class Client {
   readonly capabilities: ClientCapabilities;

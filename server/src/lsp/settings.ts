@@ -1,4 +1,5 @@
 // The user's settings. Any client may send anything, so each value is checked and a bad one keeps its default.
+import { valueAt } from "../data";
 import type { CoChangeOptions } from "../engine";
 import type { Comparison } from "../protocol";
 
@@ -11,16 +12,10 @@ export interface Settings {
   coChange: CoChangeOptions;
 }
 
-function valueAt(section: unknown, key: string): unknown {
-  const member = (value: unknown, name: string): unknown =>
-    typeof value === "object" && value !== null ? (value as Record<string, unknown>)[name] : undefined;
-  return member(section, key) ?? key.split(".").reduce(member, section) ?? undefined;
-}
-
 /** Reads the `blastRadius` section, with nested or dotted keys. */
 export function readSettings(section: unknown, complain: (message: string) => void): Settings {
   function read<T>(key: string, wanted: string, accepts: (value: unknown) => boolean): T | undefined {
-    const value = valueAt(section, key);
+    const value = valueAt(section, key) ?? valueAt(section, ...key.split(".")) ?? undefined;
     if (value === undefined || accepts(value)) return value as T | undefined;
     complain(`The setting blastRadius.${key} is ${JSON.stringify(value)} but must be ${wanted}; using its default.`);
     return undefined;

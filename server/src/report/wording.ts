@@ -25,6 +25,8 @@ export function trustVerdict({ coverage, fully_verified, fallback, uncertainties
   return `Trust: ${coverage}, ${doubts}; ${FALLBACKS[fallback]}`;
 }
 
+export const timesRun = (hits: number): string => (hits === 0 ? "never ran" : `ran ${count(hits, "time")}`);
+
 /** What guards a call, and what else is known of it. */
 export function callerStatus(call: Caller & Pick<ReachedCaller, "entry_point">): string {
   const { test, tested, edge, hits, flaky_only, critical, entry_point } = call;
@@ -33,7 +35,7 @@ export function callerStatus(call: Caller & Pick<ReachedCaller, "entry_point">):
     entry_point && "entry point",
     critical && "critical",
     edge !== "exact" && edge,
-    hits !== undefined && (hits === 0 ? "never ran" : `ran ${count(hits, "time")}`),
+    hits !== undefined && timesRun(hits),
   ]
     .filter(Boolean)
     .join(", ");

@@ -1,7 +1,7 @@
 // C and C++, read with one grammar. All files are one package, as they are to a linker; includes only say what loads.
 import { posix } from "node:path";
 import { MAY_FIT, type ModuleLookup, type Role } from "../../facts/rules";
-import { extensionOf } from "../../paths";
+import { extensionOf, stemOf } from "../../paths";
 import type { FileView } from "../../repository/types";
 import type { Language } from "../language";
 import { C_STRING, CALL_OPERATOR, HEADER_EXTENSIONS, IF_PRESENT, PROGRAM, SOURCE_EXTENSIONS } from "./names";
@@ -17,7 +17,6 @@ const [PROMOTION, CONVERSION, AS_TEMPLATE, CONSTRUCTION] = [1, 2, 0.75, 30];
 /** Test code is support here; a file counts as a test once it is seen to declare tests or a `main`. */
 const roleOf = (path: string): Role => (TEST_PLACE.test(path) ? "support" : "source");
 const isSource = (path: string): boolean => SOURCE_EXTENSIONS.includes(extensionOf(path));
-const stemOf = (path: string): string => posix.basename(path, extensionOf(path));
 
 /** Those of `paths` that share the most folders with `from`. */
 function nearest(paths: readonly string[], from: string): string[] {

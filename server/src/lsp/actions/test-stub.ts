@@ -1,6 +1,6 @@
 // Starts a test for a function, in the framework and layout that its project is seen to use. A stub neither imports
 // nor calls the function, so it protects nothing until someone writes it, and its runner reports it as still to do.
-import { directoriesAbove, directoryOf, extensionOf, fileNameOf, joinPath } from "../../paths";
+import { directoriesAbove, directoryOf, extensionOf, fileNameOf, joinPath, stemOf } from "../../paths";
 import type { TestCommand } from "../../report/report";
 import { appendTo, type Insertion, type ReadFile } from "./insertion";
 import { nearestTo, projectOf, testDirectoryFor } from "./test-layout";
@@ -222,7 +222,7 @@ export function startTest(request: StubRequest): Insertion | undefined {
     file,
     request.testFiles.filter((test) => extensions.test(test)),
   );
-  const stem = fileNameOf(file).slice(0, -extensionOf(file).length);
+  const stem = stemOf(file);
   const context = { ...request, stem, tests, source: read(file) ?? "", model: (tests[0] && read(tests[0])) ?? "" };
   for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
     const stub = template(context, attempt === 0 ? [] : attempt === 1 ? [name] : [name, String(attempt)]);
