@@ -11,7 +11,7 @@ const PROJECTS_IN_COLUMN = 3;
 /** How many more nodes a click on a fold shows. */
 export const UNFOLD_STEP = 15;
 
-export interface Fold {
+interface Fold {
   id: string;
   kind: "fold";
   column: number;

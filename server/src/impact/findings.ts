@@ -15,7 +15,7 @@ const MAX_RELATED = 20;
 const NAMED_CALLERS = 3;
 
 /** New code has no behaviour to break, and a type or an import has none at all. */
-export function isWarnedAbout({ entity, change }: ChangedEntity): boolean {
+function isWarnedAbout({ entity, change }: ChangedEntity): boolean {
   return (
     change !== "added" && !entity.isTestCode && entity.kind !== Kind.Alias && !entity.has(Flag.TypeOnly | Flag.Abstract)
   );

@@ -17,7 +17,7 @@ export const caller = place.extend({
   flaky_only: z.boolean().optional(),
 });
 
-export const trust = z.object({
+const trust = z.object({
   coverage: z.enum(["full", "partial", "unknown"]),
   fully_verified: z.boolean(),
   fallback: z.enum(["targeted", "project", "full-run"]),

@@ -161,7 +161,7 @@ export function expression(w: Walk, node: SyntaxNode | undefined, wanted = UNKNO
 const isCode = (node: SyntaxNode): boolean => node.named || node.type === "this" || node.type === "base";
 
 /** Visits every child, and returns the last one's value. A child that is a name declares or labels, and uses nothing. */
-export function children(w: Walk, node: SyntaxNode | undefined, wanted = UNKNOWN): Expression {
+function children(w: Walk, node: SyntaxNode | undefined, wanted = UNKNOWN): Expression {
   let value = UNKNOWN;
   for (const child of node?.children ?? []) {
     if (child.field === "type") typeOf(w, child);

@@ -23,7 +23,7 @@ import { INTEGER, isBasicType, typeOf } from "./types";
 
 const STRING = foreign("string");
 
-export const elementOf = (collection: Expression): Expression => content(member(collection, ELEMENT));
+const elementOf = (collection: Expression): Expression => content(member(collection, ELEMENT));
 
 export function expression(w: FactsBuilder, node: SyntaxNode | undefined, use = Use.Value): Expression {
   if (!node) return UNKNOWN;

@@ -26,7 +26,7 @@ export const INTEGER = foreign("int");
 
 export const isBasicType = (name: string): boolean => BASIC.test(name);
 
-export function collection(element: Expression, key = INTEGER): Expression {
+function collection(element: Expression, key = INTEGER): Expression {
   return record([named(ELEMENT, element), named(RANGE_VARIABLES[0], key), named(RANGE_VARIABLES[1], element)]);
 }
 
@@ -38,7 +38,7 @@ export function nameOfType(node: SyntaxNode | undefined): SyntaxNode | undefined
 }
 
 /** Refers to a named type. Where types and values look alike, the grammar gives an expression's nodes. */
-export function typeReference(w: FactsBuilder, node: SyntaxNode, use: Use): Expression {
+function typeReference(w: FactsBuilder, node: SyntaxNode, use: Use): Expression {
   const name = node.get("name") ?? node.get("field") ?? node;
   const qualifier = node.get("package") ?? node.get("operand");
   const type = qualifier ? member(w.name(qualifier.text), name.text) : w.name(name.text);

@@ -14,7 +14,7 @@ import type { SyntaxNode } from "../../syntax/tree";
 import { expression } from "./expressions";
 import { arrayOf, type JvmWalk } from "./walk";
 
-export const isAnnotation = ({ type }: SyntaxNode): boolean => type === "annotation" || type === "marker_annotation";
+const isAnnotation = ({ type }: SyntaxNode): boolean => type === "annotation" || type === "marker_annotation";
 
 /** The identifiers of a dotted name, without type arguments and annotations. */
 export function partsOf(node: SyntaxNode): SyntaxNode[] {

@@ -90,7 +90,7 @@ export function argumentsOf(
   });
 }
 
-export const ANY_PARAMETERS = [parameter("", UNKNOWN, ParameterFlag.Rest)];
+const ANY_PARAMETERS = [parameter("", UNKNOWN, ParameterFlag.Rest)];
 
 // prettier-ignore
 const KNOWN_RESULTS = new Map([

@@ -42,7 +42,7 @@ export function receiverTypeIn(node: SyntaxNode): SyntaxNode | undefined {
 export const typeArgumentsOf = (w: JvmWalk, node: SyntaxNode, use = Use.Type): Expression[] | undefined =>
   node.find("type_arguments")?.namedChildren.map((projection) => typeOf(w, typeIn(projection), use));
 
-export function classOf(w: JvmWalk, node: SyntaxNode, use: Use, given?: readonly Expression[]): Expression {
+function classOf(w: JvmWalk, node: SyntaxNode, use: Use, given?: readonly Expression[]): Expression {
   const parts = node.children.filter(({ type }) => type === "identifier");
   if (parts.length === 0) return UNKNOWN;
   const type = w.typeNamed(parts.map((part) => nameOf(part).replace(MUTABLE, "")));
