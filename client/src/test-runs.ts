@@ -1,6 +1,6 @@
 // "Run impacted tests", and its outcome for as long as the change stays the one that was tested.
 import * as vscode from "vscode";
-import { count } from "../../server/src/protocol";
+import { count, localArgv } from "../../server/src/protocol";
 import type { LanguageServer } from "./language-server";
 import type { Row } from "./outline/row";
 import { Part } from "./parts";
@@ -44,7 +44,10 @@ export class TestRuns extends Part {
     if (tests.files.length === 0) throw new Error("No test is seen to reach this change.");
     if (tests.commands.length === 0) throw new Error("No test runner was found for the impacted tests.");
     const { TestTerminal } = await import("./test-terminal");
-    const pty = new TestTerminal(tests.commands.map(({ cwd, argv }) => ({ cwd: uriOf(repository, cwd).fsPath, argv })));
+    const root = vscode.Uri.parse(repository.uri).fsPath;
+    const pty = new TestTerminal(
+      tests.commands.map((command) => ({ cwd: uriOf(repository, command.cwd).fsPath, argv: localArgv(command, root) })),
+    );
     this.terminal?.dispose();
     this.terminal = vscode.window.createTerminal({
       name: "Impacted tests",

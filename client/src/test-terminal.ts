@@ -3,7 +3,7 @@
 import { type ChildProcess, execFile } from "node:child_process";
 import spawn from "cross-spawn";
 import * as vscode from "vscode";
-import { commandLine, printable } from "../../server/src/protocol";
+import { commandLine, printable, TEST_ENVIRONMENT } from "../../server/src/protocol";
 import { Part } from "./parts";
 
 export interface Command {
@@ -76,7 +76,8 @@ export class TestTerminal extends Part implements vscode.Pseudoterminal {
       `\x1b[2m${printable(cwd)}\x1b[0m\n\x1b[1m> ${printable(commandLine({ cwd: ".", argv: [program, ...args] }))}\x1b[0m\n`,
     );
     // The extension host's own variable would turn a tested Electron app into Node.
-    const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env;
+    const { ELECTRON_RUN_AS_NODE: _, ...inherited } = process.env;
+    const env = { ...TEST_ENVIRONMENT, ...inherited };
     const detached = process.platform !== "win32";
     const child = (this.child = spawn(program, args, { cwd, env, detached, stdio: ["ignore", "pipe", "pipe"] }));
     for (const output of [child.stdout, child.stderr])

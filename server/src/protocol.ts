@@ -17,6 +17,7 @@ export {
   printable,
   timesRun,
 } from "./report/wording";
+export { localArgv, TEST_ENVIRONMENT } from "./test-process";
 
 /** What is measured: the working tree against HEAD, or against its merge base with the default branch. */
 export type Comparison = "uncommitted" | "branch";

@@ -1,14 +1,14 @@
 // `blast-radius run`: runs the selected tests with the project's own runners, and records what the result is a result of.
 import spawn from "cross-spawn";
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { constants } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { cacheDirectory } from "../cache-directory";
-import { directoriesAbove, joinPath } from "../paths";
 import { formatJson } from "../report/formats";
 import type { TestCommand } from "../report/report";
 import { commandLine, count, printable } from "../report/wording";
+import { localArgv, TEST_ENVIRONMENT } from "../test-process";
 import { firstFew, note, print, printLines } from "./output";
 import { type CommonFlags, withSession } from "./session";
 import { explainSelection } from "./tests";
@@ -84,17 +84,12 @@ export function run(flags: RunFlags): Promise<number> {
 }
 
 /** The exit code, null if the program did not start, or the signal with which the user stopped us. */
-function execute(
-  { cwd, argv }: TestCommand,
-  root: string,
-  keepStdout: boolean,
-): Promise<number | null | NodeJS.Signals> {
-  const [program = "", ...args] = argv;
+function execute(command: TestCommand, root: string, keepStdout: boolean): Promise<number | null | NodeJS.Signals> {
+  const [program, ...args] = localArgv(command, root);
   return new Promise((finish) => {
-    const child = spawn(program === "python" ? pythonFor(cwd, root) : program, args, {
-      cwd: join(root, cwd),
-      // Bytecode that git does not ignore would count as a change to the tree.
-      env: { PYTHONDONTWRITEBYTECODE: "1", ...process.env },
+    const child = spawn(program, args, {
+      cwd: join(root, command.cwd),
+      env: { ...TEST_ENVIRONMENT, ...process.env },
       stdio: ["ignore", keepStdout ? process.stderr : "inherit", "inherit"],
     });
     let received: NodeJS.Signals | undefined;
@@ -110,14 +105,4 @@ function execute(
       end(null);
     });
   });
-}
-
-/** The active environment, else the project's own, else the system's, where "python" alone may not exist. */
-function pythonFor(cwd: string, root: string): string {
-  if (process.env.VIRTUAL_ENV || process.env.CONDA_PREFIX) return "python";
-  const isWindows = process.platform === "win32";
-  const own = [...directoriesAbove(joinPath(cwd, "_"))]
-    .flatMap((directory) => [".venv", "venv"].map((name) => join(root, directory, name)))
-    .map((environment) => join(environment, isWindows ? "Scripts/python.exe" : "bin/python"));
-  return own.find((path) => existsSync(path)) ?? (isWindows ? "python" : "python3");
 }
