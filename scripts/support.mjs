@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
 
-export const readJson = (...path) => JSON.parse(readFileSync(join(root, ...path), "utf8"));
+const readJson = (...path) => JSON.parse(readFileSync(join(root, ...path), "utf8"));
 
 /** Runs a Node script from the project's root, and ends this process if it fails. */
 export function node(args, options = {}) {
