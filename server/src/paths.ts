@@ -1,5 +1,5 @@
 // Paths inside a repository: relative to its root, with "/". The root itself is "".
-import { posix } from "node:path";
+import { isAbsolute, posix, relative, sep } from "node:path";
 
 export function directoryOf(path: string): string {
   return path.slice(0, Math.max(path.lastIndexOf("/"), 0));
@@ -29,6 +29,12 @@ export function joinPath(...parts: string[]): string {
 /** The directories that hold `path`, nearest first, ending with the root. */
 export function* directoriesAbove(path: string): Generator<string> {
   for (let directory = path; directory !== "";) yield (directory = directoryOf(directory));
+}
+
+/** The way from one path of the machine down to another; undefined when that lies elsewhere. */
+export function pathBelow(directory: string, path: string): string | undefined {
+  const below = relative(directory, path);
+  return below === ".." || below.startsWith(`..${sep}`) || isAbsolute(below) ? undefined : below.split(sep).join("/");
 }
 
 /** Orders by code unit, so that no locale changes the output. */

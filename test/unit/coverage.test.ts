@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { utimesSync } from "node:fs";
+import { truncateSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { CoverageReader } from "../../server/src/coverage/coverage";
 import { scratchDirectory, write } from "../support/repository";
@@ -70,6 +70,12 @@ describe("coverage reports", () => {
     assert.deepEqual(hits(await read(), "a.ts"), { 1: 9 });
   });
 
+  it("names a report that is too large, without reading it", async () => {
+    const { root, read } = setUp({}, { "lcov.info": "" });
+    truncateSync(join(root, "lcov.info"), 129 * 2 ** 20);
+    assert.match((await read()).problems[0].message, /over 128 MiB/);
+  });
+
   it("names a damaged report, and uses none of it", async () => {
     for (const damaged of [
       "",
@@ -77,6 +83,7 @@ describe("coverage reports", () => {
       `${lcov("a.ts", "1,1")}SF:b.ts\nDA:1,1\n`,
       lcov("a.ts", "1,x"),
       "<coverage><packages>",
+      '<coverage><packages><class filename="a.ts"><lines><line number="1" hits="1"/>',
       "<report/>",
       "mode: set\na.ts:1",
     ]) {

@@ -1,11 +1,14 @@
 // Finds and reads coverage reports. They are usually ignored by git, so this reads the disk and not a snapshot.
 // Freshness goes by modification time: a source file written after a report gets nothing from it.
-import { readFileSync, type Stats, statSync } from "node:fs";
+import { type Stats, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { isAbsolute, join, relative, resolve } from "node:path";
+import { isAbsolute, join, resolve } from "node:path";
 import { firstLineOf } from "../data";
-import { directoriesAbove, joinPath } from "../paths";
+import { directoriesAbove, joinPath, pathBelow } from "../paths";
+import { parseDirectives } from "../projects/ecosystems/go";
 import type { Uncertainty } from "../report/report";
+import { contentOf, readBytes } from "../repository/disk";
+import { decodeText, textOf } from "../repository/text";
 import { addHits, type CoverageReport, type LineHits, parseCoverage } from "./formats";
 
 export interface Coverage {
@@ -21,6 +24,8 @@ const USUAL_PLACES = [
   ["coverage.out", "cover.out"],
   ["target/lcov.info", "target/site/cobertura/coverage.xml", "cover/lcov.info"],
 ];
+
+const MAX_REPORT_MEBIBYTES = 128;
 
 interface ReadReport {
   stamp: string;
@@ -43,7 +48,7 @@ export class CoverageReader {
     const earlier = this.reports;
     this.reports = new Map();
     const problems: Uncertainty[] = [];
-    const sources = new Map<string, { hits: LineHits; writtenAt: number }[]>();
+    const sources = new Map<string, { hits: () => LineHits; writtenAt: number }[]>();
     // A configured report that does not exist yet is no fault: a fresh clone has none.
     for (const path of new Set(configured.length > 0 ? configured : this.usualReports(projects))) {
       const stats = this.statOf(path);
@@ -73,7 +78,7 @@ export class CoverageReader {
       const modifiedAt = this.statOf(path)?.mtimeMs ?? Infinity;
       const fresh = reports.filter(({ writtenAt }) => modifiedAt <= writtenAt);
       const total: LineHits = new Map();
-      for (const { hits } of fresh) for (const [line, count] of hits) addHits(total, line, count);
+      for (const { hits } of fresh) for (const [line, count] of hits()) addHits(total, line, count);
       merged.set(path, fresh.length > 0 ? total : undefined);
       return merged.get(path);
     };
@@ -99,7 +104,8 @@ export class CoverageReader {
   private async parse(path: string, stats: Stats): Promise<ReadReport["content"]> {
     try {
       if (!stats.isFile()) return { damage: "it is not a file" };
-      return parseCoverage(await readFile(resolve(this.root, path), "utf8"));
+      if (stats.size > MAX_REPORT_MEBIBYTES * 2 ** 20) return { damage: `it is over ${MAX_REPORT_MEBIBYTES} MiB` };
+      return parseCoverage(decodeText(await readFile(resolve(this.root, path))));
     } catch (error) {
       return { damage: firstLineOf(error).replace(/\.$/, "") };
     }
@@ -112,15 +118,14 @@ export class CoverageReader {
     projects: readonly string[],
     has: (path: string) => boolean,
   ): (written: string) => string | undefined {
-    const inRepository = (path: string): string =>
-      (isAbsolute(path) ? relative(this.root, path) : path).replaceAll("\\", "/");
-    const bases = [...directoriesAbove(joinPath(inRepository(report)))];
+    const bases = [...directoriesAbove(pathBelow(this.root, resolve(this.root, report)) ?? "_")];
     let modules: { name: string; directory: string }[] | undefined;
     return (written) => {
       const paths = isAbsolute(written) ? [written] : [...sources.map((source) => join(source, written)), written];
       const candidates = paths.flatMap((path) => {
-        if (isAbsolute(path) && !inRepository(path).startsWith("..")) return [inRepository(path)];
-        if (!/^([A-Za-z]:)?[/\\]/.test(path)) return bases.map((base) => joinPath(base, inRepository(path)));
+        const own = isAbsolute(path) ? pathBelow(this.root, path) : undefined;
+        if (own !== undefined) return [own];
+        if (!/^([A-Za-z]:)?[/\\]/.test(path)) return bases.map((base) => joinPath(base, path.replaceAll("\\", "/")));
         // Written in another checkout or a container: the longest ending that is a path from the report's folders.
         // A bare file name, or a file of a dependency, would match by accident.
         const parts = path.split(/[/\\]/);
@@ -141,9 +146,9 @@ export class CoverageReader {
 
   private goModules(projects: readonly string[]): { name: string; directory: string }[] {
     return projects
-      .filter((directory) => this.statOf(joinPath(directory, "go.mod"))?.isFile())
       .flatMap((directory) => {
-        const name = /^module\s+"?([^\s"]+)/m.exec(readFileSync(join(this.root, directory, "go.mod"), "utf8"))?.[1];
+        const text = textOf(contentOf(readBytes(join(this.root, directory, "go.mod"))));
+        const name = parseDirectives(text ?? "")("module")[0]?.[0];
         return name === undefined ? [] : [{ name, directory }];
       })
       .sort((a, b) => b.name.length - a.name.length);

@@ -1,9 +1,10 @@
 // The boundary between the client's URIs and a repository's paths. The engine knows real paths only, while the
 // client may have come through a symbolic link and expects to be answered the same way.
 import { readFileSync, realpathSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import type { Location, Range } from "vscode-languageserver";
 import { URI } from "vscode-uri";
+import { pathBelow } from "../paths";
 import { type Mount, mountOf } from "../protocol";
 import type { Span } from "../report/findings";
 
@@ -33,12 +34,6 @@ export function readText(path: string): string | undefined {
   } catch {
     return undefined;
   }
-}
-
-/** `path` below `directory`, with "/"; undefined when it lies elsewhere. */
-export function pathBelow(directory: string, path: string): string | undefined {
-  const below = relative(directory, path);
-  return below === ".." || below.startsWith(`..${sep}`) || isAbsolute(below) ? undefined : below.split(sep).join("/");
 }
 
 export function rangeOf({ line, column, length }: Omit<Span, "file">): Range {

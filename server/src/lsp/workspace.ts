@@ -4,10 +4,10 @@ import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { messageOf, UserError } from "../errors";
-import { compareText } from "../paths";
+import { compareText, pathBelow } from "../paths";
 import type { RepositoryStatus } from "../protocol";
 import type { Client } from "./client";
-import { pathBelow, pathOfUri, realPathOf, uriOfPath } from "./locations";
+import { pathOfUri, realPathOf, uriOfPath } from "./locations";
 import { Session } from "./session";
 import { TreeWatcher } from "./watching";
 
