@@ -35,9 +35,11 @@ export async function scanWorkingTree(git: Backend): Promise<IndexState> {
     }
   }
 
-  const seen = await walk(git, state);
+  const { seen, closed } = await walk(git, state);
   const pause = pacer();
   for (const entry of watched) {
+    // As for git, a file that cannot be looked at has not changed.
+    if (closed.some((directory) => entry.path.startsWith(`${directory}/`))) continue;
     const stats = statOf(join(git.layout.root, entry.path));
     if (!seen.has(entry.path)) state.missing.add(entry.path);
     else if (!stats || !isAsRecorded(entry, stats, indexTime!)) state.touched.add(entry.path);
@@ -64,8 +66,8 @@ function hasMode({ mode }: IndexEntry, stats: Stats): boolean {
   return stats.isSymbolicLink() ? mode === LINK_MODE : ((stats.mode & 0o100) !== 0) === (mode === EXECUTABLE_MODE);
 }
 
-/** Fills in the untracked files, and returns the tracked ones that are there. */
-async function walk(git: Backend, state: IndexState): Promise<Set<string>> {
+/** Fills in the untracked files. Returns the tracked ones that are there, and the folders that may not be read. */
+async function walk(git: Backend, state: IndexState): Promise<{ seen: Set<string>; closed: string[] }> {
   const ignoresCase = isEnabled(git.settings, "core.ignorecase");
   const composes = isEnabled(git.settings, "core.precomposeunicode");
   const fold = (path: string): string => (ignoresCase ? path.toLowerCase() : path);
@@ -77,10 +79,15 @@ async function walk(git: Backend, state: IndexState): Promise<Set<string>> {
 
   const rules = new PathRules(git);
   const seenFolded = new Set<string>();
+  const closed: string[] = [];
   const pause = pacer();
   for (const pending = [""]; pending.length > 0; await pause()) {
     const directory = pending.pop()!;
     const children = listDirectory(join(git.layout.root, directory));
+    if (!children) {
+      closed.push(directory);
+      continue;
+    }
     const isNestedRepository = !trackedDirectories.has(fold(directory)) && children.some(({ name }) => name === ".git");
     for (const child of isNestedRepository ? [] : children.filter(({ name }) => name !== ".git")) {
       const name = composes ? child.name.normalize() : child.name;
@@ -95,13 +102,14 @@ async function walk(git: Backend, state: IndexState): Promise<Set<string>> {
       }
     }
   }
-  return new Set([...state.entries.keys()].filter((path) => seenFolded.has(fold(path))));
+  return { seen: new Set([...state.entries.keys()].filter((path) => seenFolded.has(fold(path)))), closed };
 }
 
-function listDirectory(directory: string): Dirent[] {
+/** Undefined without permission; empty when it has vanished. */
+function listDirectory(directory: string): Dirent[] | undefined {
   try {
     return readdirSync(directory, { withFileTypes: true });
-  } catch {
-    return [];
+  } catch (error) {
+    return /^(EACCES|EPERM)$/.test((error as NodeJS.ErrnoException).code ?? "") ? undefined : [];
   }
 }
