@@ -189,6 +189,7 @@ export class Engine {
       configuration,
       projects,
       runners: await manifests.runners(snapshot),
+      unreadSettings: manifests.complaints(),
       coverage: {
         problems: coverage.problems,
         linesOf: (path) => (isOnDisk(path) ? coverage.linesOf(path) : undefined),

@@ -17,6 +17,14 @@ describe("the configuration", () => {
     assert.deepEqual(["gen/keep.ts", "src/a.js", "general.ts"].map(exclude), [false, false, false]);
   });
 
+  it("takes paths as Windows writes them, and keeps a backslash that escapes", () => {
+    const { exclude, coverage } = read(
+      String.raw`impact = { exclude = ['src\gen', 'out\**', 'app/\[id\].ts'], coverage = ['out\lcov.info'] }`,
+    );
+    assert.deepEqual(["src/gen/a.ts", "out/a.ts", "app/[id].ts", "app/i.ts"].map(exclude), [true, true, true, false]);
+    assert.deepEqual(coverage, ["out/lcov.info"]);
+  });
+
   it("reads seams and coverage reports", () => {
     const { seams, coverage } = read(
       '[impact]\ncoverage = ["out/lcov.info"]\n[[seam]]\nprovider = "a.json"\nconsumers = ["b.ts:f"]',

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { exportedValue } from "../../server/src/runners/javascript/literals";
 import { runnersOf } from "../support/running";
+import { runs } from "../support/properties";
 
 const lines = (files, ...selected) =>
   runnersOf(files)
@@ -213,8 +214,10 @@ describe("what a runner collects", () => {
     assert.deepEqual(collected(jest, "src/a.spec.ts", "src/a.test.ts", "src/old/a.spec.ts"), [true, false, false]);
     const mocha = { "package.json": { scripts: { test: "mocha -t 9 'checks/*.js' test/unit" } } };
     assert.deepEqual(collected(mocha, "checks/a.js", "test/unit/a.js", "test/support.js"), [true, undefined, false]);
-    const pytest = { "tox.ini": "[pytest]\npython_files = check_*.py\ntestpaths =\n  a\n  b", "x.py": "" };
+    const pytest = { "tox.ini": "[pytest]\npython_files = check_*.py\ntestpaths =\n  a\n  b", "b/x.py": "" };
     assert.deepEqual(collected(pytest, "b/c/check_x.py", "a/test_x.py", "c/check_x.py"), [true, false, false]);
+    // pytest looks everywhere when none of its `testpaths` exists.
+    assert.deepEqual(collected({ "tox.ini": pytest["tox.ini"], "x.py": "" }, "c/check_x.py"), [true]);
   });
 
   it("knows the set-up files, also those of a shared configuration", () => {
@@ -240,6 +243,7 @@ describe("what a runner collects", () => {
     );
     fc.assert(
       fc.property(plain, (value) => assert.deepEqual(exportedValue(`export default ${JSON.stringify(value)}`), value)),
+      runs(),
     );
     const config =
       "const a = b, b = a; export default defineConfig(async () => ({ test: { include: [`x`, ...a], [k]: 1, f() {} } }))";

@@ -35,6 +35,11 @@ export function readConfiguration(view: FileView): Configuration {
   };
 }
 
+/** A backslash before a letter or digit escapes nothing, so the path was written as on Windows. */
+function withSlashes(path: string): string {
+  return /\\[\p{L}\d]|^[^/]*\\\*\*/u.test(path) ? path.replaceAll("\\", "/") : path;
+}
+
 class ConfigurationFile {
   readonly problems: Configuration["problems"] = [];
 
@@ -76,7 +81,7 @@ class ConfigurationFile {
     const texts = textsAt(table, key).filter((text) => text !== "");
     if (value !== undefined && !(Array.isArray(value) && value.length === texts.length))
       this.complain(key, `must be a list of non-empty strings, such as ${key} = ["some/path"]`);
-    return texts;
+    return texts.map(withSlashes);
   }
 
   globs(table: Table, key: string): PathTest {
@@ -98,7 +103,7 @@ class ConfigurationFile {
       this.checkKeys(tableAt(entry), ["provider", "consumers"], "in [[seam]]");
       const provider = textAt(entry, "provider");
       const consumers = this.texts(tableAt(entry), "consumers");
-      if (provider && consumers.length > 0) return [{ provider, consumers }];
+      if (provider && consumers.length > 0) return [{ provider: withSlashes(provider), consumers }];
       if (this.problems.length === problemsBefore)
         this.complain("seam", 'needs provider = "path" and consumers = ["path"]', index);
       return [];

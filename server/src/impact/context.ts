@@ -17,6 +17,8 @@ export interface Context {
   readonly configuration: Configuration;
   readonly projects: ProjectGraph;
   readonly runners: Runners;
+  /** What is wrong with each settings file that could not be read whole. */
+  readonly unreadSettings: ReadonlyMap<string, string>;
   readonly coverage: Coverage;
   hasFile(path: string): boolean;
   isInert(path: string): boolean;

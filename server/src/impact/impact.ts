@@ -114,7 +114,10 @@ export function impactOf(context: Context, change: SortedChange, request: Analys
     ...structural.reach.flatMap(({ files }) => files),
     ...tests.files.map(({ file }) => file),
   ]);
-  for (const { manifest, message } of change.paths.length > 0 ? projects.unread : []) {
+  const settings = [...context.unreadSettings]
+    .filter(([path]) => !projects.unread.some(({ manifest }) => manifest === path))
+    .map(([manifest, message]) => ({ manifest, message }));
+  for (const { manifest, message } of change.paths.length > 0 ? [...projects.unread, ...settings] : []) {
     doubts.note({ kind: "unreadable-manifest", file: manifest, message: `${manifest}: ${message}` });
   }
   const broken = breakages.map((each) => ({

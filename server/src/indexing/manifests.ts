@@ -16,7 +16,7 @@ export interface Difference {
 }
 
 class Reading<T> {
-  last: { value: T; read: ReadonlySet<string>; inputs: readonly unknown[] } | undefined;
+  last: (Awaited<ReturnType<typeof readThrough<T>>> & { inputs: readonly unknown[] }) | undefined;
 
   invalidate({ paths, moved }: Difference): void {
     if (moved || [...paths].some((path) => this.last?.read.has(path))) this.last = undefined;
@@ -55,6 +55,10 @@ export class Manifests {
 
   pathsRead(): Set<string> {
     return new Set(this.readings.flatMap(({ last }) => [...(last?.read ?? [])]));
+  }
+
+  complaints(): Map<string, string> {
+    return new Map(this.readings.flatMap(({ last }) => [...(last?.complaints ?? [])]));
   }
 
   configuration(snapshot: Snapshot): Promise<Configuration> {

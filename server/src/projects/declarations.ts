@@ -2,6 +2,7 @@
 import { firstLineOf } from "../data";
 import { directoryOf, joinPath } from "../paths";
 import type { FileView } from "../repository/types";
+import { NO_TEXT } from "./settings-files";
 
 export type Scope = "runtime" | "dev" | "build" | "optional";
 
@@ -48,13 +49,20 @@ export class Declarations {
     this.unread.push({ manifest, message });
   }
 
+  /** For a reader that takes any text. A manifest that has none is named, and counts as empty. */
+  textOf(manifest: string): string {
+    const text = this.view.text(manifest);
+    if (text === undefined) this.complain(manifest, `its dependencies are unknown (${NO_TEXT})`);
+    return text ?? "";
+  }
+
   /** The manifests that parse. One that does not is named, and its folder stays a project. */
   parseEach<T>(manifests: readonly string[], parse: (text: string) => T): Map<string, T> {
     const documents = new Map<string, T>();
     for (const manifest of manifests) {
       try {
         const text = this.view.text(manifest);
-        if (text === undefined) throw new Error("it is not a text file");
+        if (text === undefined) throw new Error(NO_TEXT);
         documents.set(manifest, parse(text));
       } catch (error) {
         this.complain(manifest, `its dependencies are unknown until it parses (${firstLineOf(error)})`);

@@ -15,7 +15,7 @@ const fetchedTexts = new WeakMap<Snapshot["stored"], Map<string, string | undefi
 export async function readThrough<T>(
   snapshot: Snapshot,
   compute: (view: FileView) => T,
-): Promise<{ value: T; read: ReadonlySet<string> }> {
+): Promise<{ value: T; read: ReadonlySet<string>; complaints: ReadonlyMap<string, string> }> {
   const { stored, unsaved, directory } = snapshot;
   const texts = fetchedTexts.get(stored) ?? new Map<string, string | undefined>();
   if (directory === undefined) fetchedTexts.set(stored, texts);
@@ -24,23 +24,26 @@ export async function readThrough<T>(
   for (;;) {
     const read = new Set<string>();
     const misses = new Set<string>();
+    const complaints = new Map<string, string>();
+    const textAt = (path: string): string | undefined => {
+      read.add(path);
+      if (unsaved.has(path) || !stored.has(path)) return unsaved.get(path);
+      if (texts.has(path)) return texts.get(path);
+      if (directory === undefined) misses.add(path);
+      else texts.set(path, textOf(contentOf(readBytes(join(directory, path)))));
+      return texts.get(path);
+    };
     const view: FileView = {
       get paths() {
         return (paths ??= pathsOf(snapshot));
       },
       has: (path) => stored.has(path) || unsaved.has(path),
-      text(path) {
-        read.add(path);
-        if (unsaved.has(path) || !stored.has(path)) return unsaved.get(path);
-        if (texts.has(path)) return texts.get(path);
-        if (directory === undefined) misses.add(path);
-        else texts.set(path, textOf(contentOf(readBytes(join(directory, path)))));
-        return texts.get(path);
-      },
+      text: (path) => textAt(path)?.replaceAll("\r", "\n"),
+      complain: (path, message) => void complaints.set(path, message),
     };
     try {
       const value = compute(view);
-      if (misses.size === 0) return { value, read };
+      if (misses.size === 0) return { value, read, complaints };
     } catch (error) {
       // A run that lacked some text proves nothing, not even by failing.
       if (misses.size === 0) throw error;

@@ -37,7 +37,7 @@ export function parseFilePatches(bytes: Uint8Array, label: string): FilePatch[] 
     const text = decodeText(Buffer.from(section, "latin1")).replace(/^([ +-])\ufeff/gm, "$1");
     let diffs: StructuredPatch[];
     try {
-      diffs = parsePatch(text);
+      diffs = parseSection(text);
     } catch (error) {
       const reason = (error as Error).message.replace(/ (for hunk )?at line \d+/, "");
       throw malformed(`${oneLine(reason)}, under ${JSON.stringify(oneLine(text))}`);
@@ -62,7 +62,18 @@ function tidy(bytes: Uint8Array): string {
   const text = utf8.toString("latin1").replace(/^\xef\xbb\xbf/, "");
   const isColoured = text.startsWith("\x1b[") || text.includes("\n\x1b[");
   // oxlint-disable-next-line no-control-regex
-  return (isColoured ? text.replace(/\x1b\[[\d;]*m/g, "") : text).replace(/\r\r?\n/g, "\n");
+  const plain = isColoured ? text.replace(/\x1b\[[\d;]*m/g, "") : text;
+  return plain.replace(plain.includes("\n") ? /\r\r?\n/g : /\r/g, "\n");
+}
+
+/** Blank lines at the end are context where a hunk needs them, and else were left by whoever pasted the patch. */
+function parseSection(text: string): StructuredPatch[] {
+  try {
+    return parsePatch(text);
+  } catch {
+    const end = text.indexOf("\n", text.trimEnd().length);
+    return parsePatch(end < 0 ? text : text.slice(0, end) + text.slice(end).replace(/[ \t]/g, ""));
+  }
 }
 
 function oneLine(text: string): string {

@@ -73,6 +73,8 @@ export interface FileView {
   /** Sorted. */
   readonly paths: readonly string[];
   has(path: string): boolean;
-  /** Undefined when the file is missing or has no text. */
+  /** Undefined when the file is missing or has no text. Every line ends in "\n". */
   text(path: string): string | undefined;
+  /** Has the Report name a file that could not be read whole. */
+  complain?(path: string, message: string): void;
 }

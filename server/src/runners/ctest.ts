@@ -2,6 +2,7 @@
 // Where CMakeLists.txt does not plainly say which tests a file is part of, all of them run.
 import { directoriesAbove, directoryOf, joinPath } from "../paths";
 import { isUnder, named } from "../projects/declarations";
+import { readSettings } from "../projects/settings-files";
 import type { FileView } from "../repository/types";
 import { escapeRegExp, inBatches, type RunnerReader } from "./runner";
 
@@ -38,7 +39,7 @@ interface Call {
 }
 
 function callsIn(path: string, view: FileView): Call[] {
-  const code = (view.text(path) ?? "").replace(/#.*/g, "");
+  const code = readSettings(view, path, (text) => text.replace(/#.*/g, "")) ?? "";
   return [...code.matchAll(/(\w+)\s*\(([^()]*)\)/g)].map(([, name, text]) => ({
     directory: directoryOf(path),
     name: name!.toLowerCase(),

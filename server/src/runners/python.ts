@@ -3,9 +3,11 @@ import picomatch from "picomatch";
 import { parse } from "smol-toml";
 import { isTable, type Table, textsAt, valueAt } from "../data";
 import { directoriesAbove, directoryOf, fileNameOf, joinPath } from "../paths";
+import { filesUnder } from "../projects/declarations";
 import { homeOf } from "../projects/ecosystems/python";
 import { isSearchedForManifests } from "../projects/folders";
 import { parseIni } from "../projects/ini";
+import { readSettings } from "../projects/settings-files";
 import type { FileView } from "../repository/types";
 import { asArgument, groupBy, inBatches, nearestAbove, relativeTo, type Runner, type RunnerReader } from "./runner";
 
@@ -57,7 +59,7 @@ export const readPython: RunnerReader = (view, projects) => {
   }
 
   const pytests = [...new Set([...settings.keys(), ...users])].map((directory) =>
-    pytest(directory, settings.get(directory)),
+    pytest(directory, filesUnder(view, directory), settings.get(directory)),
   );
   const unittests = [
     ...groupBy(
@@ -81,23 +83,22 @@ export const readPython: RunnerReader = (view, projects) => {
 
 function settingsIn(directory: string, view: FileView): Table | undefined {
   for (const [name, read] of Object.entries(SETTINGS)) {
-    const path = joinPath(directory, name);
-    try {
-      const table = view.has(path) ? read(view.text(path) ?? "") : undefined;
-      if (isTable(table)) return table;
-    } catch {
-      // A file that does not parse says nothing; the project graph names it.
-    }
+    const table = readSettings(view, joinPath(directory, name), read);
+    if (isTable(table)) return table;
   }
   return undefined;
 }
 
-function pytest(directory: string, settings: Table = {}): Runner {
+function pytest(directory: string, files: readonly string[], settings: Table = {}): Runner {
   const words = (key: string): string[] => textsAt(settings, key).flatMap((text) => text.split(/\s+/).filter(Boolean));
   const names = words("python_files").map((glob) => `**/${glob}`);
   const folders = words("testpaths").map((glob) => joinPath(glob) || "**");
   const hasTestName = names.length > 0 ? picomatch(names, { dot: true }) : (path: string) => DEFAULT_FILES.test(path);
-  const isTestPath = picomatch(folders.length > 0 ? folders : "**", { dot: true });
+  const isTestPath = picomatch(folders, { dot: true });
+  const isInTestPath = (path: string): boolean =>
+    [path, ...directoriesAbove(path)].some((part) => part !== "" && isTestPath(part));
+  // Where no `testpaths` exists, pytest looks everywhere.
+  const isConfined = folders.length > 0 && files.some((file) => isInTestPath(relativeTo(directory, file)));
   return {
     directory,
     accepts: PYTHON,
@@ -105,11 +106,11 @@ function pytest(directory: string, settings: Table = {}): Runner {
       const path = relativeTo(directory, file);
       // A file that `testpaths` names is collected whatever it is called.
       if (folders.includes(path)) return true;
-      if (![path, ...directoriesAbove(path)].some((part) => part !== "" && isTestPath(part))) return false;
+      if (isConfined && !isInTestPath(path)) return false;
       return hasTestName(path) ? true : names.length > 0 ? false : undefined;
     },
-    commands(files) {
-      const paths = files.map((file) => relativeTo(directory, file));
+    commands(selected) {
+      const paths = selected.map((file) => relativeTo(directory, file));
       const isAwkward = (path: string): boolean => /\[|::/.test(path);
       return [
         ...inBatches(paths.filter((path) => !isAwkward(path)).map(asArgument)).map((batch) => [...PYTEST, ...batch]),

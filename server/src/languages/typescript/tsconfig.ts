@@ -1,7 +1,7 @@
 // What tsconfig.json and jsconfig.json say about where modules are, with `extends` applied.
-import { parse } from "jsonc-parser";
 import { isTable, listAt, type Table, tableAt, textAt, textsAt } from "../../data";
 import { directoryOf, joinPath } from "../../paths";
+import { readJsonSettings } from "../../projects/settings-files";
 import type { FileView } from "../../repository/types";
 
 /** Every path is relative to the repository's root. */
@@ -18,8 +18,7 @@ export interface CompilerConfiguration {
 
 /** JSON with comments and trailing commas. A broken file gives as much as could be read. */
 export function readJson(view: FileView, path: string): Table {
-  const value: unknown = parse(view.text(path) ?? "", [], { allowTrailingComma: true });
-  return isTable(value) ? value : {};
+  return tableAt(readJsonSettings(view, path).value);
 }
 
 export const CONFIGURATION_NAME = /(^|\/)[tj]sconfig[^/]*\.json$/;

@@ -6,7 +6,7 @@ export const go: Ecosystem = {
   fileNames: /^go\.(mod|sum|work|work\.sum)$/,
   read(manifests, found) {
     const workspaces = named(manifests, "go.work").map((manifest) => {
-      const directives = parseDirectives(found.view.text(manifest) ?? "");
+      const directives = parseDirectives(found.textOf(manifest));
       const members = directives("use").map(([path = ""]) => pathFrom(manifest, path));
       found.workspaces.push({ directory: directoryOf(manifest), files: ["go.work", "go.work.sum"], members });
       return { members, replacements: replacementsOf(manifest, directives) };

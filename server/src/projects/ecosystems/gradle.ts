@@ -49,8 +49,8 @@ export function readBuilds(manifests: readonly string[], found: Declarations): B
   return builds;
 }
 
-function codeOf(path: string, { view }: Declarations): string {
-  return (view.text(path) ?? "").replace(STRING_OR_COMMENT, (token) => (token.startsWith("/") ? "" : token));
+function codeOf(path: string, found: Declarations): string {
+  return found.textOf(path).replace(STRING_OR_COMMENT, (token) => (token.startsWith("/") ? "" : token));
 }
 
 function readSettings(settings: string, found: Declarations): Build {

@@ -85,7 +85,7 @@ function fromSources(name: string, sources: unknown, declared: Scope, manifest: 
 }
 
 function readSetupCfg(manifest: string, found: Declarations): void {
-  const sections = parseIni(found.view.text(manifest) ?? "");
+  const sections = parseIni(found.textOf(manifest));
   const name = textAt(sections, "metadata", "name");
   if (name === undefined && !("options" in sections)) return;
   const listed = (value: unknown, scope: Scope): Dependency[] =>
@@ -112,7 +112,7 @@ const SETUP_ARGUMENTS: Record<string, Scope> = {
 };
 
 function readSetupPy(manifest: string, found: Declarations): void {
-  const code = (found.view.text(manifest) ?? "").replace(/^\s*#.*/gm, "");
+  const code = found.textOf(manifest).replace(/^\s*#.*/gm, "");
   const call = code.search(/\bsetup\s*\((?![^()]*\):)/);
   if (call < 0 || !/\b(setuptools|distutils|skbuild)\b/.test(code)) return;
   const literalFor = (variable: string): string | undefined =>
@@ -144,7 +144,10 @@ export function homeOf(manifest: string): string {
 function readRequirementsFile(manifest: string, found: Declarations): void {
   const home = homeOf(manifest);
   const scope = /dev|test|lint|doc|\bci\b/i.test(manifest.slice(home.length)) ? "dev" : "runtime";
-  const lines = (found.view.text(manifest) ?? "").replace(/\\\r?\n/g, " ").split("\n");
+  const lines = found
+    .textOf(manifest)
+    .replace(/\\\r?\n/g, " ")
+    .split("\n");
   const exists = (dependency?: Dependency): boolean =>
     dependency !== undefined && "directory" in dependency && filesUnder(found.view, dependency.directory).length > 0;
   const dependencies = lines.flatMap((line) => {

@@ -1,9 +1,9 @@
 // A folder with a package.json, as the readers of JavaScript's runners see it.
-import { parse as parseJsonc } from "jsonc-parser";
 import picomatch from "picomatch";
 import type * as Yaml from "yaml";
 import { listAt, type Table, tableAt } from "../../data";
 import { directoriesAbove, directoryOf, joinPath } from "../../paths";
+import { readJsonSettings, readSettings } from "../../projects/settings-files";
 import type { FileView } from "../../repository/types";
 import { Computed, exportedValue, stringsOf } from "./literals";
 import { type Invocation, invocationsOf, valuesOf } from "./scripts";
@@ -69,17 +69,11 @@ export class Package {
 
   /** The content of a configuration file, by its path from this folder. */
   settingsIn(file: string): unknown {
-    const text = this.view.text(joinPath(this.directory, file));
-    try {
-      if (text === undefined) return new Computed();
-      if (JAVASCRIPT.test(file)) return exportedValue(text);
-      // Loaded on demand, as few repositories need it.
-      return /\.ya?ml$/.test(file)
-        ? (require("yaml") as typeof Yaml).parse(text, { logLevel: "error" })
-        : parseJsonc(text);
-    } catch {
-      return new Computed();
-    }
+    const path = joinPath(this.directory, file);
+    const parse = JAVASCRIPT.test(file) ? exportedValue : /\.ya?ml$/.test(file) ? parseYaml : undefined;
+    if (parse) return readSettings(this.view, path, parse) ?? new Computed();
+    const { value, isWhole } = readJsonSettings(this.view, path);
+    return isWhole ? value : new Computed();
   }
 
   /** The modules of the repository that the strings in a setting name, from any of these folders. */
@@ -111,6 +105,11 @@ export class Package {
       return this.modulesNamed(strings, root, directoryOf(source));
     });
   }
+}
+
+function parseYaml(text: string): unknown {
+  // Loaded on demand, as few repositories need it.
+  return (require("yaml") as typeof Yaml).parse(text, { logLevel: "error" }) ?? {};
 }
 
 /** Whether a path matches a setting's globs; undefined where one that cannot be read might. */

@@ -1,0 +1,113 @@
+// Manifests, settings, coverage reports and patches, saved in each ordinary way.
+import assert from "node:assert/strict";
+import { readThrough } from "../../server/src/repository/file-view";
+import { Repository } from "../../server/src/repository/repository";
+import { analysed, callerOf, functionNamed, testOf, testsOf } from "../support/analysis";
+import { POLYGLOT, readingOf, SETTINGS } from "../support/polyglot";
+import { git, repositoryWith, write } from "../support/repository";
+
+const FORMS: Record<string, (text: string) => string | Buffer> = {
+  CRLF: (text) => text.replaceAll("\n", "\r\n"),
+  "CR alone": (text) => text.replaceAll("\n", "\r"),
+  "a byte order mark": (text) => `\ufeff${text}`,
+  "UTF-16 with CRLF": (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le"),
+  "big-endian UTF-16": (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
+  "Latin-1": (text) => Buffer.from(text, "latin1"),
+  "no last line end": (text) => text.replace(/\n$/, ""),
+  "blank lines at the end": (text) => `${text}  \n\n`,
+};
+
+const savedAs = (form: (text: string) => string | Buffer, files: Record<string, string>) =>
+  Object.fromEntries(Object.entries(files).map(([path, text]) => [path, form(text)]));
+
+describe("manifests and settings", () => {
+  let root: string;
+  before(() => (root = repositoryWith(POLYGLOT)));
+
+  async function read(edits = {}) {
+    write(root, { ...SETTINGS, ...edits });
+    const repository = await Repository.open(root);
+    const { snapshot } = await repository.compare({ kind: "uncommitted" });
+    const { value, complaints } = await readThrough(snapshot, readingOf);
+    await repository.dispose();
+    return { ...value, faults: new Set([...value.faults.map(({ manifest }) => manifest), ...complaints.keys()]) };
+  }
+
+  it("are all understood when clean", async () => {
+    const { links, commands, withoutRunner, modules, faults } = await read();
+    assert.deepEqual(
+      [links.length, commands.length, withoutRunner, modules.map(({ files }) => files[0]), faults.size],
+      [13, 14, ["js/jest/old/a.check.ts", "js/vitest/old/a.check.ts"], ["js/core/src/a.ts", "js/core/src/a.ts"], 0],
+    );
+  });
+
+  for (const [name, form] of Object.entries(FORMS))
+    it(`mean the same with ${name}`, async () => assert.deepEqual(await read(savedAs(form, SETTINGS)), await read()));
+
+  it("are each named when they are not text", async () => {
+    const keepsOthersInUse = (path: string) => !/package\.json|tsconfig/.test(path);
+    for (const paths of [true, false].map((wanted) =>
+      Object.keys(SETTINGS).filter((path) => keepsOthersInUse(path) === wanted),
+    )) {
+      const { faults } = await read(Object.fromEntries(paths.map((path) => [path, "\0\0\0"])));
+      assert.deepEqual([...faults].sort(), paths.sort());
+    }
+  });
+
+  it("are named once in the Report when they do not parse, unless they are a test's fixtures", async () => {
+    const files = {
+      "package.json": "{}",
+      "broken/package.json": "{",
+      "tsconfig.json": '{\n  "compilerOptions": {} "files": []\n}',
+      "tsconfig.empty.json": "// Nothing yet.\n",
+      "jest.config.json": "{ testMatch: [] }",
+      ".mocharc.yml": "spec: [",
+      "test/fixtures/tsconfig.json": "{",
+      "a.ts": functionNamed("a"),
+    };
+    const { uncertainties } = (await analysed(repositoryWith(files, { "a.ts": functionNamed("a", 2) }))).report.trust;
+    assert.deepEqual(
+      uncertainties.map(({ kind, file }) => `${kind} ${file}`),
+      [".mocharc.yml", "broken/package.json", "jest.config.json", "tsconfig.json"].map(
+        (file) => `unreadable-manifest ${file}`,
+      ),
+    );
+    assert.match(uncertainties.at(-1)!.message, /line 2: CommaExpected/);
+  });
+});
+
+describe("a coverage report", () => {
+  const reports = {
+    LCOV: "TN:\nSF:café.ts\nDA:3,1\nend_of_record\n",
+    Cobertura:
+      '<?xml version="1.0"?>\n<coverage><packages>\n<class filename="café.ts"><lines>\n<line hits=\'1\' number="3"/>\n</lines></class>\n</packages></coverage>\n',
+    "a Go profile": "mode: set\ncafé.ts:2.1,4.2 1 1\n",
+  };
+  const files = { "a.ts": functionNamed("a"), "café.ts": callerOf("a", "./a", "user"), ".gitignore": "lcov.info" };
+
+  for (const [format, text] of Object.entries(reports)) {
+    it(`means the same however it is saved: ${format}`, async () => {
+      const root = repositoryWith(files, { "a.ts": functionNamed("a", 2) });
+      const isTested = async () => (await analysed(root)).report.callers.map(({ tested }) => tested);
+      assert.deepEqual(await isTested(), [false]);
+      for (const [name, form] of Object.entries(FORMS)) {
+        write(root, { "lcov.info": form(text) });
+        assert.deepEqual(await isTested(), [true], name);
+      }
+    });
+  }
+});
+
+describe("a patch", () => {
+  it("means the same however it is saved", async () => {
+    const module = (result: number) => `// café\n${functionNamed("a", result)}\n${functionNamed("b")}`;
+    const files = { "a.ts": module(1), "a.test.ts": testOf("a", "./a"), "b.test.ts": testOf("b", "./a") };
+    const root = repositoryWith(files, { "a.ts": module(2) });
+    const text = `${git(root, "diff")}\n`;
+    write(root, files);
+    for (const [name, form] of Object.entries(FORMS)) {
+      const analysis = await analysed(root, { source: { kind: "patch", patch: Buffer.from(form(text)), label: name } });
+      assert.deepEqual([testsOf(analysis), analysis.report.trust.uncertainties], [["a.test.ts"], []], name);
+    }
+  });
+});
