@@ -9,36 +9,9 @@ import type { Language } from "../../server/src/languages/language";
 import { languageOf, languageOfExtension, LANGUAGES } from "../../server/src/languages/registry";
 import { extensionOf } from "../../server/src/paths";
 import { readCase } from "../support/cases";
+import { mutated, mutations, runs } from "../support/properties";
 
 const CASES = join(__dirname, "../cases");
-const FRAGMENTS = [
-  "(",
-  ")",
-  "{",
-  "}",
-  "[",
-  "]",
-  "<",
-  ">",
-  '"',
-  "'",
-  "`",
-  ",",
-  ".",
-  ":",
-  ";",
-  "=",
-  "@",
-  "#",
-  "*",
-  "\n",
-  "\r",
-  "\0",
-  "é😀",
-  "/*",
-  "=>",
-  " ",
-];
 
 async function link(language: Language, path: string, text: string, base: string) {
   const extract = async (source: string) => decodeFacts(encodeFacts(await language.extract(source, extensionOf(path))));
@@ -65,33 +38,21 @@ describe("the extractors", () => {
 
     it(`give sound facts for damaged ${language.name}`, async function () {
       this.timeout(0);
-      const mutation = fc.record({
-        at: fc.nat(1000),
-        cut: fc.constantFrom(0, 1, 1, 3, 9, 40, Infinity),
-        insert: fc.constantFrom("", "", ...FRAGMENTS),
+      const property = fc.asyncProperty(fc.constantFrom(...own), mutations(), async ([path, original], edits) => {
+        const text = mutated(original, edits);
+        const facts = await link(language, path, text, original);
+        const lines = text.split(/\r\n?|\n/).length;
+        for (const [index, { parent, line }] of facts.definitions.entries())
+          assert.ok(parent < index && line >= 1 && line <= lines);
+        for (let reference = 0; reference < facts.referenceCount; reference++) {
+          assert.ok(
+            facts.owner(reference) < facts.definitions.length &&
+              facts.line(reference) <= lines &&
+              facts.column(reference) >= 0,
+          );
+        }
       });
-      const property = fc.asyncProperty(
-        fc.constantFrom(...own),
-        fc.array(mutation, { minLength: 1, maxLength: 4 }),
-        async ([path, original], mutations) => {
-          const text = mutations.reduce((current, { at, cut, insert }) => {
-            const start = Math.floor((at / 1000) * current.length);
-            return current.slice(0, start) + insert + current.slice(start + cut);
-          }, original);
-          const facts = await link(language, path, text, original);
-          const lines = text.split(/\r\n?|\n/).length;
-          for (const [index, { parent, line }] of facts.definitions.entries())
-            assert.ok(parent < index && line >= 1 && line <= lines);
-          for (let reference = 0; reference < facts.referenceCount; reference++) {
-            assert.ok(
-              facts.owner(reference) < facts.definitions.length &&
-                facts.line(reference) <= lines &&
-                facts.column(reference) >= 0,
-            );
-          }
-        },
-      );
-      await fc.assert(property, { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 300) });
+      await fc.assert(property, runs());
     });
 
     if (!language.prelude) continue;

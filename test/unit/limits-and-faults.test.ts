@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { mock } from "node:test";
 import type { Worker } from "node:worker_threads";
 import { Engine } from "../../server/src/engine";
 import { builtFile } from "../../server/src/syntax/built-file";
@@ -10,6 +11,8 @@ import { FactsCache } from "../../server/src/syntax/facts-cache";
 import { runJobs } from "../../server/src/syntax/jobs";
 import { ParsingThread } from "../../server/src/syntax/parsing-thread";
 import { analysed, callerOf, chainOfModules, doubtsOf, functionNamed, testOf, testsOf } from "../support/analysis";
+import { posixOnly } from "../support/back-ends";
+import { withModes } from "../support/ordinary-user";
 import { commit, git, repositoryWith, scratchDirectory, write } from "../support/repository";
 
 describe("a file past a limit", () => {
@@ -36,6 +39,15 @@ describe("a file past a limit", () => {
       );
     });
   }
+
+  it("is named when its parse runs out of time, and is tried again the next time", async () => {
+    const root = repositoryWith(base, { "src/big.ts": inBody(`[${"1,\n".repeat(20_000)}]`) });
+    let now = 0;
+    const clock = mock.method(performance, "now", () => (now += 1000));
+    const slow = await analysed(root).finally(() => clock.mock.restore());
+    assert.match(slow.report.trust.uncertainties[0]!.message, /^src\/big\.ts was not parsed: parsing it took too long/);
+    assert.deepEqual([testsOf(slow), doubtsOf(await analysed(root))], [["src/big.test.ts"], []]);
+  });
 
   it("is not what 10,000 functions that call each other in a row make", async () => {
     const chain = (result: number) =>
@@ -92,6 +104,40 @@ describe("after a fault", () => {
   it("the Report is that of a cold run when nothing can be written to the cache", async () => {
     write(useCache(), { facts: "a file where a folder should be" });
     assert.deepEqual(await report(), expected);
+  });
+
+  posixOnly(
+    "the Report is that of a cold run when the cache is read-only, whether empty, whole or damaged",
+    async () => {
+      const cache = useCache();
+      const readOnly = () => {
+        const paths = ["", ...readdirSync(cache, { recursive: true, encoding: "utf8" })].map((name) =>
+          join(cache, name),
+        );
+        return withModes([root, cache], Object.fromEntries(paths.map((path) => [path, 0o500])), report);
+      };
+      assert.deepEqual([await readOnly(), filesIn(cache)], [expected, []]);
+      await report();
+      assert.deepEqual(await readOnly(), expected);
+      for (const path of filesIn(cache)) truncateSync(path, 9);
+      assert.deepEqual(await readOnly(), expected);
+      assert.ok(filesIn(cache).every((path) => statSync(path).size === 9));
+    },
+  );
+
+  posixOnly("the Report is that of a cold run when the cache is full, and no part of a file is left", () => {
+    const run = (blocks: string) => {
+      const command = [process.execPath, builtFile("cli.js"), "--format", "json"];
+      const script = `ulimit -f ${blocks} && exec "$@"`;
+      const { status, stdout, stderr } = spawnSync("sh", ["-c", script, "sh", ...command], { cwd: root });
+      return [status, String(stdout), String(stderr)];
+    };
+    const cache = useCache();
+    // Every write fails after its first block, as on a disk that fills up.
+    const full = run("1");
+    assert.deepEqual(filesIn(cache), []);
+    assert.deepEqual([full[0], full], [0, run("$(ulimit -f)")]);
+    assert.notDeepEqual(filesIn(cache), []);
   });
 
   it("processes that share a cache all give the Report of a cold run", async () => {

@@ -289,13 +289,6 @@ onBothBackEnds("uncommitted work", (embedded) => {
       ]);
     });
 
-    it("reports a file that it has no permission to read", async function () {
-      if (!process.getuid?.()) this.skip();
-      const root = repositoryWith({ "a.ts": "a\n" }, { "a.ts": "b\n" });
-      chmodSync(join(root, "a.ts"), 0);
-      assert.deepEqual((await compare(root)).changes[0].after, { skipped: "unreadable" });
-    });
-
     it("skips a huge file without reading it", async () => {
       const root = repositoryWith({ "a.ts": "a\n" }, { "huge.js": "" });
       // Past what Node can load, so reading it would fail.

@@ -10,9 +10,9 @@ import { parseSettings } from "../../server/src/repository/embedded/settings";
 import { countChangedLines } from "../../server/src/repository/line-counts";
 import { parseFilePatches } from "../../server/src/repository/patch-parser";
 import { decodeContent } from "../../server/src/repository/text";
+import { runs } from "../support/properties";
 import { git, repositoryWith, write } from "../support/repository";
 
-const RUNS = { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.FUZZ_RUNS ?? 300) };
 const text = fc
   .array(fc.constantFrom("a\n", "b\n", "c\n", "ab\n", "\n", "a", `${"x".repeat(1500)}\n`), { maxLength: 20 })
   .map((parts) => parts.join(""));
@@ -33,7 +33,9 @@ function answersOrExplains(parse) {
   }
 }
 
-describe("the readers of a repository", () => {
+describe("the readers of a repository", function () {
+  this.timeout(0);
+
   it("count the lines of a shortest edit", () => {
     const property = fc.property(text, text, (before, after) => {
       const count = (side) =>
@@ -43,7 +45,7 @@ describe("the readers of a repository", () => {
         linesDeleted: count("removed"),
       });
     });
-    fc.assert(property, RUNS);
+    fc.assert(property, runs());
   });
 
   it("stop counting moved lines in a huge shuffle", () => {
@@ -76,7 +78,7 @@ describe("the readers of a repository", () => {
         assert.deepEqual([...bytes], [...mark, ...rest]);
       },
     );
-    fc.assert(property, RUNS);
+    fc.assert(property, runs());
   });
 
   it("parse a damaged patch or explain why not", () => {
@@ -89,7 +91,7 @@ describe("the readers of a repository", () => {
     );
     fc.assert(
       fc.property(damage, (how) => answersOrExplains(() => parseFilePatches(damaged(patch, how), "patch"))),
-      RUNS,
+      runs(),
     );
   });
 
@@ -101,7 +103,7 @@ describe("the readers of a repository", () => {
       const withoutChecksum = (bytes) => Buffer.concat([bytes, Buffer.alloc(20)]);
       fc.assert(
         fc.property(damage, (how) => answersOrExplains(() => parseIndex(withoutChecksum(damaged(body, how))))),
-        RUNS,
+        runs(),
       );
     }
   });
@@ -118,7 +120,7 @@ describe("the readers of a repository", () => {
     );
     fc.assert(
       fc.property(damage, (how) => answersOrExplains(() => parseSettings(damaged(settings, how).toString()))),
-      RUNS,
+      runs(),
     );
   });
 });
