@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { mock } from "node:test";
 import type { Worker } from "node:worker_threads";
 import { Engine } from "../../server/src/engine";
@@ -12,7 +11,8 @@ import { runJobs } from "../../server/src/syntax/jobs";
 import { ParsingThread } from "../../server/src/syntax/parsing-thread";
 import { analysed, callerOf, chainOfModules, doubtsOf, functionNamed, testOf, testsOf } from "../support/analysis";
 import { posixOnly } from "../support/back-ends";
-import { withModes } from "../support/ordinary-user";
+import { cliJson } from "../support/cli";
+import { everythingIn, reportWithMode } from "../support/ordinary-user";
 import { commit, git, repositoryWith, scratchDirectory, write } from "../support/repository";
 
 describe("a file past a limit", () => {
@@ -62,10 +62,7 @@ describe("a file past a limit", () => {
 describe("after a fault", () => {
   const usualCache = process.env.BLAST_RADIUS_CACHE_DIR;
   const useCache = (directory = scratchDirectory()) => (process.env.BLAST_RADIUS_CACHE_DIR = directory);
-  const filesIn = (directory: string) =>
-    readdirSync(directory, { recursive: true, encoding: "utf8" })
-      .map((name) => join(directory, name))
-      .filter((path) => statSync(path).isFile());
+  const filesIn = (directory: string) => everythingIn(directory).filter((path) => statSync(path).isFile());
   let root: string;
   let expected: unknown;
   const report = async () => (await analysed(root, {}, { shortLived: true })).report;
@@ -106,24 +103,17 @@ describe("after a fault", () => {
     assert.deepEqual(await report(), expected);
   });
 
-  posixOnly(
-    "the Report is that of a cold run when the cache is read-only, whether empty, whole or damaged",
-    async () => {
-      const cache = useCache();
-      const readOnly = () => {
-        const paths = ["", ...readdirSync(cache, { recursive: true, encoding: "utf8" })].map((name) =>
-          join(cache, name),
-        );
-        return withModes([root, cache], Object.fromEntries(paths.map((path) => [path, 0o500])), report);
-      };
-      assert.deepEqual([await readOnly(), filesIn(cache)], [expected, []]);
-      await report();
-      assert.deepEqual(await readOnly(), expected);
-      for (const path of filesIn(cache)) truncateSync(path, 9);
-      assert.deepEqual(await readOnly(), expected);
-      assert.ok(filesIn(cache).every((path) => statSync(path).size === 9));
-    },
-  );
+  posixOnly("the Report is that of a cold run when the cache is read-only: empty, whole or damaged", async () => {
+    const cache = useCache();
+    const readOnly = () => reportWithMode(root, everythingIn(cache), 0o500);
+    const first = readOnly();
+    assert.deepEqual(filesIn(cache), []);
+    const cold = await cliJson(root);
+    assert.deepEqual([first, readOnly()], [cold, cold]);
+    for (const path of filesIn(cache)) truncateSync(path, 9);
+    assert.deepEqual(readOnly(), cold);
+    assert.deepEqual(new Set(filesIn(cache).map((path) => statSync(path).size)), new Set([9]));
+  });
 
   posixOnly("the Report is that of a cold run when the cache is full, and no part of a file is left", () => {
     const run = (blocks: string) => {

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { Engine } from "../../server/src/engine";
 import { LANGUAGES } from "../../server/src/languages/registry";
 import { analysed, callerOf, chainOfModules, doubtsOf, functionNamed, testOf, testsOf } from "../support/analysis";
-import { onBothBackEnds, open, posixOnly } from "../support/back-ends";
-import { withModes } from "../support/ordinary-user";
+import { onBothBackEnds, posixOnly } from "../support/back-ends";
+import { reportWithMode } from "../support/ordinary-user";
 import { SETTINGS } from "../support/polyglot";
 import { repositoryWith, write } from "../support/repository";
 
@@ -19,33 +19,32 @@ const BASE = {
 };
 const EDIT = { "src/b.ts": `${BASE["src/b.ts"]}b();\n` };
 
-onBothBackEnds("unusual files", (embedded) => {
-  async function analysedWithout(root: string, ...closed: string[]) {
-    const clean = await analysed(root);
-    return withModes([root], Object.fromEntries(closed.map((path) => [join(root, path), 0])), async () => {
-      assert.equal((await open(root)).git.kind, embedded ? "embedded" : "native");
-      return [clean, await analysed(root)] as const;
-    });
-  }
+const reportWithout = (root: string, ...closed: string[]) =>
+  reportWithMode(
+    root,
+    closed.map((path) => join(root, path)),
+    0,
+  );
 
-  posixOnly("name changed source that may not be read, and select the tests that load it", async () => {
-    const [, analysis] = await analysedWithout(repositoryWith(BASE, EDIT), "src/b.ts");
-    assert.deepEqual([testsOf(analysis), analysis.report.broken], [["test/b.test.ts"], []]);
-    assert.match(analysis.report.trust.uncertainties[0]!.message, /^src\/b\.ts was not parsed: it could not be read/);
+onBothBackEnds("unusual files", () => {
+  posixOnly("name changed source that may not be read, and select the tests that load it", () => {
+    const { tests, broken, trust } = reportWithout(repositoryWith(BASE, EDIT), "src/b.ts");
+    assert.deepEqual([tests.files.map(({ file }) => file), broken], [["test/b.test.ts"], []]);
+    assert.match(trust.uncertainties[0]!.message, /^src\/b\.ts was not parsed: it could not be read/);
   });
 
-  posixOnly("name a manifest, settings and a coverage report that may not be read", async () => {
+  posixOnly("name a manifest, settings and a coverage report that may not be read", () => {
     const root = repositoryWith({ ...BASE, ".gitignore": "lcov.info" }, { ...EDIT, "lcov.info": "TN:\n" });
-    const [, { report }] = await analysedWithout(root, "package.json", "tsconfig.json", "lcov.info");
+    const { trust } = reportWithout(root, "package.json", "tsconfig.json", "lcov.info");
     assert.deepEqual(
-      report.trust.uncertainties.filter(({ kind }) => kind.includes("unreadable")).map(({ file }) => file),
+      trust.uncertainties.filter(({ kind }) => kind.includes("unreadable")).map(({ file }) => file),
       ["lcov.info", "package.json", "tsconfig.json"],
     );
   });
 
-  posixOnly("do not count as deleted in a folder that may not be read", async () => {
-    const [clean, analysis] = await analysedWithout(repositoryWith(BASE, EDIT), "lib");
-    assert.deepEqual(analysis.report, clean.report);
+  posixOnly("do not count as deleted in a folder that may not be read", () => {
+    const root = repositoryWith(BASE, EDIT);
+    assert.deepEqual(reportWithout(root, "lib"), reportWithout(root));
   });
 
   it("give the Report of a cold run after they vanish in the middle of indexing", async () => {
