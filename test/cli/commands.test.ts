@@ -138,6 +138,16 @@ describe("blast-radius callers", () => {
     ]);
   });
 
+  it("follows callers of callers as far as --depth", async () => {
+    const root = shop({});
+    const furthest = async (...flags: string[]) => {
+      const { subjects } = await cliJson(root, "callers", "total", "--transitive", ...flags);
+      return Math.max(...subjects[0].callers.map(({ distance }) => distance));
+    };
+    assert.ok((await furthest()) > 1);
+    assert.equal(await furthest("--depth", "1"), 1);
+  });
+
   it("never lets an empty answer read as safe, and lists the candidates of an ambiguous name", async () => {
     const { stdout } = await cli(shop({ "site/tax.js": "export function tax() {}\n" }), ["callers", "invoice", "tax"]);
     assert.match(stdout, /no proof that it is unused.*Ambiguous.*core\/tax.js.*site\/tax.js/s);

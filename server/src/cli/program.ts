@@ -140,11 +140,14 @@ export function createProgram(finish: (status: number) => void): Command {
   program
     .command("mcp")
     .description("serve the Model Context Protocol on stdio, for coding agents")
+    .configureHelp({ showGlobalOptions: false })
+    .addHelpText("after", "\nIt answers about the repository around this directory, or around --repo <directory>.")
     .action(() => (loadBundle("mcp") as typeof Mcp).serve(resolve(program.opts<CommonFlags>().repo ?? ".")));
 
   program
     .command("lsp")
     .description("serve the Language Server Protocol on stdio")
+    .configureHelp({ showGlobalOptions: false })
     // Editors add flags of their own, such as --clientProcessId, which the server reads from the arguments.
     .allowUnknownOption()
     .allowExcessArguments()

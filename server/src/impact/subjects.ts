@@ -59,7 +59,7 @@ export function findSubject(context: Context, subject: string): Entity[] {
 function answerFor(
   context: Context,
   subject: string,
-  options: CallersOptions,
+  options: CallersOptions & Pick<AnalysisRequest, "depth">,
   isKept: (usage: Usage) => boolean,
   doubts: Doubts,
 ): SubjectAnswer {
@@ -89,7 +89,7 @@ function answerFor(
   const usages = derived.uses.of(entity).filter(isKept);
   const calls = usages.filter((usage) => isCall(usage, entity));
   const callers = options.transitive
-    ? walkCallers(derived, [entity])
+    ? walkCallers(derived, [entity], options.depth)
         .calls.filter(isKept)
         .map((call) => ({
           ...describeCaller(context, call),
@@ -140,7 +140,9 @@ export function callersAnswer(
     ![edge.from, callerOf(edge), ...edge.from.holders].some((entity) => excluded.has(entity));
   doubts.judgeGraph(request);
   return {
-    subjects: subjects.map((subject) => answerFor(context, subject, options, isKept, doubts)),
+    subjects: subjects.map((subject) =>
+      answerFor(context, subject, { ...options, depth: request.depth }, isKept, doubts),
+    ),
     trust: doubts.verdict(),
   };
 }
