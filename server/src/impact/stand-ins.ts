@@ -3,7 +3,7 @@
 // Names that are always in scope need none of this: they resolve to the library, by `isBuiltIn` or by the extractor.
 import type { ChangedFile } from "../change/changed-definitions";
 import { Flag, Kind, Op, RECEIVER_TYPE, ReferenceFlag, Use } from "../facts/facts";
-import { type Edge, EdgeUse, type Entity, type SourceFile } from "../graph/model";
+import { append, type Edge, EdgeUse, type Entity, type SourceFile } from "../graph/model";
 
 /** A member that went with its type is whatever that type was. */
 function outermostGone(gone: Entity): Entity {
@@ -46,22 +46,35 @@ const gainedWildcard = ({ base, entities }: SourceFile): boolean =>
 const wasUndeclared = (gone: Entity, visible: readonly SourceFile[]): boolean =>
   gone.kind === Kind.Function && !gone.has(Flag.Abstract | Flag.Private) && !visible.includes(gone.file.successor!);
 
+/** What a file's uses of removed definitions name, by reference, and the files that it loads. */
+function edgesOf(file: SourceFile): { gone: Map<number, Entity[]>; included: SourceFile[] } {
+  const gone = new Map<number, Entity[]>();
+  const included: SourceFile[] = [];
+  for (const { to, use, reference } of file.edges) {
+    if (to && use === EdgeUse.Load) included.push(to.file);
+    else if (to?.isGone) append(gone, reference, outermostGone(to));
+  }
+  return { gone, included };
+}
+
 /** Gives the test for whether a library may now provide what a use of something removed names. */
 export function libraryTakeover(changed: readonly ChangedFile[]): (edge: Edge) => boolean {
+  const known = new Map<SourceFile, ReturnType<typeof edgesOf>>();
   let including: Set<SourceFile> | undefined;
   return (edge) => {
     const { file, reference, use } = edge;
     const { rules } = file;
     if (use === EdgeUse.Import || !(rules?.isLibraryName || rules?.declaresApart)) return false;
-    const targets = file.edges
-      .flatMap((each) => (each.reference === reference && each.to?.isGone ? [outermostGone(each.to)] : []))
-      .filter((target) => target.holders.length === 0 || isExtension(target, edge));
+    if (!known.has(file)) known.set(file, edgesOf(file));
+    const { gone, included } = known.get(file)!;
+    const targets = (gone.get(reference) ?? []).filter(
+      (target) => target.holders.length === 0 || isExtension(target, edge),
+    );
     if (targets.length === 0) return false;
     if (!rules.declaresApart) return gainedWildcard(file) || targets.some((target) => hasLibraryName(target, edge));
 
     if (targets.some((target) => target.has(Flag.Conditional))) return true;
     including ??= new Set(changed.map((each) => each.file).filter(gainedForeignInclude));
-    const included = file.edges.flatMap((each) => (each.use === EdgeUse.Load && each.to ? [each.to.file] : []));
     const headers = targets
       .map((target) => target.file.successor!)
       .filter(({ path }) => !rules.isCompiledApart?.(path));
