@@ -50,6 +50,7 @@ describe("reading a tree out of the parser's memory", () => {
         .filter(([path]) => path.endsWith(`.${EXTENSIONS[grammar] ?? grammar}`))
         .slice(0, 40)
         .map(([, text]) => text);
+      assert.ok(own.length > 0, `No case has a file for ${grammar}; name its extension in EXTENSIONS.`);
       // The last is a long text with wide characters, and in most grammars full of errors.
       for (const text of [...own, `"é😀";\n${readFileSync(__filename, "utf8")}`]) {
         const [{ root, errors }, tree] = [parse(text), reference.parse(text)!];
