@@ -306,6 +306,18 @@ onBothBackEnds("uncommitted work", (embedded) => {
       const [{ before, after }] = (await compare(root)).changes;
       assert.deepEqual([before, after], [{ skipped: "too-large" }, { skipped: "too-large" }]);
     });
+
+    it("skips a large committed file, without unpacking it if it is loose", async () => {
+      const base = { "big.js": Array.from({ length: 500_000 }, (_, index) => index).join("\n") };
+      const [loose, packed] = [repositoryWith(base, { "big.js": "" }), repositoryWith(base, { "big.js": "" })];
+      git(packed, "gc", "-q");
+      // Cut short, so unpacking it would fail.
+      const object = join(loose, ".git/objects", git(loose, "rev-parse", "HEAD:big.js").replace(/^../, "$&/"));
+      chmodSync(object, 0o644);
+      truncateSync(object, 10_000);
+      for (const root of [loose, packed])
+        assert.deepEqual((await compare(root)).changes[0].before, { skipped: "too-large" });
+    });
   });
 
   it("gives a synchronous view of the working tree and of a commit", async () => {
@@ -323,6 +335,7 @@ onBothBackEnds("uncommitted work", (embedded) => {
     assert.deepEqual(committed, {
       value: [["a.json", "b.json"], "old", undefined],
       read: new Set(["a.json", "b.json", "none"]),
+      complaints: new Map(),
     });
   });
 });

@@ -40,7 +40,7 @@ interface Call {
 
 function callsIn(path: string, view: FileView): Call[] {
   const code = readSettings(view, path, (text) => text.replace(/#.*/g, "")) ?? "";
-  return [...code.matchAll(/(\w+)\s*\(([^()]*)\)/g)].map(([, name, text]) => ({
+  return [...code.matchAll(/\b(\w+)\s*\(([^()]*)\)/g)].map(([, name, text]) => ({
     directory: directoryOf(path),
     name: name!.toLowerCase(),
     words: (text!.match(/"[^"]*"|\S+/g) ?? []).map((word) =>
@@ -63,7 +63,7 @@ function patternsByFile(calls: readonly Call[], view: FileView): Map<string, str
     const isDiscovered = mentions.some(({ name }) => name === "gtest_discover_tests" || name === "gtest_add_tests");
     for (const file of sources.map((source) => joinPath(directory, source)).filter((path) => view.has(path))) {
       const suites = isDiscovered
-        ? [...(view.text(file) ?? "").matchAll(/^\s*(?:TYPED_)?TEST(?:_[FP])?\s*\(\s*(\w+)/gm)]
+        ? [...(view.text(file) ?? "").matchAll(/^[ \t]*(?:TYPED_)?TEST(?:_[FP])?\s*\(\s*(\w+)/gm)]
         : [];
       const found = [...names.map((name) => `^${escapeRegExp(name)}$`), ...suites.map(([, suite]) => `${suite}[./]`)];
       const earlier = patterns.has(file) ? patterns.get(file) : [];

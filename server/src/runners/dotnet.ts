@@ -30,7 +30,7 @@ export const readDotnet: RunnerReader = (view, projects) =>
 /** Undefined when the file's tests may run under other names, as those of an abstract class do. */
 function classesIn(source: string): string[] | undefined {
   const code = source.replace(/\/\/.*|\/\*[\s\S]*?\*\//g, "");
-  const namespaces = [...code.matchAll(/^\s*namespace\s+([\w.]+)/gm)];
+  const namespaces = [...code.matchAll(/^[ \t]*namespace\s+([\w.]+)/gm)];
   const classes = [...code.matchAll(/^([ \t]*)(?:\[.*\]\s*)?((?:\w+[ \t]+)*)class\s+(\w+)/gm)];
   if (classes.length === 0 || classes.some((match) => /\babstract\b/.test(match[2]!))) return undefined;
   const prefix = namespaces.length === 1 ? `${namespaces[0]![1]}.` : "";

@@ -107,7 +107,7 @@ function* referencesIn(
   const paths = [...build.directories.keys()];
   const blocks = [
     ...code.matchAll(
-      /(?:^|[{;])\s*(?:subprojects|allprojects|configure\b.*|project\s*\(\s*["']([^"']+)["']\s*\))\s*\{/gm,
+      /(?:^|[{;])[ \t]*(?:subprojects|allprojects|configure\b.*|project\s*\(\s*["']([^"']+)["']\s*\))\s*\{/gm,
     ),
   ].map((match) => ({ start: match.index, end: endOfBlock(code, match.index + match[0].length), path: match[1] }));
   // An accessor is the path in camel case, so both are compared without case or separators.

@@ -112,7 +112,7 @@ const SETUP_ARGUMENTS: Record<string, Scope> = {
 };
 
 function readSetupPy(manifest: string, found: Declarations): void {
-  const code = found.textOf(manifest).replace(/^\s*#.*/gm, "");
+  const code = found.textOf(manifest).replace(/^[ \t]*#.*/gm, "");
   const call = code.search(/\bsetup\s*\((?![^()]*\):)/);
   if (call < 0 || !/\b(setuptools|distutils|skbuild)\b/.test(code)) return;
   const literalFor = (variable: string): string | undefined =>

@@ -71,18 +71,23 @@ export class EmbeddedGit implements Backend {
   }
 
   async blobSize(id: string): Promise<number | undefined> {
-    return (await this.objects.read(id))?.bytes.length;
+    return this.objects.looseSize(id) ?? (await this.objects.read(id))?.bytes.length;
   }
 
   async readBlobs(ids: readonly string[]): Promise<(Uint8Array | Skipped)[]> {
     const blobs: (Uint8Array | Skipped)[] = [];
     const pause = pacer();
     for (const id of ids) {
-      const bytes = (await this.objects.read(id))?.bytes;
-      blobs.push(!bytes ? { skipped: "unreadable" } : bytes.length > MAX_FILE_BYTES ? { skipped: "too-large" } : bytes);
+      blobs.push(await this.readBlob(id));
       await pause();
     }
     return blobs;
+  }
+
+  private async readBlob(id: string): Promise<Uint8Array | Skipped> {
+    if ((this.objects.looseSize(id) ?? 0) > MAX_FILE_BYTES) return { skipped: "too-large" };
+    const bytes = (await this.objects.read(id))?.bytes;
+    return !bytes ? { skipped: "unreadable" } : bytes.length > MAX_FILE_BYTES ? { skipped: "too-large" } : bytes;
   }
 
   readIndex(): Promise<IndexState> {

@@ -1,8 +1,19 @@
 // Objects and refs through isomorphic-git, on a file system that cannot write. Follows alternates.
 // The library loads each pack whole and keeps what it unpacks, so its cache is dropped when it has grown or lies idle.
 import { expandOid, listRefs, readObject, resolveRef } from "isomorphic-git";
-import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  readSync,
+  statSync,
+} from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { constants, inflateSync } from "node:zlib";
 import { UserError } from "../../errors";
 import type { Entry, Tree } from "../backend";
 import { readOrEmpty } from "../disk";
@@ -17,6 +28,8 @@ export interface Commit {
 }
 
 const MAX_UNPACKED_BYTES = 48 * 1024 * 1024;
+/** More than the tables that a compressed stream starts with. */
+const HEADER_PROBE_BYTES = 512;
 const MAX_RECENT_TREES = 500;
 const IDLE_MILLISECONDS = 30_000;
 /** Git's own limit on alternates of alternates. */
@@ -78,6 +91,27 @@ export class ObjectStore {
       return { type: found.type, bytes: Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length) };
     }
     return undefined;
+  }
+
+  /** From the header of a loose object, as unpacking a large one takes five times its size. Undefined for a packed one. */
+  looseSize(id: string): number | undefined {
+    const file = this.gitDirectories
+      .map((directory) => join(directory, "objects", id.slice(0, 2), id.slice(2)))
+      .find((candidate) => existsSync(candidate));
+    if (file === undefined) return undefined;
+    let descriptor: number | undefined;
+    try {
+      const start = Buffer.alloc(HEADER_PROBE_BYTES);
+      const length = readSync((descriptor = openSync(file, "r")), start);
+      const header = inflateSync(start.subarray(0, length), { finishFlush: constants.Z_SYNC_FLUSH });
+      const size = /^blob (\d+)\D/.exec(header.toString("latin1", 0, 32))?.[1];
+      return size === undefined ? undefined : Number(size);
+    } catch {
+      // It has just been packed, or is damaged, which reading it will say.
+      return undefined;
+    } finally {
+      if (descriptor !== undefined) closeSync(descriptor);
+    }
   }
 
   /** Follows tags. Where a shallow clone was cut, a commit has no parents. */
