@@ -20,8 +20,12 @@ export function stemOf(path: string): string {
   return posix.basename(path, extensionOf(path));
 }
 
+const NEEDS_NORMALISING = /(^|\/)\.{0,2}(\/|$)/;
+
 /** The result starts with ".." when it leaves the repository. */
 export function joinPath(...parts: string[]): string {
+  const plain = parts.join("/").replace("/./", "/");
+  if (!NEEDS_NORMALISING.test(plain)) return plain;
   const joined = posix.join(...parts).replace(/\/$/, "");
   return joined === "." ? "" : joined;
 }

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { Language, type Node, Parser } from "web-tree-sitter";
 import { builtFile } from "../../server/src/syntax/built-file";
 import { parserFor } from "../../server/src/syntax/parser";
-import { MAX_NESTING } from "../../server/src/syntax/read-tree";
-import type { SyntaxNode } from "../../server/src/syntax/tree";
+
+import { MAX_NESTING, type SyntaxNode } from "../../server/src/syntax/tree";
 import { readCase } from "../support/cases";
 
 const CASES = join(__dirname, "../cases");

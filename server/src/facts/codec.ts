@@ -9,7 +9,8 @@ const SEPARATOR = "\0";
 export function encodeFacts(facts: Facts): Uint8Array {
   const { definitions, expressions, lists, references } = facts;
   const strings = [...facts.strings];
-  const indexes = new Map(strings.map((text, index) => [text, index]));
+  const indexes = new Map<string, number>();
+  strings.forEach((text, index) => indexes.set(text, index));
   const words = [definitions.length, expressions.length, lists.length, references.length];
   for (const d of definitions) {
     if (!indexes.has(d.name)) indexes.set(d.name, strings.push(d.name) - 1);

@@ -207,6 +207,8 @@ export const enum ReferenceFlag {
   ThroughType = 8,
 }
 
+export const SILENCING_COMMENT = "blast-radius-ignore";
+
 /** The name of the member that a computed access such as `table[key]` asks for. */
 export const ANY_MEMBER = "*";
 /** The name of an export that stands for its whole module, like `module.exports = f`. */

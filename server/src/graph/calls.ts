@@ -130,7 +130,8 @@ function typeArgumentsOf(
       const { facts } = callee.file;
       const names = new Map([[generic.file.facts.name(parameter), () => PLACEHOLDER]]);
       const bindings = { parent: outer, names, receiver: outer?.receiver };
-      const [given, last] = [argumentsOf(site), facts.items(callee.definition.parameters).at(-1)];
+      const given = argumentsOf(site);
+      const last = facts.items(callee.definition.parameters).at(-1);
       for (const [position, wanted] of facts.items(callee.definition.parameters).entries()) {
         const argument = facts.isGeneric(wanted) ? argumentFor(site, given, position, wanted === last) : undefined;
         if (argument === undefined) continue;

@@ -43,7 +43,9 @@ export class EdgeStore {
 
   /** The edges before and after the edit keep their identity. */
   private replace(old: readonly Edge[], edges: Edge[]): Edge[] {
-    let [start, oldEnd, end] = [0, old.length, edges.length];
+    let start = 0;
+    let oldEnd = old.length;
+    let end = edges.length;
     const keeps = (oldIndex: number, index: number): boolean => {
       const kept = old[oldIndex]!;
       if (!kept.equals(edges[index]!)) return false;
@@ -61,7 +63,8 @@ export class EdgeStore {
       const edge = edges[at]!;
       // Most entities have one or two uses, and a first push would reserve room for seventeen.
       if (!edge.to) append(this.open, edge.name, edge);
-      else if (edge.to.incoming.length < FEW) edge.to.incoming = edge.to.incoming.concat(edge);
+      else if (edge.to.incoming.length === 0) edge.to.incoming = [edge];
+      else if (edge.to.incoming.length < FEW) edge.to.incoming = edge.to.incoming.concat([edge]);
       else edge.to.incoming.push(edge);
       this.touch(edge, 1);
     }

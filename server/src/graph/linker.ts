@@ -97,7 +97,8 @@ export class Linker {
   private linkReference(): void {
     const { facts } = this.file;
     const { reference, resolver } = this;
-    const [use, target] = [facts.use(reference), facts.target(reference)];
+    const use = facts.use(reference);
+    const target = facts.target(reference);
     if (use === Use.Load || use === Use.TypeLoad)
       return this.linkLoad(target, use === Use.Load ? EdgeUse.Load : EdgeUse.TypeLoad);
     if (use === Use.Route || use === Use.Mount || use === Use.Request) return;

@@ -1,5 +1,5 @@
 // Finds a member on a receiver: in its type, that type's extensions, then its supertypes.
-import { ANY_MEMBER, Flag, Kind, Op } from "../facts/facts";
+import { ANY_MEMBER, EMPTY_LIST, Flag, Kind, Op } from "../facts/facts";
 import { ANYWHERE } from "./file-versions";
 import { type Entity, NO_ENTITIES, type SourceFile } from "./model";
 import { denote, memberOfPackage, membersNamed, moduleMember } from "./names";
@@ -16,6 +16,7 @@ import {
   holdsLive,
   type InstanceValue,
   instanceValue,
+  joined,
   NO_VALUES,
   OPEN,
   SOMETHING_FOREIGN,
@@ -25,6 +26,24 @@ import {
 
 /** Asks for a type's constructors, whatever the language calls them. */
 export const CONSTRUCTOR = "\0constructor";
+
+/** An edit gives a type a new table of members, so these never go stale. */
+const constructorsAmong = new WeakMap<object, readonly Entity[]>();
+
+/** Whether an overload that `type` inherits has the parameters of one that is nearer. */
+function isHidden(value: Value, found: Values, type: Entity): boolean {
+  return (
+    value.kind === "entity" &&
+    found.some(
+      (nearer) =>
+        nearer.kind === "entity" &&
+        !nearer.entity.isGone &&
+        nearer.entity.parent !== value.entity.parent &&
+        !(type.file.rules?.declaresApart && nearer.entity.parent?.name === value.entity.parent?.name) &&
+        sameParameters(nearer.entity, value.entity),
+    )
+  );
+}
 
 /** One lookup. It notes why a member that it did not find may exist all the same. */
 class Search {
@@ -40,7 +59,7 @@ class Search {
 
   /** Two receivers may be of one type and differ in its arguments, so what was seen for one does not count for the next. */
   startAt(receiver: Value): Values {
-    this.seen.clear();
+    if (this.seen.size > 0) this.seen.clear();
     return this.in(receiver);
   }
 
@@ -90,7 +109,7 @@ class Search {
     if (holdsLive(own)) return own;
     // What was spread or assigned last wins, and a declared type comes first in the list.
     const sources = entity.file.facts.items(entity.definition.supertypes).reverse();
-    return [...own, ...this.inFirst(entity.file, sources, bindings, undefined)];
+    return joined(own, this.inFirst(entity.file, sources, bindings, undefined));
   }
 
   private inFirst(
@@ -102,7 +121,10 @@ class Search {
     let found = NO_VALUES;
     for (const source of sources) {
       const values = this.resolver.held(file, source, bindings);
-      found = [...found, ...this.resolver.bounded(() => gather(values, (value) => this.in(value, origin)))];
+      found = joined(
+        found,
+        this.resolver.bounded(() => gather(values, (value) => this.in(value, origin))),
+      );
       if (holdsLive(found) && !file.rules?.overloads) break;
     }
     return found;
@@ -113,49 +135,50 @@ class Search {
     const { type } = instance;
     if (this.seen.has(type)) return NO_VALUES;
     this.seen.add(type);
-    const containers = [type, ...extensionsOf(resolver, type)];
-    const isStatic = origin.kind === "entity";
-    const self = origin.kind === "instance" ? { ...origin, direct: false, inherited: false } : undefined;
+    const extensions = extensionsOf(resolver, type);
+    const self = origin.kind === "instance" ? instanceValue(origin.type, origin.typeArguments) : undefined;
     const receiver = origin.kind === "instance" && !origin.direct ? origin.type : undefined;
-    const bindingsIn = (container: Entity): Bindings =>
-      resolver.bind(container, instance.typeArguments, undefined, self);
 
-    const all = instance.inherited ? [] : containers.flatMap((container) => this.declaredIn(container));
-    const isPreferred = (member: Entity): boolean =>
-      type.file.rules?.implementsApart ? !member.has(Flag.Override) : member.has(Flag.Static) === isStatic;
-    const preferred = all.length > 1 && !type.file.rules?.overloads ? all.filter(isPreferred) : all;
-    const own = preferred.every((member) => member.isGone) ? all : preferred;
-    let found: Values = own.flatMap((member) => denote(resolver, member, bindingsIn(member.parent!), receiver));
+    const own = instance.inherited ? NO_ENTITIES : this.ownMembers(type, extensions, origin.kind === "entity");
+    let found = NO_VALUES;
+    for (const member of own) {
+      const bindings = resolver.bind(member.parent!, instance.typeArguments, undefined, self);
+      found = joined(found, denote(resolver, member, bindings, receiver));
+    }
     const inheritsOverloads =
       type.file.rules?.overloads && this.name !== CONSTRUCTOR && own.every(({ kind }) => kind === Kind.Function);
-    if (holdsLive(found) && !inheritsOverloads) return found;
-    for (const container of containers) {
-      const sources = container.file.facts.items(container.definition.supertypes);
-      if (sources.length === 0) continue;
-      const isHidden = (value: Value): boolean =>
-        value.kind === "entity" &&
-        found.some(
-          (nearer) =>
-            nearer.kind === "entity" &&
-            !nearer.entity.isGone &&
-            nearer.entity.parent !== value.entity.parent &&
-            !(type.file.rules?.declaresApart && nearer.entity.parent?.name === value.entity.parent?.name) &&
-            sameParameters(nearer.entity, value.entity),
-        );
-      for (const value of this.inFirst(container.file, sources, bindingsIn(container), origin)) {
-        if (!inheritsOverloads || !isHidden(value)) found = [...found, value];
-      }
-      if (holdsLive(found) && !inheritsOverloads) break;
+    for (let at = -1; at < extensions.length && (inheritsOverloads || !holdsLive(found)); at++) {
+      const container = at < 0 ? type : extensions[at]!;
+      const { file, definition } = container;
+      if (definition.supertypes === EMPTY_LIST) continue;
+      const bindings = resolver.bind(container, instance.typeArguments, undefined, self);
+      const inherited = this.inFirst(file, file.facts.items(definition.supertypes), bindings, origin);
+      if (!inheritsOverloads) found = joined(found, inherited);
+      else for (const value of inherited) if (!isHidden(value, found, type)) found = [...found, value];
     }
     return found;
+  }
+
+  private ownMembers(type: Entity, extensions: readonly Entity[], isStatic: boolean): readonly Entity[] {
+    let all = this.declaredIn(type);
+    for (const extension of extensions) all = all.concat(this.declaredIn(extension));
+    const { rules } = type.file;
+    if (all.length < 2 || rules?.overloads) return all;
+    const preferred = all.filter((member) =>
+      rules?.implementsApart ? !member.has(Flag.Override) : member.has(Flag.Static) === isStatic,
+    );
+    return preferred.every((member) => member.isGone) ? all : preferred;
   }
 
   private declaredIn(container: Entity): readonly Entity[] {
     if (this.name !== CONSTRUCTOR) return membersNamed(this.resolver, container, this.name);
     this.resolver.consult(container.file, container.name);
-    const constructors: Entity[] = [];
-    for (const members of container.members?.values() ?? []) {
-      if (members[0]!.has(Flag.Constructor)) constructors.push(...members);
+    const { members } = container;
+    if (!members) return NO_ENTITIES;
+    let constructors = constructorsAmong.get(members);
+    if (!constructors) {
+      constructors = [...members.values()].filter((namesakes) => namesakes[0]!.has(Flag.Constructor)).flat();
+      constructorsAmong.set(members, constructors);
     }
     return constructors;
   }
@@ -181,8 +204,8 @@ export function extensionsOf(resolver: Resolver, type: Entity): readonly Entity[
   if (extensions) return extensions;
   resolver.consultedNames.add(ANYWHERE + type.name);
   const candidates = resolver.world.extensionsNamed(type.name);
-  if (candidates.length === 0) return NO_ENTITIES;
   resolver.extensions.set(type, NO_ENTITIES);
+  if (candidates.length === 0) return NO_ENTITIES;
   extensions = candidates.filter((extension) => extendedBy(resolver, extension).includes(type));
   resolver.extensions.set(type, extensions);
   return extensions;
@@ -199,11 +222,15 @@ export function strictMemberOf(resolver: Resolver, receiver: Value, name: string
 }
 
 export function constructorsOf(resolver: Resolver, type: Entity): Values {
-  return gather(resolver.instancesOf(type, []), (value) =>
+  let constructors = resolver.constructors.get(type);
+  if (constructors) return constructors;
+  constructors = gather(resolver.instancesOf(type, []), (value) =>
     value.kind === "instance"
       ? strictMemberOf(resolver, instanceValue(value.type, [], true), CONSTRUCTOR, type.file)
       : NO_VALUES,
   );
+  resolver.constructors.set(type, constructors);
+  return constructors;
 }
 
 export function memberOf(resolver: Resolver, receivers: Values, name: string, from: SourceFile): Values {

@@ -44,6 +44,7 @@ export class Resolver {
   readonly consultedNames = new Set<string>();
   /** The extensions of each type. */
   readonly extensions = new Map<Entity, readonly Entity[]>();
+  readonly constructors = new Map<Entity, Values>();
   private readonly own: (Values | undefined)[];
   private readonly others = new Map<SourceFile, Map<number, Values>>();
   private depth = 0;
@@ -84,22 +85,30 @@ export class Resolver {
 
   evaluate(file: SourceFile, expression: number, bindings: Bindings | undefined): Values {
     if (expression === UNKNOWN_EXPRESSION) return ANYTHING;
-    if (bindings && file.facts.isGeneric(expression))
-      return this.bounded(() => this.compute(file, expression, bindings));
+    if (bindings && file.facts.isGeneric(expression)) return this.computeBounded(file, expression, bindings);
     // While an expression is being evaluated it has no values, which ends a cycle.
     if (file === this.file) {
       const known = this.own[expression];
       if (known) return known;
       this.own[expression] = NO_VALUES;
-      return (this.own[expression] = this.bounded(() => this.compute(file, expression, undefined)));
+      return (this.own[expression] = this.computeBounded(file, expression, undefined));
     }
     let memo = this.others.get(file);
     if (!memo) this.others.set(file, (memo = new Map<number, Values>()));
     let values = memo.get(expression);
     if (!values) {
       memo.set(expression, NO_VALUES);
-      memo.set(expression, (values = this.bounded(() => this.compute(file, expression, undefined))));
+      memo.set(expression, (values = this.computeBounded(file, expression, undefined)));
     }
+    return values;
+  }
+
+  /** As `bounded`, with no closure: most of linking passes through here. */
+  private computeBounded(file: SourceFile, expression: number, bindings: Bindings | undefined): Values {
+    if (this.depth >= MAX_DEPTH || ++this.steps > MAX_STEPS) return ANYTHING;
+    this.depth++;
+    const values = this.compute(file, expression, bindings);
+    this.depth--;
     return values;
   }
 
@@ -133,9 +142,9 @@ export class Resolver {
   /** Binds the type parameters of `entity` in order. */
   bind(entity: Entity, given: readonly Lazy[], parent: Bindings | undefined, receiver?: Value): Bindings {
     const { facts } = entity.file;
-    const declared =
-      given.length > 0 ? facts.items(entity.definition.typeParameters).slice(0, given.length) : undefined;
-    const names = declared && new Map(declared.map((parameter, index) => [facts.name(parameter), given[index]!]));
+    const names = given.length > 0 ? new Map<string, Lazy>() : undefined;
+    const declared = names ? facts.items(entity.definition.typeParameters) : [];
+    for (let at = 0; at < declared.length && at < given.length; at++) names!.set(facts.name(declared[at]!), given[at]!);
     return { parent, names, receiver: receiver ?? parent?.receiver };
   }
 

@@ -35,61 +35,86 @@ function shapeOf(file: SourceFile): number | null {
   return hash;
 }
 
+const isExtension = ({ kind }: Entity): boolean => kind === Kind.Extension;
+
 /** A change here can concern a file that never looked at it: through a package or an extension. */
 const actsAtADistance = (file: SourceFile): boolean =>
-  file.packageKey !== undefined || [...file.entities, ...file.gone].some(({ kind }) => kind === Kind.Extension);
+  file.packageKey !== undefined || file.entities.some(isExtension) || file.gone.some(isExtension);
+
+class LinksWriter {
+  words = new Int32Array(1 << 16);
+  size = 0;
+  readonly names = new Map([["", 0]]);
+  /** Every entity of the file being written could be named. */
+  private isWhole = true;
+
+  constructor(private readonly positions: ReadonlyMap<SourceFile | Package, number>) {}
+
+  /** Returns where its words start. */
+  file(file: SourceFile, ancestries: readonly Ancestry[]): number {
+    const start = this.size;
+    this.isWhole = file.rules !== undefined;
+    const consulted = [...file.consulted].filter((place) => !(place instanceof Package));
+    this.all(consulted, (place) => this.word(this.positions.get(place) ?? NONE));
+    this.all(file.unresolvedImports, (reference) => this.word(reference));
+    this.all(file.edges, (edge) => this.edge(edge));
+    this.all(ancestries, ({ entity, supertypes, extended, hasForeignSupertype }) => {
+      this.entity(entity);
+      this.all(supertypes, (type) => this.entity(type));
+      this.all(extended, (type) => this.entity(type));
+      this.word(Number(hasForeignSupertype));
+    });
+    if (!this.isWhole) this.size = start;
+    return this.isWhole ? start : NONE;
+  }
+
+  private word(word: number): void {
+    if (this.size === this.words.length) {
+      const { words } = this;
+      this.words = new Int32Array(words.length * 2);
+      this.words.set(words);
+    }
+    this.words[this.size++] = word;
+  }
+
+  private all<T>(items: readonly T[], write: (item: T) => void): void {
+    this.word(items.length);
+    items.forEach(write);
+  }
+
+  private entity(entity: Entity | undefined): void {
+    const position = entity ? this.positions.get(entity.file) : NONE;
+    this.isWhole &&= position !== undefined;
+    this.word(position ?? NONE);
+    if (entity) this.word(entity.index);
+  }
+
+  private edge({ reference, use, uncertain, onLoad, dangles, name, argumentCount, from, to, receiver }: Edge): void {
+    this.word(reference);
+    this.word(use | (uncertain ? Bit.Uncertain : 0) | (onLoad ? Bit.OnLoad : 0) | (dangles ? Bit.Dangles : 0));
+    this.entity(from);
+    this.entity(to);
+    this.entity(receiver);
+    if (to) return;
+    this.word(this.names.get(name) ?? this.names.set(name, this.names.size).size - 1);
+    this.word(argumentCount);
+  }
+}
 
 export function saveLinks(graph: Graph, contentOf: (path: string) => string): SavedLinks {
   const all = [...graph.files.values()];
-  const positions = new Map(all.map((file, position) => [file, position]));
-  const names = new Map<string, number>();
-  const words: number[] = [];
+  const writer = new LinksWriter(new Map(all.map((file, position) => [file, position])));
   const files = all.map((file): SavedLinks["files"][number] => {
-    const start = words.length;
-    let isWhole = file.rules !== undefined;
-    const addEntity = (entity: Entity | undefined): void => {
-      const position = entity ? positions.get(entity.file) : NONE;
-      isWhole &&= position !== undefined;
-      words.push(position ?? NONE, entity?.index ?? NONE);
-    };
-    const addAll = <T>(items: readonly T[], add: (item: T) => unknown): void => {
-      words.push(items.length);
-      for (const item of items) add(item);
-    };
-    addAll(
-      [...file.consulted].filter((place) => !(place instanceof Package)),
-      (place) => words.push(positions.get(place as SourceFile) ?? NONE),
-    );
-    addAll(file.unresolvedImports, (reference) => words.push(reference));
-    addAll(file.edges, (edge) => {
-      if (!names.has(edge.name)) names.set(edge.name, names.size);
-      const bits =
-        edge.use |
-        (edge.uncertain ? Bit.Uncertain : 0) |
-        (edge.onLoad ? Bit.OnLoad : 0) |
-        (edge.dangles ? Bit.Dangles : 0);
-      words.push(edge.reference, bits, names.get(edge.name)!, edge.argumentCount);
-      addEntity(edge.from);
-      addEntity(edge.to);
-      addEntity(edge.receiver);
-    });
-    addAll(graph.edges.ancestries.get(file) ?? [], ({ entity, supertypes, extended, hasForeignSupertype }) => {
-      addEntity(entity);
-      addAll(supertypes, addEntity);
-      addAll(extended, addEntity);
-      words.push(Number(hasForeignSupertype));
-    });
-    if (!isWhole) words.length = start;
     const shape = shapeOf(file);
     // The sign says whether it acts at a distance, which must be known of the saved version too.
     return [
       file.path,
       contentOf(file.path),
       shape === null ? null : (shape >>> 0) * (actsAtADistance(file) ? -1 : 1),
-      isWhole ? start : NONE,
+      writer.file(file, graph.edges.ancestries.get(file) ?? []),
     ];
   });
-  return { files, names: [...names.keys()], words: Int32Array.from(words) };
+  return { files, names: [...writer.names.keys()], words: writer.words.subarray(0, writer.size) };
 }
 
 /** Gives the files whose saved edges still hold those edges, and returns them. */
@@ -108,8 +133,8 @@ export function restoreLinks(graph: Graph, saved: SavedLinks, contentOf: (path: 
 
   let at = 0;
   const nextEntity = (): Entity | undefined => {
-    at += 2;
-    return words[at - 2] === NONE ? undefined : files[words[at - 2]!]!.entities[words[at - 1]!];
+    const position = words[at++]!;
+    return position === NONE ? undefined : files[position]!.entities[words[at++]!];
   };
   const nextAll = <T>(next: () => T): T[] => {
     const items: T[] = [];
@@ -133,13 +158,14 @@ export function restoreLinks(graph: Graph, saved: SavedLinks, contentOf: (path: 
     file.consulted = new Set(consulted.map((other) => files[other]!));
     file.unresolvedImports = nextAll(nextWord);
     const edges = nextAll(() => {
-      const row = at;
-      at += 4;
-      const bits = words[row + 1]!;
-      const edge = new Edge(file, words[row]!, nextEntity()!, nextEntity(), (bits & 15) as EdgeUse);
+      const reference = words[at++]!;
+      const bits = words[at++]!;
+      const edge = new Edge(file, reference, nextEntity()!, nextEntity(), (bits & 15) as EdgeUse);
       edge.receiver = nextEntity();
-      edge.name = names[words[row + 2]!]!;
-      edge.argumentCount = words[row + 3]!;
+      if (!edge.to) {
+        edge.name = names[words[at++]!]!;
+        edge.argumentCount = words[at++]!;
+      }
       edge.uncertain = (bits & Bit.Uncertain) !== 0;
       edge.onLoad = (bits & Bit.OnLoad) !== 0;
       edge.dangles = (bits & Bit.Dangles) !== 0;

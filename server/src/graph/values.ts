@@ -29,7 +29,7 @@ export interface InstanceValue {
   /** Its members are called as they are, never through an override. */
   direct: boolean;
   /** Only the members that its type inherits are seen. */
-  inherited?: boolean;
+  inherited: boolean;
 }
 
 /** An `Op.Function` or `Op.Record`. */
@@ -75,12 +75,15 @@ export function entityValue(entity: Entity, named: boolean, bindings?: Bindings,
 }
 
 export function instanceValue(type: Entity, typeArguments: readonly Lazy[] = [], direct = false): InstanceValue {
-  return { kind: "instance", type, typeArguments, direct };
+  return { kind: "instance", type, typeArguments, direct, inherited: false };
 }
 
 export function foreignValue(name: string, origin: string, isInstance: boolean): ForeignValue {
   return { kind: "foreign", name, origin, isInstance };
 }
+
+export const joined = (first: Values, second: Values): Values =>
+  first.length === 0 ? second : second.length === 0 ? first : first.concat(second);
 
 export const isGone = (value: Value): boolean => value.kind === "entity" && value.entity.isGone;
 /** Whether a lookup may stop here: what is gone does not hide what lies behind it. */

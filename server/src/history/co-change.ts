@@ -29,23 +29,17 @@ export class CoChangeIndex {
   /** Commit `n` touched `files[starts[n]]` up to `files[starts[n + 1]]`, as indexes into `paths`. */
   private readonly starts: Uint32Array;
   private readonly files: Uint32Array;
-  private readonly commitsByPath = new Map<string, number[]>();
   private window: Window | undefined;
 
   constructor({ paths, commits }: CommitLog) {
     this.paths = paths;
-    this.times = Float64Array.from(commits, ([, time]) => time);
+    this.times = new Float64Array(commits.length);
     this.starts = new Uint32Array(commits.length + 1);
-    for (const [index, [, , files]] of commits.entries())
-      this.starts[index + 1] = this.starts[index]! + files.length / 2;
+    commits.forEach((record, index) => {
+      this.times[index] = record[1];
+      this.starts[index + 1] = this.starts[index]! + record[2].length / 2;
+    });
     this.files = followRenames(paths.length, commits, this.starts.at(-1)!);
-    for (let commit = 0; commit < commits.length; commit++) {
-      for (const file of this.filesOf(commit)) {
-        const list = this.commitsByPath.get(paths[file]!);
-        if (!list) this.commitsByPath.set(paths[file]!, [commit]);
-        else if (list.at(-1) !== commit) list.push(commit);
-      }
-    }
   }
 
   logicalRadius({ changes, unfilteredChanges, snapshot }: Comparison, options: CoChangeOptions): LogicalRadius {
@@ -103,8 +97,8 @@ export class CoChangeIndex {
       tooLarge: 0,
       evidence: new Map(),
     };
-    for (const [commit, time] of this.times.entries()) {
-      if (time < since) continue;
+    for (let commit = 0; commit < this.times.length; commit++) {
+      if (this.times[commit]! < since) continue;
       const fits = this.starts[commit + 1]! - this.starts[commit]! <= maxChangeset;
       window.counts[commit] = Number(fits);
       window[fits ? "analysed" : "tooLarge"]++;
@@ -112,9 +106,21 @@ export class CoChangeIndex {
     return (this.window = window);
   }
 
+  /** Searching costs less than an index of every file would, since a change has few. */
+  private commitsOf(path: string): number[] {
+    const { files, starts } = this;
+    const file = this.paths.indexOf(path);
+    const commits: number[] = [];
+    for (let commit = 0, at = files.indexOf(file); at >= 0; at = files.indexOf(file, starts[commit + 1])) {
+      while (starts[commit + 1]! <= at) commit++;
+      commits.push(commit);
+    }
+    return commits;
+  }
+
   /** The most shared come first, so a reader stops at its threshold. */
   private evidenceFor(path: string, window: Window): Evidence {
-    const commits = (this.commitsByPath.get(path) ?? []).filter((commit) => window.counts[commit]);
+    const commits = this.commitsOf(path).filter((commit) => window.counts[commit]);
     const shared = new Map<string, number>();
     for (const commit of commits)
       for (const file of new Set(this.filesOf(commit)))
@@ -131,7 +137,8 @@ function followRenames(pathCount: number, commits: CommitLog["commits"], total: 
   const createdLater = new Uint8Array(pathCount);
   const files = new Uint32Array(total);
   let next = 0;
-  for (const [, , numbers] of commits) {
+  for (const record of commits) {
+    const numbers = record[2];
     for (let at = 0; at < numbers.length; at += 2) {
       const path = numbers[at]!;
       const origin = numbers[at + 1]!;
@@ -143,5 +150,6 @@ function followRenames(pathCount: number, commits: CommitLog["commits"], total: 
       lastName[origin] = lastName[path]!;
     }
   }
-  return files.map((file) => mergedInto[file]!);
+  for (let at = 0; at < total; at++) files[at] = mergedInto[files[at]!]!;
+  return files;
 }

@@ -12,7 +12,8 @@ export const MAX_HISTORY_COMMITS = 100_000;
 /** Records of other branches that are kept, so that switching back costs nothing. */
 const MAX_SPARE_COMMITS = 10_000;
 const MAX_CACHED_REPOSITORIES = 50;
-const READ_BATCH = 1000;
+/** Each batch starts git anew, and must end within its time limit. */
+const READ_BATCH = 4000;
 const FORMAT = 1;
 
 export const MODIFIED = -1;
@@ -57,13 +58,11 @@ export async function readCommitLog(git: Backend, end: string, signal: AbortSign
 function recordOf({ id, time, files }: CommitChanges, paths: Map<string, number>): CommitRecord {
   const indexOf = (path: string): number => {
     // A slice of git's output would keep all of that output in memory.
-    if (!paths.has(path)) paths.set(Buffer.from(path).toString(), paths.size);
-    return paths.get(path)!;
+    return paths.get(path) ?? paths.set(Buffer.from(path).toString(), paths.size).size - 1;
   };
-  const numbers = files.flatMap(({ path, added, oldPath }) => [
-    indexOf(path),
-    oldPath === undefined ? (added ? ADDED : MODIFIED) : indexOf(oldPath),
-  ]);
+  const numbers: number[] = [];
+  for (const { path, added, oldPath } of files)
+    numbers.push(indexOf(path), oldPath === undefined ? (added ? ADDED : MODIFIED) : indexOf(oldPath));
   return [id, time, numbers];
 }
 

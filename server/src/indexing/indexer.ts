@@ -30,11 +30,12 @@ const DEPENDENCY = /(^|\/)(node_modules|site-packages|\.yarn)\//;
 /** Linking gives way to other requests this often. */
 const SLICE_MILLISECONDS = 30;
 
-function wantedContent(path: string, content: Content, keep: boolean): WantedFile {
+function wantedContent(path: string, content: Content, isCompared: boolean): WantedFile {
   return {
     path,
     content,
-    keep,
+    keep: true,
+    isCompared,
     extension: extensionOf(path),
     id: "text" in content ? idOfText(content.text) : content.skipped,
   };
@@ -46,6 +47,7 @@ export class Indexer {
   private snapshot: Snapshot | undefined;
   /** Paths whose content changed since the graph last took them in. */
   private readonly stale = new Set<string>();
+  private changed: ReadonlySet<string> = new Set();
   private bases = new Map<string, Content>();
   private readonly baseFacts = new Map<string, Facts>();
   private readonly lastGood = new Map<string, Version>();
@@ -93,6 +95,10 @@ export class Indexer {
       this.lastGood.delete(path);
     }
     this.bases = bases;
+    const changed = new Set(changes.flatMap(({ path, oldPath = path }) => [path, oldPath]));
+    for (const path of [...changed, ...this.changed])
+      if (changed.has(path) !== this.changed.has(path)) this.stale.add(path);
+    this.changed = changed;
 
     const paths = [...this.stale].filter((path) => languageOf(path));
     for (const path of paths) this.languages.add(languageOf(path)!);
@@ -109,12 +115,16 @@ export class Indexer {
     const keepsLinks = this.options.shortLived && this.graph.files.size === 0;
     this.graph.update(updates, environment);
     const links = keepsLinks
-      ? new LinksCache(this.store.cache, this.graph, snapshot, this.manifests.pathsRead())
+      ? new LinksCache(this.store.cache, this.graph, snapshot, changed, this.manifests.pathsRead())
       : undefined;
     links?.restore();
     const linkedFiles = await this.link();
     links?.save(linkedFiles);
-    this.store.cache.save(() => [...snapshot.stored].map(([path, id]) => keyOf({ id, extension: extensionOf(path) })));
+    this.store.cache.save(() =>
+      [...snapshot.stored].map(([path, id]) =>
+        keyOf({ id, extension: extensionOf(path), isCompared: changed.has(path) }),
+      ),
+    );
   }
 
   private async link(): Promise<number> {
@@ -136,18 +146,17 @@ export class Indexer {
     const analysed = paths.filter(isAnalysed);
     const preludes = [...this.languages].filter((language) => language.prelude && !this.graph.hasPrelude(language));
     const bases = analysed.filter((path) => this.bases.has(path) && !this.baseFacts.has(path));
-    // Changed and open files come first.
+    // Changed files come first.
     const present = analysed
       .filter((path) => holds(snapshot, path))
-      .sort((a, b) => Number(this.bases.has(b)) - Number(this.bases.has(a)));
+      .sort((a, b) => Number(this.changed.has(b)) - Number(this.changed.has(a)));
     const wanted = [
-      ...preludes.map(({ prelude }) => wantedContent(`prelude${prelude!.extension}`, { text: prelude!.text }, true)),
+      ...preludes.map(({ prelude }) => wantedContent(`prelude${prelude!.extension}`, { text: prelude!.text }, false)),
       ...bases.map((path) => wantedContent(path, this.bases.get(path)!, true)),
       ...present.map((path): WantedFile => {
         const text = snapshot.unsaved.get(path);
-        if (text === undefined)
-          return { path, id: snapshot.stored.get(path)!, extension: extensionOf(path), keep: true };
-        return { path, id: idOfText(text), extension: extensionOf(path), keep: false };
+        const id = text === undefined ? snapshot.stored.get(path)! : idOfText(text);
+        return { path, id, extension: extensionOf(path), keep: text === undefined, isCompared: this.changed.has(path) };
       }),
     ];
     const read = async (batch: readonly WantedFile[]): Promise<Content[]> => {

@@ -18,6 +18,7 @@ export class LinksCache {
     private readonly cache: FactsCache,
     private readonly graph: Graph,
     private readonly snapshot: Snapshot,
+    private readonly changed: ReadonlySet<string>,
     manifests: Iterable<string>,
   ) {
     const digest = (parts: readonly string[]): string => createHash("sha1").update(parts.join("\0")).digest("hex");
@@ -38,6 +39,9 @@ export class LinksCache {
     return text === undefined ? (this.snapshot.stored.get(path) ?? "") : idOfText(text);
   };
 
+  /** A file that changed may have been read by another parser, which numbers its references differently. */
+  private readonly factsOf = (path: string): string => this.contentOf(path) + (this.changed.has(path) ? "+" : "");
+
   restore(): void {
     const entries = this.cache.readSlot(this.slot);
     const [index, bytes] = [entries.get(this.setting), entries.get("words")];
@@ -47,15 +51,15 @@ export class LinksCache {
       "words"
     >;
     const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
-    this.graph.adopt(restoreLinks(this.graph, { ...tables, words }, this.contentOf));
+    this.graph.adopt(restoreLinks(this.graph, { ...tables, words }, this.factsOf));
   }
 
   save(linkedFiles: number): void {
     if (linkedFiles < WORTH_SAVING_FILES) return;
-    const { words, ...tables } = saveLinks(this.graph, this.contentOf);
+    const { words, ...tables } = saveLinks(this.graph, this.factsOf);
     const entries = new Map([
       [this.setting, Buffer.from(JSON.stringify(tables))],
-      ["words", Buffer.from(words.buffer)],
+      ["words", Buffer.from(words.buffer, 0, words.byteLength)],
     ]);
     this.cache.writeSlot(this.slot, entries);
   }

@@ -8,6 +8,11 @@ export interface Language extends LanguageRules {
   readonly extensions: readonly string[];
   /** May depend on nothing but its arguments, since the result is cached by them. Load the extractor in here. */
   extract(text: string, extension: string): Promise<Facts>;
+  /**
+   * A quicker `extract` for a file that has not changed: the same facts, without the hashes that compare versions.
+   * Undefined leaves the file to `extract`.
+   */
+  skim?(text: string, extension: string): Promise<Facts | undefined>;
   /** `view` is valid only during the call, so read all manifests now. Called for the family's first language. */
   modules(view: FileView): ModuleLookup;
   /**

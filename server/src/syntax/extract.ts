@@ -1,5 +1,5 @@
 // From a file's content to its facts, within the limits on what is parsed.
-import { emptyFacts, type Facts, Flag } from "../facts/facts";
+import { emptyFacts, type Facts, Flag, SILENCING_COMMENT } from "../facts/facts";
 import { languageOfExtension } from "../languages/registry";
 import type { Content } from "../repository/types";
 import { Lines } from "./lines";
@@ -16,6 +16,13 @@ const REASONS = {
   link: "it is a link",
 };
 
+export interface Job {
+  content: Content;
+  extension: string;
+  /** It is one side of a change, so it needs the hashes of its tokens. Other files may be skimmed. */
+  isCompared: boolean;
+}
+
 export interface Extracted {
   facts: Facts;
   /** The same content would give the same facts again, so they may be cached. */
@@ -27,14 +34,18 @@ const skipped = (reason: string, repeatable: boolean): Extracted => ({
   repeatable,
 });
 
-export async function extractFacts(content: Content, extension: string): Promise<Extracted> {
+export async function extractFacts({ content, extension, isCompared }: Job): Promise<Extracted> {
   if ("skipped" in content) return skipped(REASONS[content.skipped], false);
   const { text } = content;
   if (text.length > MINIFIED_FILE_LENGTH && text.length / new Lines(text).count > MINIFIED_LINE_LENGTH) {
     return skipped("it is minified", true);
   }
+  const language = languageOfExtension(extension)!;
   try {
-    return { facts: await languageOfExtension(extension)!.extract(text, extension), repeatable: true };
+    // A skim does not see comments.
+    const maySkim = !isCompared && !text.includes(SILENCING_COMMENT);
+    const skimmed = maySkim ? await language.skim?.(text, extension) : undefined;
+    return { facts: skimmed ?? (await language.extract(text, extension)), repeatable: true };
   } catch (error) {
     const { ParseTimeout } = await import("./parser");
     if (error instanceof ParseTimeout) return skipped("parsing it took too long", false);

@@ -7,14 +7,16 @@ import {
   Kind,
   type Notes,
   Op,
+  REFERENCE_WIDTH,
   ReferenceFlag,
+  SILENCING_COMMENT,
   Use,
 } from "../facts/facts";
 import { mix, mixText } from "../facts/hash";
 import { Expression, member, moduleNamed, NONE, UNKNOWN } from "./expressions";
 import { Lines } from "./lines";
 import { Scope } from "./scope";
-import { localOf, Tables } from "./tables";
+import { localOf, Tables, withoutNul } from "./tables";
 import { bodyMark, hashTokens, IGNORED, signatureMark, type TokenRules } from "./token-hash";
 import type { SyntaxNode, SyntaxTree } from "./tree";
 
@@ -64,8 +66,6 @@ interface DraftReference {
   given: readonly Expression[];
 }
 
-export const SILENCING_COMMENT = "blast-radius-ignore";
-
 export class FactsBuilder {
   readonly file: Draft;
   readonly notes: Notes = {};
@@ -92,10 +92,8 @@ export class FactsBuilder {
 
   constructor(readonly source: string) {
     this.lines = new Lines(source);
-    const [at, extent] = [
-      { start: 0, end: 0 },
-      { start: 0, end: source.length },
-    ];
+    const at = { start: 0, end: 0 };
+    const extent = { start: 0, end: source.length };
     this.file = this.current = this.owner = this.add("", Kind.Module, Flag.MembersInScope, undefined, at, extent);
   }
 
@@ -111,7 +109,7 @@ export class FactsBuilder {
     const { name, kind, at, node, body, flags = Flag.None, value, parent = this.current } = spec;
     const local = this.functionDepth > 0 && !spec.hoisted ? Flag.Local : Flag.None;
     const inherited = (parent.flags & (Flag.TestCode | Flag.Local)) | local;
-    const draft = this.add(name.replaceAll("\0", ""), kind, flags | inherited, parent, at, node ?? at);
+    const draft = this.add(withoutNul(name), kind, flags | inherited, parent, at, node ?? at);
     if (value) draft.value = value;
     if (node) this.charge(node, draft, "signature");
     if (body) this.charge(body, draft, "body");
@@ -267,7 +265,8 @@ export class FactsBuilder {
     }
   }
 
-  finish(tree: SyntaxTree, rules: TokenRules): Facts {
+  /** A skimmed tree lacks tokens, so it comes without `rules` and its definitions get no hashes of them. */
+  finish(tree: SyntaxTree, rules?: TokenRules): Facts {
     const { lines, notes } = this;
     const identities: number[] = [];
     for (const { name, kind, parent } of this.drafts) {
@@ -275,12 +274,15 @@ export class FactsBuilder {
     }
     const tables = new Tables(identities);
     const references = this.referenceRows(tables);
-    const { hashes, statements } = hashTokens(tree.root, this.drafts.length, rules);
+    const { hashes, statements } = rules
+      ? hashTokens(tree.root, this.drafts.length, rules)
+      : { hashes: new Int32Array(this.drafts.length * 2), statements: [] };
     const definitions = this.drafts.map((draft) => this.definitionOf(draft, tables, hashes));
     for (const [hash, node] of statements) (notes.statements ??= []).push([hash, lines.lineOf(node.start)]);
     if (tree.errors.length > 0) notes.gaps = [...new Set(tree.errors.map(({ start }) => lines.lineOf(start)))];
     if (this.source.includes(SILENCING_COMMENT)) notes.silenced = this.silencedLines(tree.comments);
-    const [expressions, lists] = [new Int32Array(tables.expressions), new Int32Array(tables.lists)];
+    const expressions = new Int32Array(tables.expressions);
+    const lists = new Int32Array(tables.lists);
     return new Facts(definitions, tables.strings, expressions, lists, references, notes);
   }
 
@@ -296,7 +298,8 @@ export class FactsBuilder {
   }
 
   private referenceRows(tables: Tables): Int32Array {
-    const rows: number[] = [];
+    const rows = new Int32Array(this.references.length * REFERENCE_WIDTH);
+    let size = 0;
     for (const { use, target, at, owner, flags, given } of this.references) {
       const subject = use === Use.Receiver ? target.operand! : target;
       const isDeclaration = use === Use.Register || use === Use.Route || use === Use.Mount || use === Use.Request;
@@ -305,10 +308,14 @@ export class FactsBuilder {
       const local = isDeclaration ? undefined : localOf(subject);
       if (local && !local.alias && !local.values.some(({ op }) => op === Op.Definition)) continue;
       const line = this.lines.lineOf(at.start);
-      const packed = use | (flags << 4) | (Math.min(at.end - at.start, 0xffff) << 8);
-      rows.push(tables.row(target), owner, line, at.start - this.lines.startOf(line), tables.list(given), packed);
+      rows[size++] = tables.row(target);
+      rows[size++] = owner;
+      rows[size++] = line;
+      rows[size++] = at.start - this.lines.startOf(line);
+      rows[size++] = tables.list(given);
+      rows[size++] = use | (flags << 4) | (Math.min(at.end - at.start, 0xffff) << 8);
     }
-    return new Int32Array(rows);
+    return rows.subarray(0, size);
   }
 
   private definitionOf(draft: Draft, tables: Tables, hashes: Int32Array): Definition {
@@ -324,9 +331,9 @@ export class FactsBuilder {
     definition.typeParameters = tables.list(draft.typeParameters);
     definition.signatureHash = hashes[signatureMark(draft.index)]!;
     definition.bodyHash = hashes[bodyMark(draft.index)]!;
-    const lists = [definition.supertypes, definition.parameters, definition.typeParameters];
-    const own = mix(draft.flags, tables.hashOf(definition.value));
-    definition.shapeHash = lists.reduce((hash, list) => mix(hash, tables.hashOfList(list)), own);
+    const own = mix(mix(draft.flags, tables.hashOf(definition.value)), tables.hashOfList(definition.supertypes));
+    const parameters = mix(own, tables.hashOfList(definition.parameters));
+    definition.shapeHash = mix(parameters, tables.hashOfList(definition.typeParameters));
     return definition;
   }
 }

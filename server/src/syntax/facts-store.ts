@@ -5,14 +5,15 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { decodeFacts } from "../facts/codec";
 import type { Facts } from "../facts/facts";
 import type { Content } from "../repository/types";
+import type { Job } from "./extract";
 import { FactsCache } from "./facts-cache";
-import { type Job, type JobResult, runJobs } from "./jobs";
+import { type JobResult, runJobs } from "./jobs";
+import { Pace } from "./pace";
 import { ParsingThread } from "./parsing-thread";
 
-export interface Wanted {
+export interface Wanted extends Omit<Job, "content"> {
   /** Identifies the content. */
   id: string;
-  extension: string;
   /** False for text that is being typed, which will not be seen again. */
   keep: boolean;
 }
@@ -21,11 +22,11 @@ export interface Wanted {
 export type Reader<T> = (wanted: readonly T[]) => Promise<Content[]>;
 
 const BATCH_FILES = 24;
-/** Starting a thread costs about as much as parsing this many files. */
-const FILES_PER_THREAD = 150;
-const MAX_WORKERS = 3;
+/** This thread hands out work only between its own batches, so a worker is given several at once. */
+const BATCHES_AHEAD = 3;
 
-export const keyOf = ({ id, extension }: Pick<Wanted, "id" | "extension">): string => id + extension;
+export const keyOf = ({ id, extension, isCompared }: Omit<Wanted, "keep">): string =>
+  isCompared ? `${id}${extension}+` : id + extension;
 export const idOfText = (text: string): string => `text-${createHash("sha1").update(text).digest("hex")}`;
 
 export class FactsStore {
@@ -56,27 +57,41 @@ export class FactsStore {
     onProgress?: (done: number, total: number) => void,
   ): Promise<Map<string, Uint8Array>> {
     const parsed = new Map<string, Uint8Array>();
+    const threads: ParsingThread[] = [];
+    const helping: Promise<void>[] = [];
+    const pace = new Pace(availableParallelism());
     let next = 0;
     const work = async (run: (jobs: Job[]) => Promise<JobResult[]>): Promise<void> => {
       while (next < queue.length) {
         if (this.isDisposed) throw new Error("The repository was closed while it was being indexed.");
         const batch = queue.slice(next, (next += BATCH_FILES));
         const contents = await read(batch);
-        const results = await run(batch.map(({ extension }, index) => ({ content: contents[index]!, extension })));
+        const results = await run(
+          batch.map(({ extension, isCompared }, index) => ({ content: contents[index]!, extension, isCompared })),
+        );
         for (const [index, { bytes, repeatable }] of results.entries()) {
-          parsed.set(keyOf(batch[index]!), bytes);
-          if (repeatable && batch[index]!.keep) this.cache.set(keyOf(batch[index]!), bytes);
+          const key = keyOf(batch[index]!);
+          parsed.set(key, bytes);
+          if (repeatable && batch[index]!.keep) this.cache.set(key, bytes);
         }
         if (queue.length <= BATCH_FILES) return;
         onProgress?.(parsed.size, queue.length);
+        if (pace.wantsWorker(performance.now(), parsed.size, queue.length)) addThread();
         await nextTurn();
       }
     };
-    const count = Math.min(Math.floor(queue.length / FILES_PER_THREAD), availableParallelism() - 1, MAX_WORKERS);
-    const threads = Array.from({ length: count }, () => new ParsingThread());
+    const addThread = (): void => {
+      const thread = new ParsingThread();
+      threads.push(thread);
+      for (let batch = 0; batch < BATCHES_AHEAD; batch++) helping.push(work((jobs) => thread.run(jobs)));
+      // A failure is reported below, when this thread has finished its own part.
+      void Promise.allSettled(helping);
+    };
     try {
-      await Promise.all([work(runJobs), ...threads.map((thread) => work((jobs) => thread.run(jobs)))]);
+      await work(runJobs);
+      await Promise.all(helping);
     } finally {
+      next = queue.length;
       for (const thread of threads) void thread.stop();
     }
     return parsed;

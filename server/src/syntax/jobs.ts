@@ -1,11 +1,5 @@
 import { encodeFacts } from "../facts/codec";
-import type { Content } from "../repository/types";
-import { extractFacts } from "./extract";
-
-export interface Job {
-  content: Content;
-  extension: string;
-}
+import { extractFacts, type Job } from "./extract";
 
 export interface JobResult {
   bytes: Uint8Array;
@@ -14,8 +8,8 @@ export interface JobResult {
 
 export async function runJobs(jobs: readonly Job[]): Promise<JobResult[]> {
   const results: JobResult[] = [];
-  for (const { content, extension } of jobs) {
-    const { facts, repeatable } = await extractFacts(content, extension);
+  for (const job of jobs) {
+    const { facts, repeatable } = await extractFacts(job);
     results.push({ bytes: encodeFacts(facts), repeatable });
   }
   return results;

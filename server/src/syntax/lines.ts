@@ -1,6 +1,8 @@
 /** Turns offsets into 1-based lines and 0-based columns. Lines end as in LSP: at LF, CRLF or CR. */
 export class Lines {
   private readonly starts = [0];
+  /** Most questions are about the same line as the one before. */
+  private recent = 1;
 
   constructor(text: string) {
     if (text.includes("\r")) {
@@ -15,14 +17,16 @@ export class Lines {
   }
 
   lineOf(offset: number): number {
+    const { starts, recent } = this;
+    if (recent < starts.length && starts[recent - 1]! <= offset && offset < starts[recent]!) return recent;
     let low = 0;
-    let high = this.starts.length;
+    let high = starts.length;
     while (high - low > 1) {
       const middle = (low + high) >> 1;
-      if (this.starts[middle]! <= offset) low = middle;
+      if (starts[middle]! <= offset) low = middle;
       else high = middle;
     }
-    return low + 1;
+    return (this.recent = low + 1);
   }
 
   startOf(line: number): number {

@@ -2,10 +2,7 @@
 // directly costs a tenth. The offsets are those of subtree.h and parser.h on wasm32 in the pinned web-tree-sitter,
 // and a test compares the result with the cursor's for every grammar.
 import type { Language, Tree } from "web-tree-sitter";
-import { ERROR, SyntaxNode, type SyntaxTree } from "./tree";
-
-/** Extractors recurse, so what lies deeper is treated as a part that did not parse. */
-export const MAX_NESTING = 600;
+import { ERROR, MAX_NESTING, SyntaxNode, type SyntaxTree } from "./tree";
 
 const ERROR_SYMBOL = 0xffff;
 const SUBTREE_BYTES = 8;

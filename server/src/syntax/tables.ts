@@ -13,11 +13,15 @@ export function localOf(expression: Expression): Local | undefined {
   return expression.scope?.find(expression.name, expression.extra === 1);
 }
 
+/** Encoded facts part their strings with it. */
+export const withoutNul = (name: string): string => (name.includes("\0") ? name.replaceAll("\0", "") : name);
+
 export class Tables {
   readonly strings = [""];
   readonly expressions: number[] = Array<number>(EXPRESSION_WIDTH).fill(0);
   readonly lists = [0];
-  private readonly stringRows = new Map([["", 0]]);
+  private readonly stringRows = new Map<string, number>();
+  private readonly stringHashes = [0];
   /** By a hash of the row. A collision only costs a duplicate row. */
   private readonly expressionRows = new Map<number, number>();
   private readonly listRows = new Map<number, number>();
@@ -95,9 +99,12 @@ export class Tables {
   }
 
   private intern(op: Op, name: string, operand: number, list: number, extra: number): number {
-    let nameRow = this.stringRows.get(name);
-    if (nameRow === undefined) this.stringRows.set(name, (nameRow = this.strings.push(name.replaceAll("\0", "")) - 1));
-    const key = mix(mix(mix(mix(op, nameRow), operand), list), extra) >> 2;
+    let nameRow = name === "" ? 0 : this.stringRows.get(name);
+    if (nameRow === undefined) {
+      this.stringRows.set(name, (nameRow = this.strings.push(withoutNul(name)) - 1));
+      this.stringHashes.push(mixText(0, name));
+    }
+    const key = mix(Math.imul(nameRow * 32 + op, 0x10001) + operand * 613, list * 4099 + extra) >> 2;
     let row = this.expressionRows.get(key);
     if (row !== undefined) {
       const { expressions } = this;
@@ -116,7 +123,9 @@ export class Tables {
     const isInvocation = op === Op.Call || op === Op.New;
     const namesDefinition = op === Op.Definition || op === Op.Free || op === Op.This || op === Op.Super;
     const extraHash = namesDefinition ? this.identities[extra]! : isInvocation ? this.hashOfList(extra) : extra;
-    this.hashes.push(mix(mix(mix(mixText(op, name), this.hashes[operand]!), this.hashOfList(list)), extraHash));
+    this.hashes.push(
+      mix(mix(mix(mix(op, this.stringHashes[nameRow]!), this.hashes[operand]!), this.hashOfList(list)), extraHash),
+    );
     const generic =
       op === Op.TypeParameter ||
       op === Op.This ||

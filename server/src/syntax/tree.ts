@@ -5,6 +5,9 @@ const NO_CHILDREN: SyntaxNode[] = [];
 /** The type of a part that did not parse, and of one that is nested past the limit. */
 export const ERROR = "ERROR";
 
+/** Extractors recurse, so what lies deeper is treated as a part that did not parse. */
+export const MAX_NESTING = 600;
+
 export class SyntaxNode {
   /** Punctuation and keywords included; comments are in the tree's `comments` instead. */
   children: SyntaxNode[] = NO_CHILDREN;
@@ -12,15 +15,15 @@ export class SyntaxNode {
   mark = 0;
 
   constructor(
-    readonly type: string,
+    public type: string,
     /** False for punctuation and keywords. */
     readonly named: boolean,
     /** Its field name in the parent, or "". */
-    readonly field: string,
+    public field: string,
     /** Offsets in UTF-16 units. */
     readonly start: number,
     readonly end: number,
-    readonly parent: SyntaxNode | undefined,
+    public parent: SyntaxNode | undefined,
     readonly source: string,
   ) {}
 

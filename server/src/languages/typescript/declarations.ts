@@ -117,7 +117,8 @@ function declare(w: Walk, node: SyntaxNode, flags: Flag): Draft | undefined {
 }
 
 function namespace(w: Walk, node: SyntaxNode, flags: Flag): Draft | undefined {
-  const [name, body] = [node.get("name"), node.get("body")];
+  const name = node.get("name");
+  const body = node.get("body");
   if (!name || !body) return undefined;
   const draft = w.define({ name: name.text, kind: Kind.Module, at: name, node, flags: flags | Flag.MembersInScope });
   w.within(draft, () => declarations(w, body));
@@ -127,7 +128,8 @@ function namespace(w: Walk, node: SyntaxNode, flags: Flag): Draft | undefined {
 function exportStatement(w: Walk, node: SyntaxNode): Draft | undefined {
   if (w.current === w.file) w.moduleSystem = "esm";
   const declared = node.get("declaration");
-  const [byDefault, whole] = [node.find("default"), node.find("=")];
+  const byDefault = node.find("default");
+  const whole = node.find("=");
   if (declared) {
     w.ignore(node);
     const draft = declaration(w, declared, byDefault ? Flag.None : Flag.Exported);
@@ -147,7 +149,8 @@ function exportStatement(w: Walk, node: SyntaxNode): Draft | undefined {
 }
 
 function variable(w: Walk, declarator: SyntaxNode, flags: Flag): void {
-  const [pattern, initial] = [declarator.get("name"), declarator.get("value")];
+  const pattern = declarator.get("name");
+  const initial = declarator.get("value");
   if (!pattern) return;
   const module = initial && aliasedModule(w, initial, pattern);
   if (module)

@@ -153,7 +153,9 @@ function last(w: Walk, node: SyntaxNode, wanted = UNKNOWN): Expression {
 function place(w: Walk, node: SyntaxNode): [target: Expression, at: SyntaxNode] | undefined {
   if (node.type === "identifier" || node.type === "shorthand_property_identifier") return [w.name(node.text), node];
   if (node.type !== "member_expression" && node.type !== "subscript_expression") return undefined;
-  const [object, property, index] = [node.get("object"), node.get("property"), node.get("index")];
+  const object = node.get("object");
+  const property = node.get("property");
+  const index = node.get("index");
   const at = property ?? index;
   if (!object || !at) return undefined;
   const name = property?.text ?? literalText(at) ?? (at.type === "number" ? at.text : ANY_MEMBER);
@@ -218,7 +220,9 @@ function invocation(w: Walk, node: SyntaxNode): Expression {
 }
 
 function binary(w: Walk, node: SyntaxNode, wanted: Expression): Expression {
-  const [left, operator, right] = [node.get("left"), node.get("operator")?.type, node.get("right")];
+  const left = node.get("left");
+  const operator = node.get("operator")?.type;
+  const right = node.get("right");
   if (!left || !right) return last(w, node);
   const first = expression(w, left, wanted);
   if (operator === "&&") return narrowed(w, left, true, () => expression(w, right, wanted));

@@ -8,6 +8,7 @@ import { readComponent } from "./components";
 import { declarations } from "./declarations";
 import { EXPORT_ONLY } from "./imports";
 import { maskedVersions } from "./masks";
+import { skimTree } from "./skim/statements";
 import { statements } from "./statements";
 import { TOKEN_RULES } from "./tokens";
 import { Walk } from "./walk";
@@ -36,14 +37,43 @@ async function parse(text: string, grammar: string): Promise<SyntaxTree> {
   return best;
 }
 
+const isComponent = (extension: string): boolean => extension === ".vue" || extension === ".svelte";
+
 export async function extract(text: string, extension: string): Promise<Facts> {
-  if (extension === ".vue" || extension === ".svelte") return extractComponent(text, extension);
+  if (isComponent(extension)) return extractComponent(text, extension);
   const tree = await parse(text, extension === ".tsx" ? "tsx" : extension.endsWith("ts") ? "typescript" : "javascript");
+  const facts = walk(text, tree).finish(tree, TOKEN_RULES);
+  // The grammar misreads some valid code, such as `!a!.b()`, so a skim knows better what is used.
+  const skimmed = tree.errors.length === 0 ? skim(text, extension) : undefined;
+  return (skimmed && withHashesOf(facts, skimmed)) ?? facts;
+}
+
+/** Undefined when the two do not hold the same definitions. */
+function withHashesOf(parsed: Facts, skimmed: Facts): Facts | undefined {
+  const { definitions } = skimmed;
+  if (definitions.length !== parsed.definitions.length) return undefined;
+  for (const [index, { name, line, signatureHash, bodyHash }] of parsed.definitions.entries()) {
+    const definition = definitions[index]!;
+    if (definition.name !== name || definition.line !== line) return undefined;
+    definition.signatureHash = signatureHash;
+    definition.bodyHash = bodyHash;
+  }
+  const { statements, silenced } = parsed.notes;
+  Object.assign(skimmed.notes, { statements, silenced });
+  return skimmed;
+}
+
+export function skim(text: string, extension: string): Facts | undefined {
+  const tree = isComponent(extension) ? undefined : skimTree(text, extension);
+  return tree && walk(text, tree).finish(tree);
+}
+
+function walk(text: string, tree: SyntaxTree): Walk {
   const w = new Walk(text);
   declarations(w, tree.root);
   finishCommonJs(w);
   if (w.moduleSystem === "none" && w.commonJsExports.size === 0) w.file.flags |= Flag.Global | Flag.Dynamic;
-  return w.finish(tree, TOKEN_RULES);
+  return w;
 }
 
 async function extractComponent(text: string, extension: string): Promise<Facts> {

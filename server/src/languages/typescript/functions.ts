@@ -30,7 +30,8 @@ export function bindPattern(w: Walk, pattern: SyntaxNode, value: Expression, bin
       return bind(pattern, value);
     case "assignment_pattern":
     case "object_assignment_pattern": {
-      const [left, right] = [pattern.get("left"), pattern.get("right")];
+      const left = pattern.get("left");
+      const right = pattern.get("right");
       const fallback = right ? expression(w, right, value) : NOTHING;
       return left && bindPattern(w, left, use === Use.Import ? value : union([value, fallback]), bind, use);
     }
@@ -71,7 +72,8 @@ export function signature(w: Walk, node: SyntaxNode, wanted = UNKNOWN): readonly
   const parameters: Expression[] = [];
   for (const declared of nodes) {
     const pattern = declared.get("pattern") ?? declared.get("left") ?? declared;
-    const [annotation, initial] = [declared.get("type"), declared.get("value") ?? declared.get("right")];
+    const annotation = declared.get("type");
+    const initial = declared.get("value") ?? declared.get("right");
     for (const decorator of declared.all("decorator")) expression(w, decorator);
     let holds = annotation ? typeOf(w, annotation) : received(wanted, parameters.length);
     if (pattern.type === "this") {
@@ -111,7 +113,8 @@ function visitFunction(w: Walk, node: SyntaxNode, self: Expression, wanted: Expr
   if (node.type !== "arrow_function") w.self = self;
   const typeParameters = typeParametersOf(w, node);
   const parameters = signature(w, node, wanted);
-  const [annotation, body] = [node.get("return_type"), node.get("body")];
+  const annotation = node.get("return_type");
+  const body = node.get("body");
   const declared = annotation && typeOf(w, annotation);
   const isAsync = node.find("async") !== undefined;
   const promised = declared ?? call(wanted);

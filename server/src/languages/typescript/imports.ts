@@ -112,7 +112,8 @@ export function reexport(w: Walk, node: SyntaxNode): void {
   w.ignore(node);
   const source = node.get("source");
   const module = source && w.load(keyName(source), source, isTypeOnly(node) ? Use.TypeLoad : Use.Load);
-  const [clause, namespace] = [node.find("export_clause"), node.find("namespace_export")?.lastNamed];
+  const clause = node.find("export_clause");
+  const namespace = node.find("namespace_export")?.lastNamed;
   if (module && !clause) w.alias(namespace ? keyName(namespace) : "*", module, namespace ?? source, EXPORT_ONLY);
   for (const specifier of clause?.namedChildren ?? []) {
     const name = specifier.get("name");

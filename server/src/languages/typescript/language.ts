@@ -39,6 +39,7 @@ export const typescript: Language = {
   family: "javascript",
   extensions: [".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".vue", ".svelte"],
   extract: async (text, extension) => (await import("./extract")).extract(text, extension),
+  skim: async (text, extension) => (await import("./extract")).skim(text, extension),
   modules: (view) => new NodeModules(view),
   prelude: { extension: ".ts", text: PRELUDE },
   roleOf,

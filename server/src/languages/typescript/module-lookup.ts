@@ -24,6 +24,8 @@ const CUSTOMARY_ALIAS = /^([@~]{1,2}|\$lib)(?:\/|$)(.*)/;
 interface Package {
   directory: string;
   json: Table;
+  /** The file that each subpath was found to mean. */
+  entries: Map<string, string | undefined>;
 }
 
 export class NodeModules implements ModuleLookup {
@@ -33,12 +35,13 @@ export class NodeModules implements ModuleLookup {
   /** By directory: its own configurations, the main one first, then those that they refer to. */
   private readonly configurations = new Map<string, CompilerConfiguration[]>();
   private readonly answers = new Map<string, ModuleTarget>();
+  private readonly files = new Map<string, string | undefined>();
 
   constructor(view: FileView) {
     this.paths = new Set(view.paths);
     const json = view.paths.filter((path) => path.endsWith(".json"));
     for (const path of json.filter((each) => fileNameOf(each) === "package.json")) {
-      const found = { directory: directoryOf(path), json: readJson(view, path) };
+      const found: Package = { directory: directoryOf(path), json: readJson(view, path), entries: new Map() };
       const name = isSearchedForManifests(path) ? textAt(found.json, "name") : undefined;
       this.packagesByDirectory.set(found.directory, found);
       if (name) this.packagesByName.set(name, [...(this.packagesByName.get(name) ?? []), found]);
@@ -90,6 +93,11 @@ export class NodeModules implements ModuleLookup {
   }
 
   private file(place: string): string | undefined {
+    if (!this.files.has(place)) this.files.set(place, this.findFile(place));
+    return this.files.get(place);
+  }
+
+  private findFile(place: string): string | undefined {
     // A `.js` specifier names the TypeScript source of that output first.
     const source = place.replace(/\.([cm]?)j(sx?)$/, ".$1t$2");
     if (this.paths.has(source)) return source;
@@ -119,10 +127,11 @@ export class NodeModules implements ModuleLookup {
   }
 
   private configured(specifier: string, from: string): string | undefined {
-    const directory = [...directoriesAbove(from)].find((each) => this.configurations.has(each));
-    for (const { paths, pathsHome, baseUrl } of this.configurations.get(directory ?? "\0") ?? []) {
+    let directory = directoryOf(from);
+    while (directory !== "" && !this.configurations.has(directory)) directory = directoryOf(directory);
+    for (const { paths, pathsHome, baseUrl } of this.configurations.get(directory) ?? []) {
       const mapped = (paths && mapSubpath(paths, specifier)) ?? [];
-      const places = mapped.map((target) => placeOf(target, baseUrl ?? pathsHome!, directory!));
+      const places = mapped.map((target) => placeOf(target, baseUrl ?? pathsHome!, directory));
       if (baseUrl !== undefined) places.push(joinPath(baseUrl, specifier));
       const found = firstOf(places, (place) => this.fileOrDirectory(place));
       if (found !== undefined) return found;
@@ -134,9 +143,12 @@ export class NodeModules implements ModuleLookup {
   private packageOfSpecifier(specifier: string, from: string): [Package | undefined, subpath: string] {
     const name = /^(@[^/]*\/)?[^/]*/.exec(specifier)![0];
     const candidates = this.packagesByName.get(name) ?? [];
-    const nearest = firstOf([...directoriesAbove(from)], (directory) =>
-      candidates.find((each) => directory === "" || `${each.directory}/`.startsWith(`${directory}/`)),
-    );
+    const nearest =
+      candidates.length < 2
+        ? candidates[0]
+        : firstOf([...directoriesAbove(from)], (directory) =>
+            candidates.find((each) => directory === "" || `${each.directory}/`.startsWith(`${directory}/`)),
+          );
     return [nearest, `.${specifier.slice(name.length)}`];
   }
 
@@ -153,6 +165,11 @@ export class NodeModules implements ModuleLookup {
   }
 
   private entry(owner: Package, subpath: string): string | undefined {
+    if (!owner.entries.has(subpath)) owner.entries.set(subpath, this.findEntry(owner, subpath));
+    return owner.entries.get(subpath);
+  }
+
+  private findEntry(owner: Package, subpath: string): string | undefined {
     const { exports } = owner.json;
     const hasSubpaths = isTable(exports) && Object.keys(exports).some((key) => key.startsWith("."));
     const isMain = subpath === ".";

@@ -15,7 +15,8 @@ export function denoted(w: Walk, node: SyntaxNode | undefined): Expression {
 export function proofsOf(w: Walk, condition: SyntaxNode, outcome: boolean): Proof[] {
   const node = bare(condition);
   const operator = node.get("operator")?.type;
-  const [left, right] = [node.get("left"), node.get("right")];
+  const left = node.get("left");
+  const right = node.get("right");
   if (operator === "!" && node.lastNamed) return proofsOf(w, node.lastNamed, !outcome);
   if (operator === (outcome ? "&&" : "||") && left && right) {
     return [...proofsOf(w, left, outcome), ...proofsOf(w, right, outcome)];

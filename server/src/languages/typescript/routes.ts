@@ -32,13 +32,20 @@ function textOf(written: SyntaxNode | undefined): string {
   if (node?.type === "binary_expression" && node.get("operator")?.type === "+")
     return textOf(node.get("left")) + textOf(node.get("right"));
   if (node?.type !== "template_string") return literalText(node) ?? RUNTIME_TEXT;
-  return node.namedChildren.map((part) => (part.type === "template_substitution" ? RUNTIME_TEXT : part.text)).join("");
+  let text = "";
+  let from = node.start + 1;
+  for (const part of node.children.filter(({ type }) => type === "template_substitution")) {
+    text += node.source.slice(from, part.start) + RUNTIME_TEXT;
+    from = part.end;
+  }
+  return text + node.source.slice(from, node.end - 1);
 }
 
 /** The start of a chain such as `router.get(…).post(…)`, with the path of any `.route("/a")` in it. */
 function chainStart(node: SyntaxNode): { start: SyntaxNode; path: SyntaxNode | undefined } {
   const callee = node.type === "call_expression" ? node.get("function") : undefined;
-  const [object, method] = [callee?.get("object"), callee?.get("property")?.text ?? ""];
+  const object = callee?.get("object");
+  const method = callee?.get("property")?.text ?? "";
   if (!object || !(HTTP_METHODS.has(method) || /^(all|use|route|basePath)$/.test(method)))
     return { start: node, path: undefined };
   const inner = chainStart(bare(object));
@@ -90,7 +97,8 @@ function noteMounts(w: Walk, router: Expression, method: string, given: SyntaxNo
 
 /** Visits a call that registers a route; false for any other call, which is left to the caller. */
 export function routeCall(w: Walk, call: SyntaxNode, callee: SyntaxNode): boolean {
-  const [object, property] = [callee.get("object"), callee.get("property")];
+  const object = callee.get("object");
+  const property = callee.get("property");
   const method = property?.text ?? callee.text;
   const isVerb = HTTP_METHODS.has(method) || method === "all";
   if (!isVerb && !/^(use|route|register|inject|request|fetch)$/.test(method)) return false;

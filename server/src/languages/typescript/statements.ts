@@ -68,11 +68,9 @@ export function statement(w: Walk, node: SyntaxNode, home = w.scope): void {
       home.declare(node.get("name")?.text ?? "", undefined, { type: true });
       return;
     case "if_statement": {
-      const [condition, consequence, alternative] = [
-        node.get("condition"),
-        node.get("consequence"),
-        node.get("alternative"),
-      ];
+      const condition = node.get("condition");
+      const consequence = node.get("consequence");
+      const alternative = node.get("alternative");
       if (!condition) return;
       expression(w, condition);
       if (consequence) narrowed(w, condition, true, () => statement(w, consequence));
@@ -83,7 +81,8 @@ export function statement(w: Walk, node: SyntaxNode, home = w.scope): void {
       return w.block(() => forEach(w, node));
     case "catch_clause":
       return w.block(() => {
-        const [caught, body] = [node.get("parameter"), node.get("body")];
+        const caught = node.get("parameter");
+        const body = node.get("body");
         if (caught) bindLocals(w, caught, UNKNOWN);
         if (body) statements(w, body);
       });
@@ -99,7 +98,9 @@ export function statement(w: Walk, node: SyntaxNode, home = w.scope): void {
 }
 
 function forEach(w: Walk, node: SyntaxNode): void {
-  const [left, right, body] = [node.get("left"), node.get("right"), node.get("body")];
+  const left = node.get("left");
+  const right = node.get("right");
+  const body = node.get("body");
   const collection = right ? expression(w, right) : UNKNOWN;
   const item = node.find("in") ? STRING : content(elementOf(collection));
   w.block(() => {
@@ -110,7 +111,9 @@ function forEach(w: Walk, node: SyntaxNode): void {
 }
 
 function localVariable(w: Walk, declarator: SyntaxNode, home: Scope): void {
-  const [pattern, annotation, initial] = [declarator.get("name"), declarator.get("type"), declarator.get("value")];
+  const pattern = declarator.get("name");
+  const annotation = declarator.get("type");
+  const initial = declarator.get("value");
   if (!pattern) return void expression(w, declarator);
   const module = initial && aliasedModule(w, initial, pattern);
   if (module)

@@ -116,7 +116,8 @@ function alternativesOf(node: SyntaxNode): SyntaxNode[] {
 export function mention(w: Walk, node: SyntaxNode, isValue = false): Expression {
   if (node.type === "call_expression") return importedModule(w, node, Use.TypeLoad) ?? UNKNOWN;
   if (node.type === "this") return w.self;
-  const [first, last] = [node.firstNamed, node.lastNamed];
+  const first = node.firstNamed;
+  const last = node.lastNamed;
   if (node.type === "instantiation_expression" && first) return mention(w, first, isValue);
   const own = isValue || node.type === "identifier" ? w.name(node.text) : w.typeName(node.text);
   const target = first && last && first !== last ? member(mention(w, first, isValue), last.text) : own;
@@ -143,8 +144,10 @@ export function typeParametersOf(w: Walk, owner: SyntaxNode): readonly Expressio
   if (!nodes) return NONE;
   return nodes.map((node) => {
     const name = node.get("name")?.text ?? "";
-    const [bound, fallback] = [node.get("constraint"), node.get("value")];
-    const [boundType, fallbackType] = [typeOf(w, bound), typeOf(w, fallback)];
+    const bound = node.get("constraint");
+    const fallback = node.get("value");
+    const boundType = typeOf(w, bound);
+    const fallbackType = typeOf(w, fallback);
     const declared = typeParameter(name, bound ? boundType : fallbackType);
     w.scope.declare(name, declared, { type: true });
     return declared;
