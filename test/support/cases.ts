@@ -1,5 +1,6 @@
 // A case is one small repository with an edit and the right answer; test/cases/README.md has the format.
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 
 export interface Case {
   base: Record<string, string>;
@@ -23,4 +24,12 @@ export function readCase(path: string): Case {
     else throw new Error(`${path}: unknown section ${name}`);
   }
   return found;
+}
+
+/** The path and text of every committed file of every case, as samples of source. */
+export function filesOfCases() {
+  const folder = join(__dirname, "../cases");
+  return readdirSync(folder)
+    .filter((name) => name.endsWith(".txtar"))
+    .flatMap((name) => Object.entries(readCase(join(folder, name)).base));
 }

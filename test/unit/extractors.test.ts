@@ -1,17 +1,13 @@
 // Every extractor, on its cases' files cut short and mutated. SEED and RUNS choose a longer run.
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
 import fc from "fast-check";
 import { decodeFacts, encodeFacts } from "../../server/src/facts/codec";
 import { Graph } from "../../server/src/graph/graph";
 import type { Language } from "../../server/src/languages/language";
 import { languageOf, languageOfExtension, LANGUAGES } from "../../server/src/languages/registry";
 import { extensionOf } from "../../server/src/paths";
-import { readCase } from "../support/cases";
+import { filesOfCases } from "../support/cases";
 import { mutated, mutations, runs } from "../support/properties";
-
-const CASES = join(__dirname, "../cases");
 
 async function link(language: Language, path: string, text: string, base: string) {
   const extract = async (source: string) => decodeFacts(encodeFacts(await language.extract(source, extensionOf(path))));
@@ -29,9 +25,7 @@ async function link(language: Language, path: string, text: string, base: string
 }
 
 describe("the extractors", () => {
-  const files = readdirSync(CASES)
-    .filter((name) => name.endsWith(".txtar"))
-    .flatMap((name) => Object.entries(readCase(join(CASES, name)).base));
+  const files = filesOfCases();
 
   for (const language of LANGUAGES) {
     const own = files.filter(([path]) => languageOf(path) === language);

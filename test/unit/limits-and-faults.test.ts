@@ -161,7 +161,7 @@ describe("after a fault", () => {
   });
 
   it("the work of a dead worker is done all the same", async () => {
-    const jobs = [{ content: { text: functionNamed("one") }, extension: ".ts" }];
+    const jobs = [{ content: { text: functionNamed("one") }, extension: ".ts", isCompared: false }];
     const thread = new ParsingThread();
     const running = thread.run(jobs);
     await (thread as unknown as { worker: Worker }).worker.terminate();

@@ -1,14 +1,11 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { Language, type Node, Parser } from "web-tree-sitter";
 import { builtFile } from "../../server/src/syntax/built-file";
 import { parserFor } from "../../server/src/syntax/parser";
-
 import { MAX_NESTING, type SyntaxNode } from "../../server/src/syntax/tree";
-import { readCase } from "../support/cases";
+import { filesOfCases } from "../support/cases";
 
-const CASES = join(__dirname, "../cases");
 const EXTENSIONS = {
   typescript: "ts",
   javascript: "js",
@@ -38,9 +35,7 @@ const theirFields = (node: Node): string[] =>
   );
 
 describe("reading a tree out of the parser's memory", () => {
-  const files = readdirSync(CASES)
-    .filter((name) => name.endsWith(".txtar"))
-    .flatMap((name) => Object.entries(readCase(join(CASES, name)).base));
+  const files = filesOfCases();
 
   for (const grammar of grammars) {
     it(`gives what tree-sitter's own interface gives for ${grammar}`, async () => {

@@ -7,6 +7,9 @@ export const END = "<end>";
 /** Made once, since a stack trace costs more than the attempt that fails. */
 const REFUSAL = new Error("This cannot be skimmed.");
 
+/** Some nestings would be read again exponentially often. */
+const MAX_READINGS = 16;
+
 export abstract class Skimmer {
   /** The text of punctuation or of a keyword, or else the kind of token in angle brackets. */
   token = END;
@@ -18,6 +21,7 @@ export abstract class Skimmer {
   private readonly nodes: SyntaxNode[] = [];
   private readonly heights: number[] = [];
   private size = 0;
+  private charactersReadAgain = 0;
   private readonly failedAttempts = new Set<number>();
 
   constructor(readonly source: string) {}
@@ -100,6 +104,8 @@ export abstract class Skimmer {
 
   /** Goes back to the token at `start`, dropping the nodes made since. */
   rewind(start: number, previousEnd: number): void {
+    this.charactersReadAgain += this.end - start;
+    if (this.charactersReadAgain > this.source.length * MAX_READINGS) this.refuse();
     while (this.size > 0 && this.last.start >= start) this.size--;
     this.end = previousEnd;
     this.next();

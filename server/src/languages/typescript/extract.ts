@@ -41,11 +41,15 @@ const isComponent = (extension: string): boolean => extension === ".vue" || exte
 
 export async function extract(text: string, extension: string): Promise<Facts> {
   if (isComponent(extension)) return extractComponent(text, extension);
-  const tree = await parse(text, extension === ".tsx" ? "tsx" : extension.endsWith("ts") ? "typescript" : "javascript");
-  const facts = walk(text, tree).finish(tree, TOKEN_RULES);
+  const facts = await extractWithGrammar(text, extension);
   // The grammar misreads some valid code, such as `!a!.b()`, so a skim knows better what is used.
-  const skimmed = tree.errors.length === 0 ? skim(text, extension) : undefined;
+  const skimmed = facts.notes.gaps ? undefined : skim(text, extension);
   return (skimmed && withHashesOf(facts, skimmed)) ?? facts;
+}
+
+export async function extractWithGrammar(text: string, extension: string): Promise<Facts> {
+  const tree = await parse(text, extension === ".tsx" ? "tsx" : extension.endsWith("ts") ? "typescript" : "javascript");
+  return walk(text, tree).finish(tree, TOKEN_RULES);
 }
 
 /** Undefined when the two do not hold the same definitions. */

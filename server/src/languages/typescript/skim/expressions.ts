@@ -148,7 +148,7 @@ export function chain(s: Scanner, takesCalls = true): void {
   for (;;) {
     const isOptional = s.eat("?.");
     if (s.token === "(" || s.token === "`") {
-      if (!takesCalls) return;
+      if (!takesCalls && s.token === "(") return;
       callee.field = "function";
       if (s.token === "(") argumentList(s);
       else template(s, "template_string", substitution);

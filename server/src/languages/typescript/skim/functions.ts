@@ -54,7 +54,7 @@ export function arrowFunction(s: Scanner): boolean {
 }
 
 function arrowHead(s: Scanner): boolean {
-  s.keepIf("async");
+  if (s.keepIf("async") && s.startsLine) return false;
   if (s.isName) s.leaf("identifier", "parameter");
   else if (s.token === "(" || s.token === "<") signature(s);
   return s.eat("=>");

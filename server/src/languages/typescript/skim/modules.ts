@@ -6,12 +6,14 @@ import { dottedName } from "./types";
 
 const followsTypeKeyword = (s: Scanner): boolean =>
   s.token === "{" || s.token === "*" || (s.isName && s.token !== "from");
+const isStar = ({ token }: Scanner): boolean => token === "*";
 const isEquals = ({ token }: Scanner): boolean => token === "=";
 
 export function importStatement(s: Scanner): void {
   const { start } = s;
   s.next();
   if (s.token === "type" && s.peek(followsTypeKeyword)) s.keep();
+  if (s.isName && s.text === "defer" && s.peek(isStar)) s.next();
   if (s.isName && s.peek(isEquals)) return importAssignment(s, start);
   if (s.token !== STRING) {
     const clause = s.start;
