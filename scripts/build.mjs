@@ -29,7 +29,8 @@ const WASM = [
 const ENTRIES = {
   extension: "client/src/extension.ts",
   server: "server/src/lsp/main.ts",
-  cli: "server/src/cli/main.ts",
+  cli: "server/src/cli/launch.ts",
+  commands: "server/src/cli/main.ts",
   mcp: "server/src/mcp/main.ts",
   worker: "server/src/syntax/worker.ts",
 };
@@ -80,6 +81,8 @@ const programs = await build({
   platform: "node",
   target: "node20",
   format: "cjs",
+  // The command line is run as a script, in which only `require` is at hand.
+  supported: { "dynamic-import": false },
   mainFields: ["module", "main"],
   external: ["vscode"],
   // The ES module build calls createRequire(import.meta.url), which a CommonJS bundle cannot serve.

@@ -88,7 +88,8 @@ export class Engine {
     return this.inTurn(async () => {
       const comparison = await this.compare(request);
       const { history: mode = "wait", coChange = {} } = request;
-      // Git reads the history while files are parsed.
+      // Git reads the history while files are parsed. For an editor, that is before the first edit.
+      if (mode === "background") this.history.prepare(comparison);
       const reading =
         mode === "skip" || comparison.changes.length === 0
           ? NO_HISTORY

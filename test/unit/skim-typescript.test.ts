@@ -40,7 +40,7 @@ const isJsDocType = ({ kind }: ts.Node) => kind >= SyntaxKind.FirstJSDocNode && 
 /** Undefined when the compiler finds a syntax error. A declaration is known by its end, as modifiers differ. */
 function compilerSpans(path: string, text: string) {
   const file = ts.createSourceFile(path, text, ts.ScriptTarget.Latest, true);
-  if ((file as any).parseDiagnostics.length > 0) return undefined;
+  if ((file as unknown as { parseDiagnostics: unknown[] }).parseDiagnostics.length > 0) return undefined;
   const spans: string[] = [];
   let isOutOfScope = false;
   const visit = (node: ts.Node): void => {

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 // The command line. Exit 0: answered. Exit 1: a gate failed. Exit 2: no answer, and one line that says why.
 import { CommanderError } from "commander";
 import { UserError } from "../errors";
@@ -17,7 +16,14 @@ function fail(error: unknown): void {
   else note(`${error instanceof Error ? error.message : String(error)}; set BLAST_RADIUS_DEBUG=1 to see where`);
 }
 
-tolerateClosedPipes();
-createProgram((status) => (process.exitCode = status))
-  .parseAsync()
-  .catch(fail);
+/** Whether a command ran to its answer. */
+export async function run(): Promise<boolean> {
+  tolerateClosedPipes();
+  try {
+    await createProgram((status) => (process.exitCode = status)).parseAsync();
+    return true;
+  } catch (error) {
+    fail(error);
+    return false;
+  }
+}

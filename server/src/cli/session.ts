@@ -1,6 +1,5 @@
 // Opens the engine for one command, and closes it whatever happens.
 import { resolve } from "node:path";
-import { setFlagsFromString } from "node:v8";
 import type { Analysis, AnalysisRequest, Engine } from "../engine";
 import { refuseProblems } from "../errors";
 import type { Location } from "./location";
@@ -27,8 +26,6 @@ export interface Session {
 }
 
 export async function withSession<T>(flags: CommonFlags, work: (session: Session) => Promise<T>): Promise<T> {
-  // In a run this short, inlining costs the optimising compiler more than it saves: about a sixth of all CPU time.
-  setFlagsFromString("--no-turbo-inlining");
   const { Engine } = await import("../engine");
   const progress = new Progress();
   const directory = resolve(flags.repo ?? ".");

@@ -1,9 +1,6 @@
 // The files that each commit touched, read from git once and kept in the user's cache directory.
 // The order always comes from git and a commit's record never changes, so a warm read equals a cold one.
-import { createHash, randomUUID } from "node:crypto";
-import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
-import { cacheDirectory } from "../cache-directory";
+import { CacheFile } from "../cache-file";
 import { isPartialClone, type Backend, type CommitChanges } from "../repository/backend";
 import { shallowCommits } from "../repository/layout";
 
@@ -34,8 +31,9 @@ export async function readCommitLog(git: Backend, end: string, signal: AbortSign
   const shallow = shallowCommits(git.layout);
   // Worktrees share a file. Deepening a clone changes what its oldest commits touched, so it starts a new one.
   const identity = [FORMAT, git.layout.commonDirectory, git.kind, isPartialClone(git.settings), shallow];
-  const file = join(cacheDirectory(), "history", digest(JSON.stringify(identity)));
-  const cached = await load(file);
+  const file = new CacheFile("history", identity, MAX_CACHED_REPOSITORIES);
+  const saved = file.read();
+  const cached = saved && (JSON.parse(saved.toString()) as CommitLog);
   if (cached?.end === end) return cached;
 
   // Where a shallow clone was cut, a commit seems to add every file.
@@ -51,7 +49,7 @@ export async function readCommitLog(git: Backend, end: string, signal: AbortSign
   const commits = ids.map((id) => records.get(id)!);
   for (const id of ids) records.delete(id);
   const log = { end, paths: [...paths.keys()], commits, spare: [...records.values()].slice(0, MAX_SPARE_COMMITS) };
-  await save(file, log);
+  file.write(Buffer.from(JSON.stringify(log)));
   return log;
 }
 
@@ -64,39 +62,4 @@ function recordOf({ id, time, files }: CommitChanges, paths: Map<string, number>
   for (const { path, added, oldPath } of files)
     numbers.push(indexOf(path), oldPath === undefined ? (added ? ADDED : MODIFIED) : indexOf(oldPath));
   return [id, time, numbers];
-}
-
-function digest(content: string | Uint8Array): string {
-  return createHash("sha1").update(content).digest("hex");
-}
-
-/** The file is a checksum, a line feed and JSON. Anything else is no cache. */
-async function load(file: string): Promise<CommitLog | undefined> {
-  const bytes = await readFile(file).catch(() => undefined);
-  const body = bytes?.subarray(bytes.indexOf("\n") + 1);
-  if (!bytes || !body || bytes.toString("latin1", 0, bytes.length - body.length) !== `${digest(body)}\n`)
-    return undefined;
-  return JSON.parse(body.toString()) as CommitLog;
-}
-
-/** Renaming into place keeps readers and other writers safe. A cache that cannot be written only costs time. */
-async function save(file: string, log: CommitLog): Promise<void> {
-  const body = JSON.stringify(log);
-  const draft = `${file}.${randomUUID()}`;
-  try {
-    await mkdir(dirname(file), { recursive: true });
-    await writeFile(draft, `${digest(body)}\n${body}`);
-    await rename(draft, file);
-    await removeOldest(dirname(file));
-  } catch {
-    await rm(draft, { force: true }).catch(() => undefined);
-  }
-}
-
-async function removeOldest(directory: string): Promise<void> {
-  const files = (await readdir(directory)).map((name) => join(directory, name));
-  if (files.length <= MAX_CACHED_REPOSITORIES) return;
-  const dated = await Promise.all(files.map(async (file) => ({ file, time: (await stat(file)).mtimeMs })));
-  for (const { file } of dated.sort((a, b) => b.time - a.time).slice(MAX_CACHED_REPOSITORIES))
-    await rm(file, { force: true });
 }

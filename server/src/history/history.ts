@@ -54,6 +54,10 @@ export class History {
     return { ...emptyIndex().logicalRadius(comparison, options), unavailable: outcome.problem };
   }
 
+  prepare(comparison: Comparison): void {
+    if (comparison.historyEnd !== undefined) this.readingFor(comparison);
+  }
+
   dispose(): void {
     for (const { stopping } of this.readings.values()) stopping.abort();
     this.readings.clear();

@@ -1,5 +1,4 @@
 // Keeps the graph in step with a change: the files as they are now, and the base versions of those that changed.
-import { setImmediate as nextTurn } from "node:timers/promises";
 import type { EngineOptions } from "../analysis";
 import type { Version } from "../change/last-good";
 import type { Configuration } from "../configuration/types";
@@ -8,6 +7,7 @@ import type { ModuleLookup } from "../facts/rules";
 import { type Environment, type FileUpdate, Graph } from "../graph/graph";
 import type { Language } from "../languages/language";
 import { languageOf, LANGUAGES } from "../languages/registry";
+import { pacer } from "../pacer";
 import { extensionOf } from "../paths";
 import { textOf } from "../repository/text";
 import type { Comparison, Content, Snapshot } from "../repository/types";
@@ -128,12 +128,12 @@ export class Indexer {
   }
 
   private async link(): Promise<number> {
-    let [count, sliceEnd] = [0, performance.now() + SLICE_MILLISECONDS];
+    const pause = pacer(SLICE_MILLISECONDS);
+    let count = 0;
     for (const _ of this.graph.link()) {
       count++;
-      if (performance.now() < sliceEnd) continue;
-      await nextTurn();
-      sliceEnd = performance.now() + SLICE_MILLISECONDS;
+      const paused = pause();
+      if (paused) await paused;
     }
     return count;
   }

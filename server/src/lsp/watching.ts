@@ -2,9 +2,10 @@
 // is watched by the client where it can, which shares its watches, and else here. Events are only hints to ask git
 // again: ignored paths give none, and a missed one is caught up with at the next save or focus.
 import ignore, { type Ignore } from "ignore";
-import { type FSWatcher, watch } from "node:fs";
-import { lstat, readdir } from "node:fs/promises";
+import { type FSWatcher, readdirSync, watch } from "node:fs";
+import { lstat } from "node:fs/promises";
 import { join } from "node:path";
+import { pacer } from "../pacer";
 import { directoriesAbove, directoryOf, fileNameOf, joinPath } from "../paths";
 import { readText } from "./locations";
 
@@ -14,6 +15,7 @@ const MOST_DIRECTORIES = 8000;
 /** Watches the paths that `accepts` lets through below a directory. */
 export class TreeWatcher {
   private readonly watchers = new Map<string, FSWatcher>();
+  private readonly pause = pacer();
   private closed = false;
 
   constructor(
@@ -45,7 +47,9 @@ export class TreeWatcher {
         watcher.on("error", () => watcher.close()),
       );
       if (recursive) return;
-      for (const entry of await readdir(join(this.root, directory), { withFileTypes: true })) {
+      await this.pause();
+      // Waiting for each listing would give the walk one step in each slice of indexing, and leave the rest for typing.
+      for (const entry of readdirSync(join(this.root, directory), { withFileTypes: true })) {
         const path = joinPath(directory, entry.name);
         if (entry.isDirectory() && this.accepts(`${path}/`)) await this.add(path);
       }

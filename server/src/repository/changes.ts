@@ -1,8 +1,8 @@
 // The files that differ between two trees, each with both its sides, and the fingerprint of such a change.
 import { createHash } from "node:crypto";
+import { pacer } from "../pacer";
 import { compareText } from "../paths";
 import { isFileMode, type Entry, type Tree } from "./backend";
-import { pacer } from "./disk";
 import { countChangedLines } from "./line-counts";
 import { findRenames } from "./renames";
 import { textOf } from "./text";

@@ -1,6 +1,5 @@
 // Reads files of the working tree. Never follows a link, blocks on a pipe or loads a file past the size limit.
 import { closeSync, constants, fstatSync, lstatSync, openSync, readFileSync, type Stats } from "node:fs";
-import { setImmediate } from "node:timers/promises";
 import { decodeContent, MAX_FILE_BYTES } from "./text";
 import type { Content } from "./types";
 
@@ -41,15 +40,4 @@ export function statOf(file: string): Stats | undefined {
   } catch {
     return undefined;
   }
-}
-
-const SLICE_MILLISECONDS = 10;
-
-/** Returns a function for a long loop to await, which lets the server answer requests between slices of work. */
-export function pacer(): () => Promise<void> | undefined {
-  let sliceStart = performance.now();
-  return () => {
-    if (performance.now() - sliceStart < SLICE_MILLISECONDS) return undefined;
-    return setImmediate().then(() => void (sliceStart = performance.now()));
-  };
 }

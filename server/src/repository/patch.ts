@@ -1,10 +1,10 @@
 // Measures a patch by applying it in memory, forwards or, where the files already hold it, backwards.
 // A file that it fits neither way counts as changed all over.
 import { applyPatch, reversePatch, type StructuredPatch } from "diff";
+import { pacer } from "../pacer";
 import { blobId, FILE_MODE, isFileMode, type Backend, type Tree } from "./backend";
 import type { Baseline, BaselineContext } from "./baseline";
 import { assumeChange, describeChange, sortByPath, type KeyedChange, type Side } from "./changes";
-import { pacer } from "./disk";
 import { parseFilePatches, type FilePatch } from "./patch-parser";
 import { filesOnDisk, type SavedFiles } from "./snapshot";
 import { contentOfText, textOf } from "./text";

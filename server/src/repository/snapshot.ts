@@ -1,8 +1,9 @@
 // The saved side of a change, in the working tree or in a commit, and the Snapshot that lays unsaved text over it.
 import { join } from "node:path";
+import { pacer } from "../pacer";
 import { isFileMode, type Backend, type Tree } from "./backend";
 import { isContentOf } from "./content-ids";
-import { contentOf, pacer, readBytes, type Skipped } from "./disk";
+import { contentOf, readBytes, type Skipped } from "./disk";
 import type { Content, Snapshot } from "./types";
 import type { WorkingTree } from "./working-tree";
 

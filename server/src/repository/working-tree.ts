@@ -2,6 +2,7 @@
 import { readlinkSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../errors";
+import { pacer } from "../pacer";
 import {
   blobId,
   EXECUTABLE_MODE,
@@ -15,7 +16,7 @@ import {
   type Tree,
 } from "./backend";
 import { contentId } from "./content-ids";
-import { pacer, statOf } from "./disk";
+import { statOf } from "./disk";
 import { layoutAt } from "./layout";
 import { PathRules } from "./path-rules";
 import type { Doubt } from "./types";

@@ -2,10 +2,11 @@
 // Each write is a new immutable segment, renamed into place, so concurrent writers need no lock; a segment that fails
 // its checksum is dropped. Nothing here ever fails an analysis: without a cache, files are simply parsed.
 import { createHash, randomUUID } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
 import { cacheDirectory } from "../cache-directory";
+import { attempt, replaceFile } from "../cache-file";
 
 const BUILD = process.env.BLAST_RADIUS_EXTRACTOR_BUILD ?? `source-${process.pid}`;
 const SEGMENT = ".facts";
@@ -18,14 +19,6 @@ const MAX_IDLE_MILLISECONDS = 30 * 24 * 60 * 60 * 1000;
 const HEADER_BYTES = 8;
 
 const padded = (length: number): number => (length + 3) & ~3;
-
-function attempt<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
-}
 
 /** A checksum, the length of the index, the index as JSON, then each entry on a multiple of four. */
 function segmentOf(entries: ReadonlyMap<string, Uint8Array>): Buffer {
@@ -109,13 +102,7 @@ export class FactsCache {
   }
 
   writeSlot(name: string, entries: ReadonlyMap<string, Uint8Array>): void {
-    const temporary = join(this.directory, `${randomUUID()}.tmp`);
-    attempt(() => {
-      mkdirSync(this.directory, { recursive: true });
-      writeFileSync(temporary, segmentOf(entries));
-      renameSync(temporary, join(this.directory, name));
-    });
-    attempt(() => rmSync(temporary, { force: true }));
+    replaceFile(join(this.directory, name), segmentOf(entries));
   }
 
   private trim(inUse: ReadonlySet<string>): void {

@@ -1,6 +1,7 @@
 // The back end that executes nothing, for a machine without git and for an untrusted workspace.
 // It gives the native back end's answers, or refuses by name: a split index, SHA-256 and reftable.
 import { join } from "node:path";
+import { pacer } from "../../pacer";
 import { compareText } from "../../paths";
 import {
   isPartialClone,
@@ -13,7 +14,7 @@ import {
   type Tree,
 } from "../backend";
 import { versionsOnlyIn, type FileVersion } from "../changes";
-import { contentOf, pacer, readOrEmpty, type Skipped } from "../disk";
+import { contentOf, readOrEmpty, type Skipped } from "../disk";
 import type { Layout } from "../layout";
 import { findRenames } from "../renames";
 import { MAX_FILE_BYTES, textOf } from "../text";

@@ -1,6 +1,7 @@
 // Compares the index with the files on disk by their sizes and times, and finds the untracked ones. Follows no link.
 import { readdirSync, readFileSync, type Dirent, type Stats } from "node:fs";
 import { join } from "node:path";
+import { pacer } from "../../pacer";
 import { directoryOf } from "../../paths";
 import {
   emptyIndexState,
@@ -12,7 +13,7 @@ import {
   type Backend,
   type IndexState,
 } from "../backend";
-import { pacer, statOf } from "../disk";
+import { statOf } from "../disk";
 import { PathRules } from "../path-rules";
 import { parseIndex, type IndexEntry } from "./index-file";
 
