@@ -192,7 +192,7 @@ export class Engine {
       runners: await manifests.runners(snapshot),
       unreadSettings: manifests.complaints(),
       coverage: {
-        problems: coverage.problems,
+        ...coverage,
         linesOf: (path) => (isOnDisk(path) ? coverage.linesOf(path) : undefined),
       },
       hasFile,

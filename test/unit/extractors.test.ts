@@ -10,7 +10,8 @@ import { filesOfCases } from "../support/cases";
 import { mutated, mutations, runs } from "../support/properties";
 
 async function link(language: Language, path: string, text: string, base: string) {
-  const extract = async (source: string) => decodeFacts(encodeFacts(await language.extract(source, extensionOf(path))));
+  const extract = async (source: string) =>
+    decodeFacts(encodeFacts(await language.extract({ text: source, extension: extensionOf(path), isCompared: true })));
   const facts = await extract(text);
   const lookups = [language.modules({ paths: [path], has: (each) => each === path, text: () => undefined })];
   const graph = new Graph();
@@ -51,8 +52,8 @@ describe("the extractors", () => {
 
     if (!language.prelude) continue;
     it(`read the prelude of ${language.name} whole`, async () => {
-      const { text, extension } = language.prelude!;
-      assert.equal((await languageOfExtension(extension)!.extract(text, extension)).notes.gaps, undefined);
+      const source = { ...language.prelude!, isCompared: false };
+      assert.equal((await languageOfExtension(source.extension)!.extract(source)).notes.gaps, undefined);
     });
   }
 });

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { mock } from "node:test";
 import type { Worker } from "node:worker_threads";
 import { Engine } from "../../server/src/engine";
@@ -97,6 +98,23 @@ describe("after a fault", () => {
       assert.deepEqual(await report(), expected);
     });
   }
+
+  it("the command line keeps its compiled code from its second run on, and replaces it when damaged", async () => {
+    const cache = join(scratchDirectory(), "new");
+    useCache(cache);
+    const compiled = () => filesIn(cache).filter((path) => basename(dirname(path)) === "code");
+    const cold = await cliJson(root);
+    assert.deepEqual([compiled(), await cliJson(root), compiled().length], [[], cold, 1]);
+    const [file] = compiled();
+    const kept = statSync(file).ino;
+    assert.deepEqual([await cliJson(root), statSync(file).ino], [cold, kept]);
+    for (const [, damage] of damages.slice(0, 3)) {
+      damage(file);
+      const damaged = readFileSync(file);
+      assert.deepEqual(await cliJson(root), cold);
+      assert.ok(!damaged.equals(readFileSync(file)));
+    }
+  });
 
   it("the Report is that of a cold run when nothing can be written to the cache", async () => {
     write(useCache(), { facts: "a file where a folder should be" });

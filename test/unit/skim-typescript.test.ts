@@ -144,7 +144,9 @@ describe("skimming TypeScript and JavaScript", () => {
 
   it("gives a changed file the same uses as an unchanged one, where the grammar misreads it", async () => {
     const text = "export function f(a?: A) {\n  return !a!.isOpen();\n}\n";
-    const [skimmed, compared] = [skim(text, ".ts")!, await extract(text, ".ts")];
+    const [skimmed, compared] = await Promise.all(
+      [false, true].map((isCompared) => extract({ text, extension: ".ts", isCompared })),
+    );
     assert.deepEqual(withoutTokenHashes(compared), withoutTokenHashes(skimmed));
     assert.notEqual(compared.definitions[1]!.bodyHash, skimmed.definitions[1]!.bodyHash);
   });

@@ -14,6 +14,8 @@ import { addHits, type CoverageReport, type LineHits, parseCoverage } from "./fo
 export interface Coverage {
   /** Hits by 1-based line; undefined without fresh data. */
   linesOf(path: string): ReadonlyMap<number, number> | undefined;
+  /** No report names a file of the repository. */
+  readonly isEmpty: boolean;
   readonly problems: readonly Uncertainty[];
 }
 
@@ -82,7 +84,7 @@ export class CoverageReader {
       merged.set(path, fresh.length > 0 ? total : undefined);
       return merged.get(path);
     };
-    return { linesOf, problems };
+    return { linesOf, isEmpty: sources.size === 0, problems };
   }
 
   private statOf(path: string): Stats | undefined {

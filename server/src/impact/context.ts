@@ -67,7 +67,8 @@ export function spanOfUse({ file, reference, from }: Edge): Span {
 
 /** How often fresh coverage saw a function run. The line of its name also counts when it is only defined. */
 export function hitsOf({ coverage }: Context, entity: Entity): number | undefined {
-  const lines = entity.kind === Kind.Function && !entity.isGone ? coverage.linesOf(entity.file.path) : undefined;
+  if (coverage.isEmpty || entity.kind !== Kind.Function || entity.isGone) return undefined;
+  const lines = coverage.linesOf(entity.file.path);
   const { line, endLine } = entity.definition;
   for (let at = line + 1; lines && at <= endLine; at++) if (lines.has(at)) return lines.get(at);
   return undefined;

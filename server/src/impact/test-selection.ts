@@ -1,12 +1,12 @@
 // The tests to run: those that reach the change, and those that whatever cannot be seen adds.
-import { Kind } from "../facts/facts";
+import { type Facts, Kind } from "../facts/facts";
 import { EdgeUse, type Entity, type SourceFile } from "../graph/model";
 import { closureOf } from "../graph/uses";
 import { compareText } from "../paths";
 import type { Place, SelectedTest, Tests } from "../report/report";
 import { type Context, hitsOf, placeOf } from "./context";
 import type { Derived } from "./derived";
-import type { Proof } from "./test-reach";
+import type { Proof, Step } from "./test-reach";
 
 export interface Selection {
   /** Tests that reach these are selected, with a proof. */
@@ -32,15 +32,36 @@ export function affectedBy({ uses }: Derived, entity: Entity): Iterable<Entity> 
   });
 }
 
-export function chainOf({ steps }: Proof): Place[] {
-  return steps.map(({ entity, edge }) =>
-    edge?.file === entity.file ? { ...placeOf(entity), line: edge.line } : placeOf(entity),
-  );
-}
+const placeOfStep = ({ entity, edge }: Step): Place =>
+  edge?.file === entity.file ? { ...placeOf(entity), line: edge.line } : placeOf(entity);
+
+export const chainOf = ({ steps }: Proof): Place[] => steps.map(placeOfStep);
 
 function basisOf({ steps }: Proof): SelectedTest["basis"] {
   if (steps.some(({ edge }) => edge?.use === EdgeUse.Request)) return "route";
   return steps.some(({ edge }) => edge?.use === EdgeUse.Load) ? "imports" : "calls";
+}
+
+/** A proof's places. Typing moves only those in one file, and looking up the others again is a wide edit's main cost. */
+class Chain {
+  readonly basis: SelectedTest["basis"];
+  private readonly files: SourceFile[];
+  private readonly versions: Facts[] = [];
+  private places: Place[] = [];
+
+  constructor(readonly proof: Proof) {
+    this.basis = basisOf(proof);
+    this.files = proof.steps.map(({ entity }) => entity.file);
+  }
+
+  current(): Place[] {
+    this.places = this.files.map(({ facts }, index) => {
+      if (this.versions[index] === facts) return this.places[index]!;
+      this.versions[index] = facts;
+      return placeOfStep(this.proof.steps[index]!);
+    });
+    return this.places;
+  }
 }
 
 /** Coverage does not say which test ran a line, so this means that it saw the whole chain run. */
@@ -65,14 +86,16 @@ export function selectTests(
   for (const [test, place] of changedTests) select(test, { tier: "likely", basis: "changed", proof: [place] });
   for (const starts of [targets, doubtful]) {
     const isSolved = (): boolean => starts.every((entity) => reach.isSolved(entity));
-    const proofs = derived.remember("proofs", derived.keyOf(starts), () => reach.proofs(starts), isSolved);
-    for (const [test, proof] of proofs) {
+    const prove = (): [SourceFile, Chain][] =>
+      [...reach.proofs(starts)].map(([test, proof]) => [test, new Chain(proof)]);
+    for (const [test, chain] of derived.remember("proofs", derived.keyOf(starts), prove, isSolved)) {
+      const { proof, basis } = chain;
       const provider = providers?.get(proof.steps.at(-1)!.entity);
       const tier = proof.sure && starts === targets ? "likely" : "possible";
       const how = provider
-        ? { basis: "seam" as const, proof: [...chainOf(proof), provider] }
-        : { basis: basisOf(proof), proof: chainOf(proof) };
-      select(test, { tier, ...how }, isObserved(context, proof));
+        ? { basis: "seam" as const, proof: [...chain.current(), provider] }
+        : { basis, proof: chain.current() };
+      select(test, { tier, ...how }, !context.coverage.isEmpty && isObserved(context, proof));
     }
   }
   if (projects === "all" || projects.size > 0) {

@@ -3,16 +3,18 @@ import type { Facts } from "../facts/facts";
 import type { LanguageRules, ModuleLookup } from "../facts/rules";
 import type { FileView } from "../repository/types";
 
+export interface Source {
+  text: string;
+  extension: string;
+  /** It is one side of a change, so it needs the hashes of its tokens. Other files give the same facts without. */
+  isCompared: boolean;
+}
+
 export interface Language extends LanguageRules {
   /** With their dots. */
   readonly extensions: readonly string[];
-  /** May depend on nothing but its arguments, since the result is cached by them. Load the extractor in here. */
-  extract(text: string, extension: string): Promise<Facts>;
-  /**
-   * A quicker `extract` for a file that has not changed: the same facts, without the hashes that compare versions.
-   * Undefined leaves the file to `extract`.
-   */
-  skim?(text: string, extension: string): Promise<Facts | undefined>;
+  /** May depend on nothing but its argument, since the result is cached by it. Load the extractor in here. */
+  extract(source: Source): Promise<Facts>;
   /** `view` is valid only during the call, so read all manifests now. Called for the family's first language. */
   modules(view: FileView): ModuleLookup;
   /**

@@ -1,5 +1,6 @@
 // From a file's content to its facts, within the limits on what is parsed.
-import { emptyFacts, type Facts, Flag, SILENCING_COMMENT } from "../facts/facts";
+import { emptyFacts, type Facts, Flag } from "../facts/facts";
+import type { Source } from "../languages/language";
 import { languageOfExtension } from "../languages/registry";
 import type { Content } from "../repository/types";
 import { Lines } from "./lines";
@@ -16,11 +17,8 @@ const REASONS = {
   link: "it is a link",
 };
 
-export interface Job {
+export interface Job extends Omit<Source, "text"> {
   content: Content;
-  extension: string;
-  /** It is one side of a change, so it needs the hashes of its tokens. Other files may be skimmed. */
-  isCompared: boolean;
 }
 
 export interface Extracted {
@@ -42,10 +40,7 @@ export async function extractFacts({ content, extension, isCompared }: Job): Pro
   }
   const language = languageOfExtension(extension)!;
   try {
-    // A skim does not see comments.
-    const maySkim = !isCompared && !text.includes(SILENCING_COMMENT);
-    const skimmed = maySkim ? await language.skim?.(text, extension) : undefined;
-    return { facts: skimmed ?? (await language.extract(text, extension)), repeatable: true };
+    return { facts: await language.extract({ text, extension, isCompared }), repeatable: true };
   } catch (error) {
     const { ParseTimeout } = await import("./parser");
     if (error instanceof ParseTimeout) return skipped("parsing it took too long", false);

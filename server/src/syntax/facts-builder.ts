@@ -265,8 +265,8 @@ export class FactsBuilder {
     }
   }
 
-  /** A skimmed tree lacks tokens, so it comes without `rules` and its definitions get no hashes of them. */
-  finish(tree: SyntaxTree, rules?: TokenRules): Facts {
+  /** Without `rules`, tokens are not hashed. */
+  finish(tree: SyntaxTree, rules: TokenRules | false): Facts {
     const { lines, notes } = this;
     const identities: number[] = [];
     for (const { name, kind, parent } of this.drafts) {

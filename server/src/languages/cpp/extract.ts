@@ -2,6 +2,7 @@
 import type { Facts } from "../../facts/facts";
 import { parserFor } from "../../syntax/parser";
 import type { TokenRules } from "../../syntax/token-hash";
+import type { Source } from "../language";
 import { declarations } from "./declarations";
 import { canonicalText } from "./macros";
 import { read } from "./masks";
@@ -13,11 +14,11 @@ const TOKEN_RULES: TokenRules = {
   canonical: { preproc_arg: canonicalText },
 };
 
-export async function extract(text: string, extension: string): Promise<Facts> {
+export async function extract({ text, extension, isCompared }: Source): Promise<Facts> {
   const { tree, hidden } = read(await parserFor("cpp"), text, extension === ".c");
   const w = new Walk(text, extension);
   // An edit to what is masked must still count as a change.
   for (const [piece, start] of hidden) w.directive({ start, end: start }, piece);
   declarations(w, tree.root);
-  return w.finish(tree, TOKEN_RULES);
+  return w.finish(tree, isCompared && TOKEN_RULES);
 }

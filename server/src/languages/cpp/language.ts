@@ -69,7 +69,7 @@ export const cpp: Language = {
   name: "C and C++",
   family: "c",
   extensions: EXTENSIONS,
-  extract: async (text, extension) => (await import("./extract")).extract(text, extension),
+  extract: async (source) => (await import("./extract")).extract(source),
   prelude: { extension: ".h", text: PRELUDE },
   modules,
   roleOf,

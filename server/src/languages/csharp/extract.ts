@@ -6,6 +6,7 @@ import { parserFor } from "../../syntax/parser";
 import type { TokenRules } from "../../syntax/token-hash";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { blank } from "../blank";
+import type { Source } from "../language";
 import { TYPE_DECLARATION, typeDeclaration } from "./classes";
 import { expression } from "./expressions";
 import { GLOBAL_USINGS, PROJECT_USINGS } from "./names";
@@ -47,7 +48,7 @@ function namespace(w: Walk, node: SyntaxNode, visit: (body: SyntaxNode) => void)
   w.namespaces = outer;
 }
 
-export async function extract(text: string): Promise<Facts> {
+export async function extract({ text, isCompared }: Source): Promise<Facts> {
   const parse = await parserFor("c_sharp");
   let tree = parse(text);
   if (tree.errors.length > 0 && text.search(CONDITIONAL) >= 0) {
@@ -80,5 +81,5 @@ export async function extract(text: string): Promise<Facts> {
   tree.root.namedChildren.forEach(visit);
   for (const source of [moduleNamed(""), foreign(GLOBAL_USINGS), moduleNamed(PROJECT_USINGS)])
     w.alias("*", source, w.file.at);
-  return w.finish(tree, TOKEN_RULES);
+  return w.finish(tree, isCompared && TOKEN_RULES);
 }

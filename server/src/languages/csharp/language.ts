@@ -56,7 +56,7 @@ export const csharp: Language = {
   name: "C#",
   family: "dotnet",
   extensions: [".cs"],
-  extract: async (text) => (await import("./extract")).extract(text),
+  extract: async (source) => (await import("./extract")).extract(source),
   prelude: { extension: ".cs", text: PRELUDE },
   modules,
   roleOf,

@@ -4,6 +4,7 @@ import { member, moduleNamed, union } from "../../syntax/expressions";
 import { parserFor } from "../../syntax/parser";
 import type { TokenRules } from "../../syntax/token-hash";
 import { SyntaxNode } from "../../syntax/tree";
+import type { Source } from "../language";
 import { visitChildren } from "./code";
 import { aliasKey, TEMPLATE_OWNER } from "./names";
 import { template } from "./templates";
@@ -32,10 +33,10 @@ function extractTemplate(text: string): Facts {
   return w.finish({ root, comments: [], errors: [] }, TOKEN_RULES);
 }
 
-export async function extract(text: string, extension: string): Promise<Facts> {
+export async function extract({ text, extension, isCompared }: Source): Promise<Facts> {
   if (extension === ".heex") return extractTemplate(text);
   const tree = (await parserFor("elixir"))(text);
   const w = new Walk(text);
   visitChildren(w, tree.root);
-  return w.finish(tree, TOKEN_RULES);
+  return w.finish(tree, isCompared && TOKEN_RULES);
 }

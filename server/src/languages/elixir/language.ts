@@ -50,7 +50,7 @@ export const elixir: Language = {
   name: "Elixir",
   family: "elixir",
   extensions: [".ex", ".exs", ".heex"],
-  extract: async (text, extension) => (await import("./extract")).extract(text, extension),
+  extract: async (source) => (await import("./extract")).extract(source),
   modules,
   roleOf,
   isEntryPoint: (path) => path.endsWith(".exs"),

@@ -5,6 +5,7 @@ import { type Expression, instance, member } from "../../syntax/expressions";
 import { type Draft, FactsBuilder } from "../../syntax/facts-builder";
 import { parserFor } from "../../syntax/parser";
 import { ERROR, type SyntaxNode, type SyntaxTree } from "../../syntax/tree";
+import type { Source } from "../language";
 import { functionDeclaration, methodDeclaration, specsOf, typeDeclaration, valueDeclaration } from "./declarations";
 import { expression } from "./expressions";
 import { importDeclaration, packageClause } from "./imports";
@@ -50,7 +51,7 @@ function expectedOutput(w: FactsBuilder, root: SyntaxNode, comment: SyntaxNode):
     w.directive(comment, w.source.slice(comment.start, example.end).replaceAll(/\s+/g, " "));
 }
 
-export async function extract(text: string): Promise<Facts> {
+export async function extract({ text, isCompared }: Source): Promise<Facts> {
   const tree = (await parserFor("go"))(text);
   const w = new FactsBuilder(text);
   const [contracts, extensions] = [contractsIn(w, tree.root), new Map<string, Draft>()];
@@ -82,5 +83,5 @@ export async function extract(text: string): Promise<Facts> {
   for (const node of tree.root.namedChildren) declaration(node);
   directives(w, tree);
   if (DECLARES_TESTS.test(text)) w.file.flags |= Flag.Test;
-  return w.finish(tree, TOKEN_RULES);
+  return w.finish(tree, isCompared && TOKEN_RULES);
 }

@@ -5,6 +5,7 @@ import { member } from "../../syntax/expressions";
 import { parserFor } from "../../syntax/parser";
 import type { TokenRules } from "../../syntax/token-hash";
 import type { SyntaxNode } from "../../syntax/tree";
+import type { Source } from "../language";
 import { expression } from "./expressions";
 import { methodDeclaration } from "./members";
 import { partsOf } from "./types";
@@ -35,7 +36,7 @@ function importDeclaration(w: JvmWalk, node: SyntaxNode): void {
   for (const key of [methodKey(last.text), last.text]) w.alias(key, member(holder, key), last);
 }
 
-export async function extract(text: string): Promise<Facts> {
+export async function extract({ text, isCompared }: Source): Promise<Facts> {
   const tree = (await parserFor("java"))(text);
   const w = new JvmWalk(text);
   for (const node of tree.root.namedChildren) {
@@ -49,5 +50,5 @@ export async function extract(text: string): Promise<Facts> {
     } else if (node.type === "method_declaration") methodDeclaration(w, node);
     else expression(w, node);
   }
-  return w.finish(tree, TOKEN_RULES);
+  return w.finish(tree, isCompared && TOKEN_RULES);
 }

@@ -7,7 +7,7 @@ export const java: Language = {
   ...JVM_RULES,
   name: "Java",
   extensions: [".java"],
-  extract: async (text) => (await import("./extract")).extract(text),
+  extract: async (source) => (await import("./extract")).extract(source),
   prelude: { extension: ".java", text: preludeText() },
   isConfiguration: (path) => /(^|\/)module-info\.java$/.test(path),
 };

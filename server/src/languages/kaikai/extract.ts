@@ -3,6 +3,7 @@ import { type Facts, Flag, Kind, ReferenceFlag, Use } from "../../facts/facts";
 import { ANY_ARGUMENTS, member, moduleNamed, UNKNOWN } from "../../syntax/expressions";
 import { FactsBuilder } from "../../syntax/facts-builder";
 import type { SyntaxNode } from "../../syntax/tree";
+import type { Source } from "../language";
 import { depthChange, group, scan } from "./scanner";
 
 const KEYWORD =
@@ -142,7 +143,7 @@ function implementation(w: FactsBuilder, node: SyntaxNode): void {
   w.within(holder, () => methods.forEach((method) => definition(w, method, 0, Kind.Function, Flag.Implicit)));
 }
 
-export function extract(text: string): Facts {
+export function extract({ text, isCompared }: Source): Facts {
   const tree = scan(text);
   const w = new FactsBuilder(text);
   for (const node of tree.root.children) {
@@ -156,5 +157,5 @@ export function extract(text: string): Facts {
     else if (keyword >= 0)
       definition(w, node, keyword, KINDS.get(words[keyword]!)!, words[0] === "pub" ? Flag.Exported : Flag.None);
   }
-  return w.finish(tree, { redundant: new Set([";"]), transparent: new Set() });
+  return w.finish(tree, isCompared && { redundant: new Set([";"]), transparent: new Set() });
 }

@@ -5,6 +5,7 @@ import { member } from "../../syntax/expressions";
 import { parserFor } from "../../syntax/parser";
 import type { SyntaxNode } from "../../syntax/tree";
 import { JvmWalk } from "../java/walk";
+import type { Source } from "../language";
 import { expression } from "./expressions";
 import { maskRejectedSyntax } from "./masks";
 import { nameOf } from "./names";
@@ -37,7 +38,7 @@ function fileAnnotation(w: JvmWalk, node: SyntaxNode): void {
     });
 }
 
-export async function extract(text: string): Promise<Facts> {
+export async function extract({ text, isCompared }: Source): Promise<Facts> {
   const { masked, dropped } = maskRejectedSyntax(text);
   const tree = (await parserFor("kotlin"))(masked, text);
   const w = new JvmWalk(text);
@@ -49,5 +50,5 @@ export async function extract(text: string): Promise<Facts> {
     else expression(w, node);
     if (node.type === "import" || node.type === "file_annotation") w.ignore(node);
   }
-  return w.finish(tree, TOKEN_RULES);
+  return w.finish(tree, isCompared && TOKEN_RULES);
 }

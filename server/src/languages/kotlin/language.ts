@@ -18,7 +18,7 @@ export const kotlin: Language = {
   ...JVM_RULES,
   name: "Kotlin",
   extensions: [".kt"],
-  extract: async (text) => (await import("./extract")).extract(text),
+  extract: async (source) => (await import("./extract")).extract(source),
   prelude: { extension: ".java", text: PRELUDE },
   isCommonName,
   isLibraryName: (name, _, isExtension) =>

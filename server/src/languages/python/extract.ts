@@ -2,6 +2,7 @@
 import type { Facts } from "../../facts/facts";
 import { type Parse, parserFor } from "../../syntax/parser";
 import type { SyntaxNode, SyntaxTree } from "../../syntax/tree";
+import type { Source } from "../language";
 import { settleAssignments } from "./assignments";
 import { fixturesIn } from "./fixtures";
 import { defineStarExports } from "./imports";
@@ -29,7 +30,7 @@ function dropContinuations(node: SyntaxNode): void {
   for (const child of node.children) dropContinuations(child);
 }
 
-export async function extract(text: string): Promise<Facts> {
+export async function extract({ text, isCompared }: Source): Promise<Facts> {
   const parse = await parserFor("python");
   const tree = parseLeniently(parse, text);
   if (/\\\r?\n/.test(text)) dropContinuations(tree.root);
@@ -38,5 +39,5 @@ export async function extract(text: string): Promise<Facts> {
   statements(w, tree.root);
   settleAssignments(w, w.module);
   defineStarExports(w, tree.root);
-  return w.finish(tree, TOKEN_RULES);
+  return w.finish(tree, isCompared && TOKEN_RULES);
 }

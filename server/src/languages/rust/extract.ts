@@ -2,6 +2,7 @@
 import type { Facts } from "../../facts/facts";
 import { parserFor } from "../../syntax/parser";
 import type { TokenRules } from "../../syntax/token-hash";
+import type { Source } from "../language";
 import { items } from "./items";
 import { Walk } from "./walk";
 
@@ -12,10 +13,10 @@ const TOKEN_RULES: TokenRules = {
   canonical: { string_content: (node) => node.text.replaceAll("\r\n", "\n") },
 };
 
-export async function extract(text: string): Promise<Facts> {
+export async function extract({ text, isCompared }: Source): Promise<Facts> {
   const parse = await parserFor("rust");
   const tree = parse(text);
   const w = new Walk(text, parse);
   items(w, tree.root.children);
-  return w.finish(tree, TOKEN_RULES);
+  return w.finish(tree, isCompared && TOKEN_RULES);
 }

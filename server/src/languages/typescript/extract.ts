@@ -1,8 +1,9 @@
 // The facts of a TypeScript, JavaScript, Vue or Svelte file.
-import { type Facts, Flag, Kind, Use } from "../../facts/facts";
+import { type Facts, Flag, Kind, SILENCING_COMMENT, Use } from "../../facts/facts";
 import { member, spread, UNKNOWN } from "../../syntax/expressions";
 import { parserFor } from "../../syntax/parser";
 import type { SyntaxNode, SyntaxTree } from "../../syntax/tree";
+import type { Source } from "../language";
 import { finishCommonJs } from "./commonjs";
 import { readComponent } from "./components";
 import { declarations } from "./declarations";
@@ -39,8 +40,11 @@ async function parse(text: string, grammar: string): Promise<SyntaxTree> {
 
 const isComponent = (extension: string): boolean => extension === ".vue" || extension === ".svelte";
 
-export async function extract(text: string, extension: string): Promise<Facts> {
+export async function extract({ text, extension, isCompared }: Source): Promise<Facts> {
   if (isComponent(extension)) return extractComponent(text, extension);
+  // A skim does not see comments.
+  const quick = isCompared || text.includes(SILENCING_COMMENT) ? undefined : skim(text, extension);
+  if (quick) return quick;
   const facts = await extractWithGrammar(text, extension);
   // The grammar misreads some valid code, such as `!a!.b()`, so a skim knows better what is used.
   const skimmed = facts.notes.gaps ? undefined : skim(text, extension);
@@ -68,8 +72,8 @@ function withHashesOf(parsed: Facts, skimmed: Facts): Facts | undefined {
 }
 
 export function skim(text: string, extension: string): Facts | undefined {
-  const tree = isComponent(extension) ? undefined : skimTree(text, extension);
-  return tree && walk(text, tree).finish(tree);
+  const tree = skimTree(text, extension);
+  return tree && walk(text, tree).finish(tree, false);
 }
 
 function walk(text: string, tree: SyntaxTree): Walk {
