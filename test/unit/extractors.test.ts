@@ -28,6 +28,13 @@ async function link(language: Language, path: string, text: string, base: string
 describe("the extractors", () => {
   const files = filesOfCases();
 
+  it("read Kotlin that ends in a half-typed annotation", async () => {
+    for (const text of ["class A\n\n@B", "class A {\n  val b = 1\n  @C(d "]) {
+      const { notes } = await link(languageOf("a.kt")!, "a.kt", text, "");
+      assert.ok(notes.gaps);
+    }
+  });
+
   for (const language of LANGUAGES) {
     const own = files.filter(([path]) => languageOf(path) === language);
 

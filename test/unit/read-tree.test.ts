@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { Language, type Node, Parser } from "web-tree-sitter";
 import { builtFile } from "../../server/src/syntax/built-file";
-import { parserFor } from "../../server/src/syntax/parser";
+import { parserFor, ParseTimeout } from "../../server/src/syntax/parser";
 import { MAX_NESTING, type SyntaxNode } from "../../server/src/syntax/tree";
 import { filesOfCases } from "../support/cases";
 
@@ -56,6 +56,13 @@ describe("reading a tree out of the parser's memory", () => {
       }
     });
   }
+
+  it("ends a parse whose scanner loops, and parses the next text whole", async () => {
+    const parse = await parserFor("kotlin");
+    const before = ours(parse("class A\n").root);
+    assert.throws(() => parse("class A\n\n@B"), ParseTimeout);
+    assert.deepEqual(ours(parse("class A\n").root), before);
+  });
 
   it("cuts off what is nested past the limit, as a part that did not parse", async () => {
     const parse = await parserFor("javascript");

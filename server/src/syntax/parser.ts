@@ -1,5 +1,6 @@
 // The tree-sitter parsers of this thread. A grammar is loaded when a file first needs it.
-import { Language, Parser } from "web-tree-sitter";
+import { type Context, createContext, Script } from "node:vm";
+import { Language, Parser, type Tree } from "web-tree-sitter";
 import { builtFile } from "./built-file";
 import { TreeReader } from "./read-tree";
 import type { SyntaxTree } from "./tree";
@@ -26,6 +27,23 @@ async function startRuntime(): Promise<WebAssembly.Memory> {
   return wasmMemory;
 }
 
+const GRACE_MILLISECONDS = 1000;
+let watched: { script: Script; scope: Context } | undefined;
+
+/** A grammar's own scanner can loop without ever reporting progress, and only V8 can end that. Null if it did. */
+function withinTime(parse: () => Tree | null): Tree | null {
+  watched ??= { script: new Script("parse()"), scope: createContext({}) };
+  watched.scope.parse = parse;
+  try {
+    return watched.script.runInContext(watched.scope, {
+      timeout: MAX_PARSE_MILLISECONDS + GRACE_MILLISECONDS,
+    }) as Tree | null;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ERR_SCRIPT_EXECUTION_TIMEOUT") return null;
+    throw error;
+  }
+}
+
 async function loadParser(grammar: string): Promise<Parse> {
   const memory = await (runtime ??= startRuntime());
   const language = await Language.load(builtFile(`tree-sitter-${grammar}.wasm`));
@@ -35,7 +53,9 @@ async function loadParser(grammar: string): Promise<Parse> {
     const deadline = performance.now() + MAX_PARSE_MILLISECONDS;
     let reports = 0;
     const progressCallback = (): boolean => ++reports % REPORTS_PER_CHECK === 0 && performance.now() > deadline;
-    const tree = parser.parse((index) => text.slice(index, index + CHUNK), null, { progressCallback });
+    const tree = withinTime(() =>
+      parser.parse((index) => text.slice(index, index + CHUNK), null, { progressCallback }),
+    );
     if (!tree) {
       parser.reset(); // Otherwise the next parse would resume this one.
       throw new ParseTimeout();
