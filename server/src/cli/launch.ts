@@ -20,7 +20,9 @@ const load = createRequire(bundle);
 function tuneForShortRun(): void {
   for (const name of NODE_MODULES) load(`node:${name}`);
   setFlagsFromString("--no-turbo-inlining");
+  // Most of what a run allocates stays in use, so collecting early finds little.
   setFlagsFromString("--semi-space-growth-factor=16");
+  setFlagsFromString("--heap-growing-percent=400");
   // Later versions have a cheaper compiler for code that is only warm, and lack this flag.
   if (process.versions.v8.startsWith("11.")) setFlagsFromString("--interrupt-budget=400000");
 }
