@@ -33,6 +33,8 @@ const ENTRIES = {
   commands: "server/src/cli/main.ts",
   mcp: "server/src/mcp/main.ts",
   worker: "server/src/syntax/worker.ts",
+  // The ES module build calls createRequire(import.meta.url), which a CommonJS bundle cannot serve.
+  "tree-sitter": "node_modules/web-tree-sitter/web-tree-sitter.cjs",
 };
 
 /** Large and seldom needed. Each is a file of its own, so that no program pays for parsing it at start-up. */
@@ -85,8 +87,6 @@ const programs = await build({
   supported: { "dynamic-import": false },
   mainFields: ["module", "main"],
   external: ["vscode"],
-  // The ES module build calls createRequire(import.meta.url), which a CommonJS bundle cannot serve.
-  alias: { "web-tree-sitter": join(root, "node_modules/web-tree-sitter/web-tree-sitter.cjs") },
   define: { "process.env.BLAST_RADIUS_EXTRACTOR_BUILD": JSON.stringify(extractorBuild()) },
 });
 const page = await build({ ...common, entryPoints: { graph: "client/webview/main.ts" }, target: "chrome130" });

@@ -4,14 +4,20 @@ import fc from "fast-check";
 import { decodeFacts, encodeFacts } from "../../server/src/facts/codec";
 import { Graph } from "../../server/src/graph/graph";
 import type { Language } from "../../server/src/languages/language";
-import { languageOf, languageOfExtension, LANGUAGES } from "../../server/src/languages/registry";
+import { languageOf, LANGUAGES } from "../../server/src/languages/registry";
 import { extensionOf } from "../../server/src/paths";
+import { extractFacts } from "../../server/src/syntax/extract";
 import { filesOfCases } from "../support/cases";
 import { mutated, mutations, runs } from "../support/properties";
 
+async function factsOf(text: string, extension: string) {
+  const { facts } = await extractFacts({ content: { text }, extension, isCompared: true });
+  assert.equal(facts.notes.skipped, undefined);
+  return facts;
+}
+
 async function link(language: Language, path: string, text: string, base: string) {
-  const extract = async (source: string) =>
-    decodeFacts(encodeFacts(await language.extract({ text: source, extension: extensionOf(path), isCompared: true })));
+  const extract = async (source: string) => decodeFacts(encodeFacts(await factsOf(source, extensionOf(path))));
   const facts = await extract(text);
   const lookups = [language.modules({ paths: [path], has: (each) => each === path, text: () => undefined })];
   const graph = new Graph();
@@ -59,8 +65,8 @@ describe("the extractors", () => {
 
     if (!language.prelude) continue;
     it(`read the prelude of ${language.name} whole`, async () => {
-      const source = { ...language.prelude!, isCompared: false };
-      assert.equal((await languageOfExtension(source.extension)!.extract(source)).notes.gaps, undefined);
+      const { text, extension } = language.prelude!;
+      assert.equal((await factsOf(text, extension)).notes.gaps, undefined);
     });
   }
 });

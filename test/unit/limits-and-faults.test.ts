@@ -3,9 +3,9 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { mock } from "node:test";
 import type { Worker } from "node:worker_threads";
 import { Engine } from "../../server/src/engine";
+import { decodeFacts } from "../../server/src/facts/codec";
 import { builtFile } from "../../server/src/syntax/built-file";
 import { FactsCache } from "../../server/src/syntax/facts-cache";
 import { runJobs } from "../../server/src/syntax/jobs";
@@ -41,14 +41,23 @@ describe("a file past a limit", () => {
     });
   }
 
-  it("is named when its parse runs out of time, and is tried again the next time", async () => {
-    const root = repositoryWith(base, { "src/big.ts": inBody(`[${"1,\n".repeat(20_000)}]`) });
-    let now = 0;
-    const clock = mock.method(performance, "now", () => (now += 1000));
-    const slow = await analysed(root).finally(() => clock.mock.restore());
-    assert.match(slow.report.trust.uncertainties[0]!.message, /^src\/big\.ts was not parsed: parsing it took too long/);
-    assert.deepEqual([testsOf(slow), doubtsOf(await analysed(root))], [["src/big.test.ts"], []]);
-  });
+  const stubborn = [
+    ["takes the parser too long", ".ts", "/* a\n".repeat(200_000), /^parsing it took too long/],
+    ["takes the extractor too long", ".vue", "<script \n".repeat(200_000), /^parsing it took too long/],
+    ["exhausts the parser", ".cs", `${"<a ".repeat(30)}\n`.repeat(20_000), /^(reading it failed|parsing it took)/],
+  ] as const;
+  for (const [name, extension, text, reason] of stubborn) {
+    it(`is skipped when it ${name}, is not cached, and spoils no other file`, async () => {
+      const sound = { content: { text: functionNamed("one") }, extension: ".ts", isCompared: true };
+      const [before, spoiled, after] = await runJobs([
+        sound,
+        { content: { text }, extension, isCompared: true },
+        sound,
+      ]);
+      assert.match(decodeFacts(spoiled.bytes).notes.skipped!, reason);
+      assert.deepEqual([spoiled.repeatable, before.repeatable, after], [false, true, before]);
+    });
+  }
 
   it("is not what 10,000 functions that call each other in a row make", async () => {
     const chain = (result: number) =>

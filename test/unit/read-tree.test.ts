@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { Language, type Node, Parser } from "web-tree-sitter";
 import { builtFile } from "../../server/src/syntax/built-file";
-import { parserFor, ParseTimeout } from "../../server/src/syntax/parser";
+import { parserFor, withParsers } from "../../server/src/syntax/parser";
 import { MAX_NESTING, type SyntaxNode } from "../../server/src/syntax/tree";
 import { filesOfCases } from "../support/cases";
 
@@ -35,11 +35,13 @@ const theirFields = (node: Node): string[] =>
   );
 
 describe("reading a tree out of the parser's memory", () => {
+  beforeEach(() => withParsers(() => {}));
   const files = filesOfCases();
 
   for (const grammar of grammars) {
     it(`gives what tree-sitter's own interface gives for ${grammar}`, async () => {
-      const parse = await parserFor(grammar);
+      const parse = parserFor(grammar);
+      await Parser.init();
       const reference = new Parser().setLanguage(await Language.load(builtFile(`tree-sitter-${grammar}.wasm`)));
       const own = files
         .filter(([path]) => path.endsWith(`.${EXTENSIONS[grammar] ?? grammar}`))
@@ -57,15 +59,8 @@ describe("reading a tree out of the parser's memory", () => {
     });
   }
 
-  it("ends a parse whose scanner loops, and parses the next text whole", async () => {
-    const parse = await parserFor("kotlin");
-    const before = ours(parse("class A\n").root);
-    assert.throws(() => parse("class A\n\n@B"), ParseTimeout);
-    assert.deepEqual(ours(parse("class A\n").root), before);
-  });
-
-  it("cuts off what is nested past the limit, as a part that did not parse", async () => {
-    const parse = await parserFor("javascript");
+  it("cuts off what is nested past the limit, as a part that did not parse", () => {
+    const parse = parserFor("javascript");
     const nested = (depth: number) => `${"[".repeat(depth)}${"]".repeat(depth)}`;
     assert.equal(parse(nested(MAX_NESTING - 5)).errors.length, 0);
     assert.equal(parse(nested(10_000)).errors.length, 1);

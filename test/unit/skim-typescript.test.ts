@@ -8,7 +8,7 @@ import type { Facts } from "../../server/src/facts/facts";
 import { extract, extractWithGrammar, skim } from "../../server/src/languages/typescript/extract";
 import { skimTree } from "../../server/src/languages/typescript/skim/statements";
 import { extensionOf } from "../../server/src/paths";
-import { parserFor } from "../../server/src/syntax/parser";
+import { parserFor, withParsers } from "../../server/src/syntax/parser";
 import { MAX_NESTING, type SyntaxNode } from "../../server/src/syntax/tree";
 import { filesOfCases } from "../support/cases";
 import { mutated, mutations, runs } from "../support/properties";
@@ -96,6 +96,7 @@ const HARD = Object.entries({
 });
 
 describe("skimming TypeScript and JavaScript", () => {
+  before(() => withParsers(() => {}));
   const source = join(__dirname, "../../server/src");
   const cases = filesOfCases().filter(([path, text]) => /\.[cm]?[jt]sx?$/.test(path) && !text.startsWith("\uFEFF"));
   const own = readdirSync(source, { recursive: true, encoding: "utf8" })
@@ -133,20 +134,18 @@ describe("skimming TypeScript and JavaScript", () => {
     fc.assert(property, runs(3000));
   });
 
-  it("gives the facts that the grammar gives", async () => {
+  it("gives the facts that the grammar gives", () => {
     for (const [path, text] of cases) {
       // What the grammar rejects is masked before it is read, at some loss.
-      if ((await parserFor("tsx"))(text).errors.length > 0) continue;
-      const parsed = await extractWithGrammar(text, extensionOf(path));
+      if (parserFor("tsx")(text).errors.length > 0) continue;
+      const parsed = extractWithGrammar(text, extensionOf(path));
       assert.deepEqual([path, withoutTokenHashes(skim(text, extensionOf(path))!)], [path, withoutTokenHashes(parsed)]);
     }
   });
 
-  it("gives a changed file the same uses as an unchanged one, where the grammar misreads it", async () => {
+  it("gives a changed file the same uses as an unchanged one, where the grammar misreads it", () => {
     const text = "export function f(a?: A) {\n  return !a!.isOpen();\n}\n";
-    const [skimmed, compared] = await Promise.all(
-      [false, true].map((isCompared) => extract({ text, extension: ".ts", isCompared })),
-    );
+    const [skimmed, compared] = [false, true].map((isCompared) => extract({ text, extension: ".ts", isCompared }));
     assert.deepEqual(withoutTokenHashes(compared), withoutTokenHashes(skimmed));
     assert.notEqual(compared.definitions[1]!.bodyHash, skimmed.definitions[1]!.bodyHash);
   });

@@ -13,8 +13,8 @@ export interface Source {
 export interface Language extends LanguageRules {
   /** With their dots. */
   readonly extensions: readonly string[];
-  /** May depend on nothing but its argument, since the result is cached by it. Load the extractor in here. */
-  extract(source: Source): Promise<Facts>;
+  /** Loaded on demand. `extract` may depend on nothing but its argument, since the result is cached by it. */
+  extractor(): Promise<{ extract: (source: Source) => Facts }>;
   /** `view` is valid only during the call, so read all manifests now. Called for the family's first language. */
   modules(view: FileView): ModuleLookup;
   /**

@@ -55,5 +55,5 @@ export function shallowCommits(layout: Layout): string[] {
 
 function isBare(directory: string): boolean {
   const looksLikeOne = ["HEAD", "objects", "refs"].every((name) => existsSync(join(directory, name)));
-  return looksLikeOne && /^\s*bare\s*=\s*true/m.test(readOrEmpty(join(directory, "config")));
+  return looksLikeOne && /^[ \t]*bare\s*=\s*true/m.test(readOrEmpty(join(directory, "config")));
 }

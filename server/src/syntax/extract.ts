@@ -4,9 +4,14 @@ import type { Source } from "../languages/language";
 import { languageOfExtension } from "../languages/registry";
 import type { Content } from "../repository/types";
 import { Lines } from "./lines";
+import { withParsers } from "./parser";
+import { ParseTimeout, withinTime } from "./time-limit";
 
 const MINIFIED_LINE_LENGTH = 500;
 const MINIFIED_FILE_LENGTH = 20_000;
+/** For all the work on a file. Below that length only a parse can be slow, and it has a limit of its own. */
+const MAX_MILLISECONDS = 8000;
+const WATCHED_LENGTH = 20_000;
 
 export const UNREADABLE = "it could not be read";
 
@@ -38,11 +43,12 @@ export async function extractFacts({ content, extension, isCompared }: Job): Pro
   if (text.length > MINIFIED_FILE_LENGTH && text.length / new Lines(text).count > MINIFIED_LINE_LENGTH) {
     return skipped("it is minified", true);
   }
-  const language = languageOfExtension(extension)!;
+  const { extract } = await languageOfExtension(extension)!.extractor();
+  const read = (): Facts => extract({ text, extension, isCompared });
   try {
-    return { facts: await language.extract({ text, extension, isCompared }), repeatable: true };
+    const facts = await withParsers(text.length > WATCHED_LENGTH ? () => withinTime(MAX_MILLISECONDS, read) : read);
+    return { facts, repeatable: true };
   } catch (error) {
-    const { ParseTimeout } = await import("./parser");
     if (error instanceof ParseTimeout) return skipped("parsing it took too long", false);
     return skipped(`reading it failed: ${error instanceof Error ? error.message : String(error)}`, false);
   }

@@ -14,8 +14,8 @@ const TOKEN_RULES: TokenRules = {
   canonical: { preproc_arg: canonicalText },
 };
 
-export async function extract({ text, extension, isCompared }: Source): Promise<Facts> {
-  const { tree, hidden } = read(await parserFor("cpp"), text, extension === ".c");
+export function extract({ text, extension, isCompared }: Source): Facts {
+  const { tree, hidden } = read(parserFor("cpp"), text, extension === ".c");
   const w = new Walk(text, extension);
   // An edit to what is masked must still count as a change.
   for (const [piece, start] of hidden) w.directive({ start, end: start }, piece);

@@ -69,7 +69,7 @@ export const cpp: Language = {
   name: "C and C++",
   family: "c",
   extensions: EXTENSIONS,
-  extract: async (source) => (await import("./extract")).extract(source),
+  extractor: () => import("./extract"),
   prelude: { extension: ".h", text: PRELUDE },
   modules,
   roleOf,

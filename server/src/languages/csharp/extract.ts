@@ -48,8 +48,8 @@ function namespace(w: Walk, node: SyntaxNode, visit: (body: SyntaxNode) => void)
   w.namespaces = outer;
 }
 
-export async function extract({ text, isCompared }: Source): Promise<Facts> {
-  const parse = await parserFor("c_sharp");
+export function extract({ text, isCompared }: Source): Facts {
+  const parse = parserFor("c_sharp");
   let tree = parse(text);
   if (tree.errors.length > 0 && text.search(CONDITIONAL) >= 0) {
     // A conditional in the middle of a declaration parses once its directives are blanked.

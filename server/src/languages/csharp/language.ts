@@ -56,7 +56,7 @@ export const csharp: Language = {
   name: "C#",
   family: "dotnet",
   extensions: [".cs"],
-  extract: async (source) => (await import("./extract")).extract(source),
+  extractor: () => import("./extract"),
   prelude: { extension: ".cs", text: PRELUDE },
   modules,
   roleOf,

@@ -33,9 +33,9 @@ function extractTemplate(text: string): Facts {
   return w.finish({ root, comments: [], errors: [] }, TOKEN_RULES);
 }
 
-export async function extract({ text, extension, isCompared }: Source): Promise<Facts> {
+export function extract({ text, extension, isCompared }: Source): Facts {
   if (extension === ".heex") return extractTemplate(text);
-  const tree = (await parserFor("elixir"))(text);
+  const tree = parserFor("elixir")(text);
   const w = new Walk(text);
   visitChildren(w, tree.root);
   return w.finish(tree, isCompared && TOKEN_RULES);

@@ -50,7 +50,7 @@ export const elixir: Language = {
   name: "Elixir",
   family: "elixir",
   extensions: [".ex", ".exs", ".heex"],
-  extract: async (source) => (await import("./extract")).extract(source),
+  extractor: () => import("./extract"),
   modules,
   roleOf,
   isEntryPoint: (path) => path.endsWith(".exs"),

@@ -13,7 +13,7 @@ import { TOKEN_RULES } from "./tokens";
 
 /** A test, a fuzz target, a suite's method, an example whose output is checked, or a Ginkgo container. */
 const DECLARES_TESTS =
-  /^func\s*(\([^)]*\)\s*)?(Test(?!Main\b)|Fuzz)(?!\p{Ll})|^\s*\/\/\s*([Uu]nordered )?[Oo]utput:|^var _ = \S*(Describe|Context|When)\w*\(/mu;
+  /^func\s*(\([^)]*\)\s*)?(Test(?!Main\b)|Fuzz)(?!\p{Ll})|^[ \t]*\/\/\s*([Uu]nordered )?[Oo]utput:|^var _ = \S*(Describe|Context|When)\w*\(/mu;
 const DIRECTIVE = /^\/\/(go:(?!generate)|export | ?\+build )/;
 
 /** By type name: the other packages' types that it embeds, or is asserted to implement with `var _ pkg.I = …`. */
@@ -51,8 +51,8 @@ function expectedOutput(w: FactsBuilder, root: SyntaxNode, comment: SyntaxNode):
     w.directive(comment, w.source.slice(comment.start, example.end).replaceAll(/\s+/g, " "));
 }
 
-export async function extract({ text, isCompared }: Source): Promise<Facts> {
-  const tree = (await parserFor("go"))(text);
+export function extract({ text, isCompared }: Source): Facts {
+  const tree = parserFor("go")(text);
   const w = new FactsBuilder(text);
   const [contracts, extensions] = [contractsIn(w, tree.root), new Map<string, Draft>()];
 

@@ -7,7 +7,7 @@ export const go: Language = {
   name: "Go",
   family: "go",
   extensions: [".go"],
-  extract: async (source) => (await import("./extract")).extract(source),
+  extractor: () => import("./extract"),
   modules: (view) => new GoModules(view),
   // A `_test.go` file counts as a test once it is seen to declare tests.
   roleOf: (path) => (/_test\.go$|(^|\/)testdata\//.test(path) ? "support" : "source"),

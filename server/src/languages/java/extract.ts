@@ -36,8 +36,8 @@ function importDeclaration(w: JvmWalk, node: SyntaxNode): void {
   for (const key of [methodKey(last.text), last.text]) w.alias(key, member(holder, key), last);
 }
 
-export async function extract({ text, isCompared }: Source): Promise<Facts> {
-  const tree = (await parserFor("java"))(text);
+export function extract({ text, isCompared }: Source): Facts {
+  const tree = parserFor("java")(text);
   const w = new JvmWalk(text);
   for (const node of tree.root.namedChildren) {
     if (node.type === "package_declaration")

@@ -58,7 +58,7 @@ export const isLibraryType = isOneOf(`
   ThreadLocal UnsupportedOperationException Void ArrayDeque Base64 Deque HexFormat Objects Optional StringJoiner UUID
   BiConsumer BiFunction Consumer Function Predicate Supplier UncheckedIOException StandardCharsets Duration Instant`);
 
-export const JVM_RULES: Omit<Language, "name" | "extensions" | "extract"> = {
+export const JVM_RULES: Omit<Language, "name" | "extensions" | "extractor"> = {
   family: "jvm",
   modules,
   mayNameModule: (name) => FACADE.test(name),

@@ -7,7 +7,7 @@ export const java: Language = {
   ...JVM_RULES,
   name: "Java",
   extensions: [".java"],
-  extract: async (source) => (await import("./extract")).extract(source),
+  extractor: () => import("./extract"),
   prelude: { extension: ".java", text: preludeText() },
   isConfiguration: (path) => /(^|\/)module-info\.java$/.test(path),
 };

@@ -45,7 +45,7 @@ export const kaikai: Language = {
   name: "Kaikai",
   family: "kaikai",
   extensions: [".kai"],
-  extract: async (source) => (await import("./extract")).extract(source),
+  extractor: () => import("./extract"),
   modules,
   roleOf: (path) => (/_test\.kai$|(^|\/)tests?\/[^/]+$/.test(path) ? "test" : "source"),
 };

@@ -38,11 +38,11 @@ function fileAnnotation(w: JvmWalk, node: SyntaxNode): void {
     });
 }
 
-export async function extract({ text, isCompared }: Source): Promise<Facts> {
+export function extract({ text, isCompared }: Source): Facts {
   const { masked, dropped } = maskRejectedSyntax(text);
   // The grammar's scanner never returns from an annotation that ends the text.
   const end = text.endsWith("\n") ? "" : "\n";
-  const tree = (await parserFor("kotlin"))(masked + end, text + end);
+  const tree = parserFor("kotlin")(masked + end, text + end);
   const w = new JvmWalk(text);
   for (const range of dropped) w.directive(range, text.slice(range.start, range.end).replaceAll(/\s/g, ""));
   for (const node of tree.root.namedChildren) {

@@ -18,7 +18,7 @@ export const kotlin: Language = {
   ...JVM_RULES,
   name: "Kotlin",
   extensions: [".kt"],
-  extract: async (source) => (await import("./extract")).extract(source),
+  extractor: () => import("./extract"),
   prelude: { extension: ".java", text: PRELUDE },
   isCommonName,
   isLibraryName: (name, _, isExtension) =>

@@ -30,8 +30,8 @@ function dropContinuations(node: SyntaxNode): void {
   for (const child of node.children) dropContinuations(child);
 }
 
-export async function extract({ text, isCompared }: Source): Promise<Facts> {
-  const parse = await parserFor("python");
+export function extract({ text, isCompared }: Source): Facts {
+  const parse = parserFor("python");
   const tree = parseLeniently(parse, text);
   if (/\\\r?\n/.test(text)) dropContinuations(tree.root);
   const w = new Walk(text, parse);

@@ -14,7 +14,7 @@ export const python: Language = {
   name: "Python",
   family: "python",
   extensions: [".py"],
-  extract: async (source) => (await import("./extract")).extract(source),
+  extractor: () => import("./extract"),
   modules: (view) => new PythonModules(view),
   prelude: { extension: ".py", text: PRELUDE },
   roleOf,

@@ -13,8 +13,8 @@ const TOKEN_RULES: TokenRules = {
   canonical: { string_content: (node) => node.text.replaceAll("\r\n", "\n") },
 };
 
-export async function extract({ text, isCompared }: Source): Promise<Facts> {
-  const parse = await parserFor("rust");
+export function extract({ text, isCompared }: Source): Facts {
+  const parse = parserFor("rust");
   const tree = parse(text);
   const w = new Walk(text, parse);
   items(w, tree.root.children);

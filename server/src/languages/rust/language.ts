@@ -39,7 +39,7 @@ export const rust: Language = {
   name: "Rust",
   family: "rust",
   extensions: [".rs"],
-  extract: async (source) => (await import("./extract")).extract(source),
+  extractor: () => import("./extract"),
   modules: (view) => new CargoModules(view),
   prelude: { extension: ".rs", text: PRELUDE },
   roleOf,

@@ -17,13 +17,13 @@ import { Walk } from "./walk";
 /** Mending one error can uncover the next. */
 const MASKING_ROUNDS = 3;
 
-async function parse(text: string, grammar: string): Promise<SyntaxTree> {
-  let parser = await parserFor(grammar);
+function parse(text: string, grammar: string): SyntaxTree {
+  let parser = parserFor(grammar);
   let [best, masked] = [parser(text), text];
   const cost = ({ errors }: SyntaxTree): number => errors.reduce((sum, { start, end }) => sum + end - start + 1, 0);
   if (best.errors.length > 0 && grammar === "javascript") {
     // JavaScript that does not parse may carry Flow's annotations, most of which read as TypeScript's.
-    const typed = await parserFor("tsx");
+    const typed = parserFor("tsx");
     const tree = typed(text);
     if (cost(tree) < cost(best)) [best, parser] = [tree, typed];
   }
@@ -40,19 +40,19 @@ async function parse(text: string, grammar: string): Promise<SyntaxTree> {
 
 const isComponent = (extension: string): boolean => extension === ".vue" || extension === ".svelte";
 
-export async function extract({ text, extension, isCompared }: Source): Promise<Facts> {
+export function extract({ text, extension, isCompared }: Source): Facts {
   if (isComponent(extension)) return extractComponent(text, extension);
   // A skim does not see comments.
   const quick = isCompared || text.includes(SILENCING_COMMENT) ? undefined : skim(text, extension);
   if (quick) return quick;
-  const facts = await extractWithGrammar(text, extension);
+  const facts = extractWithGrammar(text, extension);
   // The grammar misreads some valid code, such as `!a!.b()`, so a skim knows better what is used.
   const skimmed = facts.notes.gaps ? undefined : skim(text, extension);
   return (skimmed && withHashesOf(facts, skimmed)) ?? facts;
 }
 
-export async function extractWithGrammar(text: string, extension: string): Promise<Facts> {
-  const tree = await parse(text, extension === ".tsx" ? "tsx" : extension.endsWith("ts") ? "typescript" : "javascript");
+export function extractWithGrammar(text: string, extension: string): Facts {
+  const tree = parse(text, extension === ".tsx" ? "tsx" : extension.endsWith("ts") ? "typescript" : "javascript");
   return walk(text, tree).finish(tree, TOKEN_RULES);
 }
 
@@ -84,10 +84,10 @@ function walk(text: string, tree: SyntaxTree): Walk {
   return w;
 }
 
-async function extractComponent(text: string, extension: string): Promise<Facts> {
+function extractComponent(text: string, extension: string): Facts {
   const component = readComponent(text, extension);
-  const tree = await parse(component.script, component.hasJsx ? "tsx" : "typescript");
-  const template = (await parserFor("typescript"))(component.expressions).root;
+  const tree = parse(component.script, component.hasJsx ? "tsx" : "typescript");
+  const template = parserFor("typescript")(component.expressions).root;
   const w = new Walk(text);
   declarations(w, tree.root);
   w.file.flags |= Flag.Dynamic;

@@ -38,7 +38,7 @@ export const typescript: Language = {
   name: "TypeScript and JavaScript",
   family: "javascript",
   extensions: [".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".vue", ".svelte"],
-  extract: async (source) => (await import("./extract")).extract(source),
+  extractor: () => import("./extract"),
   modules: (view) => new NodeModules(view),
   prelude: { extension: ".ts", text: PRELUDE },
   roleOf,

@@ -139,7 +139,7 @@ const junit: Template = ({ file, name, stem, source, tests, model, read }, suffi
         : ["org.junit.jupiter.api", `@Disabled(${quoted(TODO)})`];
   const end = isKotlin ? "" : ";";
   const access = library === "org.junit" && !isKotlin ? "public " : "";
-  const namespace = /^\s*package\s+([\w.]+)/m.exec(source)?.[1];
+  const namespace = /^[ \t]*package\s+([\w.]+)/m.exec(source)?.[1];
   const method = `test${pascal(name.split(".").at(-1) ?? name)}() {`;
   return create(
     joinPath(directory, type + extension),
@@ -171,7 +171,7 @@ const elixir: Template = ({ file, name, stem, source, read }, suffix) => {
   const below = directoryOf(file)
     .slice(project.length)
     .replace(/^\/?lib(\/|$)/, "");
-  const module = (/^\s*defmodule\s+([\w.]+)/m.exec(source)?.[1] ?? pascal(stem)) + pascal(...suffix);
+  const module = (/^[ \t]*defmodule\s+([\w.]+)/m.exec(source)?.[1] ?? pascal(stem)) + pascal(...suffix);
   const body = [
     "use ExUnit.Case, async: true",
     "",
