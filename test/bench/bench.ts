@@ -2,11 +2,11 @@
 // It reads memory and CPU time from /proc and bash, so it runs on Linux.
 import { spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { extname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { Client } from "../protocol/client";
-import { git, scratchDirectory } from "../support/repository";
+import { commit, git, scratchDirectory } from "../support/repository";
 import { generateRepository } from "./generate";
 
 const { values, positionals } = parseArgs({
@@ -19,6 +19,7 @@ const { values, positionals } = parseArgs({
   },
 });
 const SAMPLED_FILES = 300;
+const SWITCHED_FILES = 20;
 const IDLE_SECONDS = 3;
 
 const percentile = (times: number[], share: number) =>
@@ -131,6 +132,12 @@ async function main() {
   const before = ticks();
   await sleep(IDLE_SECONDS * 1000);
   show(`Server's CPU in ${IDLE_SECONDS} idle seconds`, `${(ticks() - before) * 10} ms`);
+
+  await typeAndAsk(withLine("probe = 0;"));
+  const others = listing.split("\0").filter((path) => extname(path) === extname(file) && path !== file);
+  const switched = others.filter((_, index) => index % Math.ceil(others.length / SWITCHED_FILES) === 0);
+  commit(root, Object.fromEntries(switched.map((path) => [path, `${readFileSync(join(root, path), "utf8")}\n`])));
+  show(`HEAD moves, and ${switched.length} files differ`, `${(await elapsed(() => client.report())).toFixed(0)} ms`);
   await client.close();
 
   const command = (n: number) => {
