@@ -2,7 +2,7 @@
 import type { SourceFile } from "../graph/model";
 import { compareText } from "../paths";
 import type { Caller, ReachedCaller } from "../report/report";
-import type { CallerWalk, ReachedUse } from "./caller-walk";
+import type { CallerWalk, Reached, ReachedUse } from "./caller-walk";
 import { callerOf, type Context, describeCaller, isTested, nameOf, placeOf } from "./context";
 import { isEntryPoint } from "./protection";
 import type { Start } from "./starts";
@@ -42,18 +42,25 @@ function protectionRank({ test, edge, tested, hits, flaky_only }: Caller): numbe
   return flaky_only ? 2 : 3;
 }
 
+type Callee = Pick<ReachedCaller, "calls" | "calls_file" | "distance" | "origins">;
+
+function calleeOf({ entity, distance, origins }: Reached, starts: readonly Start[]): Callee {
+  return {
+    calls: nameOf(entity),
+    calls_file: entity.file.path,
+    distance: distance + (origins.every((origin) => starts[origin]!.provider) ? 2 : 1),
+    origins: [...new Set(origins.flatMap((origin) => starts[origin]!.entry ?? []))].sort((a, b) => a - b),
+  };
+}
+
 /** Critical code first; then the least protected, the most used and the most run. */
 export function callersOf(context: Context, calls: readonly ReachedUse[], starts: readonly Start[]): ReachedCaller[] {
   const entryPoints = new Map<SourceFile, boolean>();
+  const callees = new Map<Reached, Callee>();
   const ranked = calls.map((call) => {
-    const { entity, distance, origins } = call.target;
-    const entries = [...new Set(origins.flatMap((origin) => starts[origin]!.entry ?? []))].sort((a, b) => a - b);
-    const caller: ReachedCaller = Object.assign(describeCaller(context, call), {
-      calls: nameOf(entity),
-      calls_file: entity.file.path,
-      distance: distance + (origins.every((origin) => starts[origin]!.provider) ? 2 : 1),
-      origins: entries,
-    });
+    const { target } = call;
+    if (!callees.has(target)) callees.set(target, calleeOf(target, starts));
+    const caller: ReachedCaller = Object.assign(describeCaller(context, call), callees.get(target)!);
     if (!caller.tested && !caller.test) {
       const { file } = call.edge;
       if (!entryPoints.has(file)) entryPoints.set(file, isEntryPoint(context, file));

@@ -97,9 +97,7 @@ export class Doubts {
       this.widenToEverything({ kind: "sparse-graph", message });
     }
     const { testFiles } = derived.reach;
-    // Counting stops at enough, so that a keystroke does not cost a look at every test.
-    let connected = 0;
-    testFiles.some((test) => (connected += Number(usesOtherCode(test))) >= testFiles.length * MIN_CONNECTED_TESTS);
+    const connected = derived.remember("connected tests", undefined, () => connectedAmong(testFiles));
     const share = minTestReachability === undefined ? undefined : reachableShare(derived);
     const isDisconnected =
       share === undefined
@@ -140,6 +138,13 @@ function unreadableFiles({ graph }: Derived): SourceFile[] {
 
 const usesOtherCode = (test: SourceFile): boolean =>
   test.edges.some(({ to, reference }) => to && reference !== NO_REFERENCE && !to.isTestCode);
+
+/** Counting stops at enough, so that an edit does not cost a look at every test. */
+function connectedAmong(tests: readonly SourceFile[]): number {
+  let connected = 0;
+  tests.some((test) => (connected += Number(usesOtherCode(test))) >= tests.length * MIN_CONNECTED_TESTS);
+  return connected;
+}
 
 function reachableShare(derived: Derived): number {
   const reachable = closureOf(derived.reach.testFiles, (file) =>
