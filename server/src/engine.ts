@@ -40,7 +40,7 @@ export class Engine {
   private readonly coverageReader: CoverageReader;
   private readonly siblings: Siblings;
   private indexer: Indexer;
-  private derived: Derived | undefined;
+  private derived: { value: Derived; inputs: unknown[] } | undefined;
   private coverage: { value: Coverage; inputs: unknown[] } | undefined;
   private queue: Promise<unknown> = Promise.resolve();
 
@@ -175,18 +175,19 @@ export class Engine {
     const [configuration, projects] = [await manifests.configuration(snapshot), await manifests.projects(snapshot)];
     const hasFile = (path: string): boolean => holds(snapshot, path);
     const inputs = [configuration, projects];
-    const coverage = this.coverage?.inputs.every((input, index) => input === inputs[index])
+    const isSame = (input: unknown, index: number): boolean => input === inputs[index];
+    const coverage = this.coverage?.inputs.every(isSame)
       ? this.coverage.value
       : await this.coverageReader.read({ projects: projects.all, configured: configuration.coverage, has: hasFile });
     this.coverage = { value: coverage, inputs };
     // Coverage describes the files on disk, not a buffer or another commit.
     const isOnDisk = (path: string): boolean => snapshot.directory !== undefined && !snapshot.unsaved.has(path);
     const delta = graph.takeDelta();
-    if (!this.derived || delta.isTotal) this.derived = new Derived(graph);
-    else this.derived.forget(delta);
+    if (!delta.isTotal && this.derived?.inputs.every(isSame)) this.derived.value.forget(delta);
+    else this.derived = { value: new Derived(graph), inputs };
     return {
       graph,
-      derived: this.derived,
+      derived: this.derived.value,
       configuration,
       projects,
       runners: await manifests.runners(snapshot),

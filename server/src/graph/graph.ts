@@ -81,7 +81,8 @@ export class Graph implements World {
   /** Call `link` afterwards. */
   update(updates: readonly FileUpdate[], environment: Environment): void {
     const isFirst = this.files.size === 0;
-    const hasMoved = environment !== this.environment;
+    const earlier = this.environment;
+    const hasMoved = environment !== earlier;
     this.environment = environment;
     const changes = new Map<SourceFile | Package, Set<string>>();
     const anywhere = new Set<string>();
@@ -122,8 +123,8 @@ export class Graph implements World {
       this.place(file, note);
       if (file.base) file.base.rank = file.rank;
     }
-    if (pathsChanged || hasMoved) this.rank();
-    if (hasMoved && !isFirst) this.relocate(note);
+    if (pathsChanged || isFirst) this.rank();
+    if (hasMoved && !isFirst) this.relocate(earlier, note);
     if (changes.size + anywhere.size > 0) this.invalidate(changes, anywhere);
     if (hasMoved || changes.size + anywhere.size > 0) {
       for (const file of this.adopted) this.unlinked.add(file);
@@ -176,21 +177,26 @@ export class Graph implements World {
     this.needsRanking = this.edges.delta.isTotal = true;
   }
 
-  /** Paths or manifests changed, so any specifier may mean something else. */
-  private relocate(note: (file: SourceFile, entities: readonly Entity[]) => void): void {
+  /** Paths or manifests changed, so a file may have another role, and a specifier another meaning. */
+  private relocate(before: Environment, note: (file: SourceFile, entities: readonly Entity[]) => void): void {
     const moved = new Set<SourceFile | Package>();
     for (const file of this.files.values()) {
       if (!file.rules) {
-        if (file.isDeleted !== this.environment.isDeleted(file.path)) moved.add(file);
-        file.isDeleted = this.environment.isDeleted(file.path);
+        if (file.isDeleted === this.environment.isDeleted(file.path)) continue;
+        file.isDeleted = !file.isDeleted;
+        this.edges.delta.isTotal = true;
+        moved.add(file);
         continue;
       }
       this.place(file, note);
+      const hasSameLookups = before.lookupsOf(file.rules.family) === this.lookupsFor(file);
       for (const version of file.base ? [file, file.base] : [file]) {
-        const earlier = version.modules;
-        version.modules = new Map();
-        for (const [specifier, target] of earlier) {
-          if (JSON.stringify(target) !== JSON.stringify(this.moduleTarget(version, specifier))) moved.add(file);
+        for (const [specifier, target] of version.modules) {
+          if (hasSameLookups && specifier !== ALSO_LOADS) continue;
+          const current = this.lookUp(version, specifier);
+          if (JSON.stringify(target) === JSON.stringify(current)) continue;
+          version.modules.set(specifier, current);
+          moved.add(file);
         }
       }
     }
@@ -285,7 +291,11 @@ export class Graph implements World {
 
   moduleTarget(file: SourceFile, specifier: string): ModuleTarget {
     let target = file.modules.get(specifier);
-    if (target !== undefined) return target;
+    if (target === undefined) file.modules.set(specifier, (target = this.lookUp(file, specifier)));
+    return target;
+  }
+
+  private lookUp(file: SourceFile, specifier: string): ModuleTarget {
     const answers = this.lookupsFor(file).map((lookup) =>
       specifier === ALSO_LOADS
         ? {
@@ -298,9 +308,7 @@ export class Graph implements World {
     );
     // The base imported what was there then.
     if (file.successor) answers.reverse();
-    target = answers.find((answer) => typeof answer !== "string") ?? answers[0] ?? "foreign";
-    file.modules.set(specifier, target);
-    return target;
+    return answers.find((answer) => typeof answer !== "string") ?? answers[0] ?? "foreign";
   }
 
   submodule(from: SourceFile, parent: SourceFile | Package, name: string): ModuleTarget | undefined {

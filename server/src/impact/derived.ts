@@ -17,7 +17,7 @@ interface Memory {
 
 const ALWAYS = (): boolean => true;
 
-/** A new one is needed after a total `Delta`. */
+/** A new one is needed after a total `Delta`, and when the projects or the configuration change. */
 export class Derived {
   readonly uses: Uses;
   readonly reach: TestReach;
