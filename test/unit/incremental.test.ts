@@ -1,7 +1,9 @@
 // After any run of edits that ends with files that parse, the incremental answers equal those of a cold start.
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { type Analysis, Engine } from "../../server/src/engine";
+import { Engine } from "../../server/src/engine";
+import { functionNamed, testOf } from "../support/analysis";
+import { everythingFrom } from "../support/answers";
 import { commit, type Files, repositoryWith, write } from "../support/repository";
 
 const MODULES = ["a", "b", "c", "d"];
@@ -67,7 +69,14 @@ const manifest = fc.oneof(
     "tsconfig.json",
     JSON.stringify({ compilerOptions: { paths: { "~/*": [`./${folder}/*`] } } }),
   ]),
-  module.map((name) => ["package.json", JSON.stringify({ name: "kit", main: `src/${name}.ts` })]),
+  module.map((name) => [
+    "package.json",
+    JSON.stringify({ name: "kit", main: `src/${name}.ts`, scripts: { test: "vitest" } }),
+  ]),
+  pick('setupFiles: ["./src/a.ts"]', 'setupFiles: ["./src/b.ts"]', 'include: ["src/[ab].test.ts"]').map((setting) => [
+    "vitest.config.ts",
+    `export default { test: { ${setting} } };\n`,
+  ]),
   pick('exclude = ["src/b.ts"]', 'tests = ["src/c.ts"]', "").map((setting) => [
     ".blast-radius.toml",
     `[impact]\n${setting}\n`,
@@ -78,17 +87,12 @@ const step = fc.oneof(
   { weight: 4, arbitrary: fc.record({ cut: sourcePath, at: fc.nat(8) }) },
   { weight: 2, arbitrary: fc.record({ type: file }) },
   fc.record({ halfType: sourcePath }),
-  fc.record({ save: fc.oneof(file, manifest) }),
+  fc.record({ save: file }),
+  { weight: 2, arbitrary: fc.record({ save: manifest }) },
   fc.record({ remove: sourcePath }),
   fc.record({ rename: sourcePath, to: sourcePath }),
   fc.constant({ commit: true }),
 );
-
-function everything(analysis: Analysis, paths: string[]) {
-  const lenses = paths.map((path) => analysis.lenses(path));
-  const subjects = lenses.flatMap((each) => each ?? []).map(({ file, line }) => `${file}:${line}`);
-  return { report: analysis.report, findings: analysis.findings, lenses, callers: analysis.callers(subjects) };
-}
 
 const statementsOf = (text: string) => text.trimEnd().split(/\n(?=[^\s}])/);
 
@@ -97,14 +101,14 @@ describe("an index that is kept up to date", () => {
     this.timeout(0);
     const property = fc.asyncProperty(
       fc.array(file, { minLength: 8, maxLength: 14 }),
+      fc.array(manifest, { maxLength: 5 }),
       fc.array(step, { minLength: 4, maxLength: 12 }),
-      async (files, steps) => {
-        const texts = new Map<string, string>(files);
+      async (files, manifests, steps) => {
+        const texts = new Map([...files, ...manifests] as [string, string][]);
         const root = repositoryWith(Object.fromEntries(texts));
         const buffers = new Map<string, string>();
         const warm = await Engine.open(root);
-        const ask = async (engine: Engine) =>
-          everything(await engine.analyse({ history: "skip" }), [...texts.keys()].sort());
+        const ask = (engine: Engine) => everythingFrom(engine, texts.keys());
         const type = (path: string, text: string) => {
           for (const map of [texts, buffers]) map.set(path, text);
           warm.setBuffer(path, text);
@@ -166,4 +170,37 @@ describe("an index that is kept up to date", () => {
       endOnFailure: !process.env.SHRINK,
     });
   });
+
+  const EXCLUDING = { ".blast-radius.toml": '[impact]\nexclude = ["src/setup.ts", "src/new.ts"]\n' };
+  const PROJECT = {
+    "package.json": '{ "scripts": { "test": "vitest" } }',
+    "vitest.config.ts": 'export default { test: { setupFiles: ["./src/setup.ts"] } };\n',
+    "src/setup.ts": functionNamed("prepare"),
+    "src/one.ts": functionNamed("one"),
+    "src/one.test.ts": testOf("one", "./one"),
+  };
+  for (const [title, edit, typed] of [
+    ["a runner's setup file", { "src/setup.ts": functionNamed("prepare", 2) }, undefined],
+    ["a deleted file", { "src/setup.ts": null }, undefined],
+    ["a file that was never saved", {}, "src/new.ts"],
+  ] as const) {
+    it(`follows the exclusion of ${title}, and its end`, async () => {
+      const root = repositoryWith({ ...PROJECT, ".blast-radius.toml": "" }, edit);
+      const open = async () => {
+        const engine = await Engine.open(root);
+        if (typed) engine.setBuffer(typed, functionNamed("fresh"));
+        return engine;
+      };
+      const warm = await open();
+      await everythingFrom(warm, []);
+      for (const configuration of [EXCLUDING, { ".blast-radius.toml": "" }]) {
+        write(root, configuration);
+        warm.refresh();
+        const cold = await open();
+        assert.deepEqual(await everythingFrom(warm, []), await everythingFrom(cold, []));
+        await cold.dispose();
+      }
+      await warm.dispose();
+    });
+  }
 });

@@ -36,7 +36,7 @@ export class Linker {
     this.resolver = new Resolver(world, file);
     for (const entity of file.entities) this.linkAncestry(entity);
     for (const entity of file.gone) this.linkAncestry(entity);
-    for (const path of world.alsoLoads(file)) this.add(world.fileAt(path).module, EdgeUse.Load);
+    for (const path of world.alsoLoads(file)) this.load(world.fileAt(path), EdgeUse.Load);
     if (file.packageKey !== undefined) this.loadPackage(world.packageAt(file, file.packageKey), EdgeUse.Load);
     const count = file.facts.referenceCount;
     for (this.reference = 0; this.reference < count; this.reference++) this.linkReference();
@@ -123,11 +123,13 @@ export class Linker {
           : value.kind === "entity" && !value.entity.parent
             ? [value.entity.file]
             : [];
-      for (const file of files) {
-        this.resolver.consult(file, "");
-        this.add(file.module, use).dangles = file.isDeleted;
-      }
+      for (const file of files) this.load(file, use).dangles = file.isDeleted;
     }
+  }
+
+  private load(file: SourceFile, use: EdgeUse): Edge {
+    this.resolver.consult(file, "");
+    return this.add(file.module, use);
   }
 
   private linkImport(values: Values): void {

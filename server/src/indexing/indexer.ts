@@ -74,7 +74,7 @@ export class Indexer {
     const isAnalysed = (path: string): boolean => !configuration.exclude(path) && !DEPENDENCY.test(path);
     if (this.configuration && this.configuration !== configuration) {
       const isInGraph = (path: string): boolean => this.graph.files.get(path)?.rules !== undefined;
-      for (const path of snapshot.stored.keys())
+      for (const path of [...snapshot.stored.keys(), ...snapshot.unsaved.keys(), ...this.bases.keys()])
         if (languageOf(path) && isAnalysed(path) !== isInGraph(path)) this.stale.add(path);
     }
     this.configuration = configuration;
