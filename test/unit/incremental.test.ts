@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { Engine } from "../../server/src/engine";
-import { functionNamed, testOf } from "../support/analysis";
+import { analysed, functionNamed, testOf } from "../support/analysis";
 import { everythingFrom } from "../support/answers";
-import { commit, type Files, repositoryWith, write } from "../support/repository";
+import { commit, type Files, git, repositoryWith, write } from "../support/repository";
 
 const MODULES = ["a", "b", "c", "d"];
 const NAMES = ["one", "two", "Box", "Crate"];
@@ -169,6 +169,26 @@ describe("an index that is kept up to date", () => {
       numRuns: Number(process.env.RUNS ?? 40),
       endOnFailure: !process.env.SHRINK,
     });
+  });
+
+  it("gives a proof that does not depend on the order in which imports were left dangling", async () => {
+    const importer = 'import { one } from "./a";\n';
+    const root = repositoryWith(
+      {
+        "a.ts": functionNamed("one"),
+        "b.ts": "export {};\n",
+        "c.ts": importer,
+        "all.test.ts": 'import "./b";\nimport "./c";\ntest("loads", () => {});\n',
+      },
+      { "a.ts": "export {};\n" },
+    );
+    const warm = await Engine.open(root);
+    await everythingFrom(warm, []);
+    write(root, { "b.ts": importer });
+    git(root, "commit", "-qm", "Import one", "b.ts");
+    warm.refresh();
+    assert.deepEqual((await everythingFrom(warm, [])).report, (await analysed(root)).report);
+    await warm.dispose();
   });
 
   const EXCLUDING = { ".blast-radius.toml": '[impact]\nexclude = ["src/setup.ts", "src/new.ts"]\n' };

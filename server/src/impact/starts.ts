@@ -90,8 +90,9 @@ export function selectionOf(
       for (const field of codeOf(file).filter(isPlainField))
         for (const each of affectedBy(derived, field)) targets.add(each);
     // An import that is left dangling fails when its file loads.
-    for (const { entity } of entities)
-      for (const edge of entity.incoming) if (edge.use === EdgeUse.Import) targets.add(edge.from);
+    const imports = entities.flatMap(({ entity }) => entity.incoming.filter(({ use }) => use === EdgeUse.Import));
+    for (const edge of imports.sort((a, b) => a.file.rank - b.file.rank || a.reference - b.reference))
+      targets.add(edge.from);
   }
   for (const asset of change.assets) targets.add(asset.module);
   for (const [path, test] of change.testData) changedTests.set(test, { file: path, line: 1, name: TOP_LEVEL });
