@@ -3,6 +3,7 @@ import type { Analysis, AnalysisRequest, EngineOptions } from "./analysis";
 import { compileGlobs } from "./configuration/globs";
 import { type Coverage, CoverageReader } from "./coverage/coverage";
 import { refuseProblems } from "./errors";
+import { sameItems } from "./graph/model";
 import { measureDiffusion } from "./history/diffusion";
 import { History } from "./history/history";
 import { analyse } from "./impact/analyse";
@@ -175,15 +176,15 @@ export class Engine {
     const [configuration, projects] = [await manifests.configuration(snapshot), await manifests.projects(snapshot)];
     const hasFile = (path: string): boolean => holds(snapshot, path);
     const inputs = [configuration, projects];
-    const isSame = (input: unknown, index: number): boolean => input === inputs[index];
-    const coverage = this.coverage?.inputs.every(isSame)
-      ? this.coverage.value
-      : await this.coverageReader.read({ projects: projects.all, configured: configuration.coverage, has: hasFile });
+    const coverage =
+      this.coverage && sameItems(this.coverage.inputs, inputs)
+        ? this.coverage.value
+        : await this.coverageReader.read({ projects: projects.all, configured: configuration.coverage, has: hasFile });
     this.coverage = { value: coverage, inputs };
     // Coverage describes the files on disk, not a buffer or another commit.
     const isOnDisk = (path: string): boolean => snapshot.directory !== undefined && !snapshot.unsaved.has(path);
     const delta = graph.takeDelta();
-    if (!delta.isTotal && this.derived?.inputs.every(isSame)) this.derived.value.forget(delta);
+    if (!delta.isTotal && this.derived && sameItems(this.derived.inputs, inputs)) this.derived.value.forget(delta);
     else this.derived = { value: new Derived(graph), inputs };
     return {
       graph,

@@ -1,9 +1,7 @@
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
 import { type Analysis, Engine } from "../../server/src/engine";
 import { lensTitle } from "../../server/src/report/findings";
-import { type Case, readCase } from "../support/cases";
+import { type Case, caseNames, readCase } from "../support/cases";
 import { repositoryWith, write } from "../support/repository";
 
 const set = (items: string[]) => [...new Set(items)].sort();
@@ -68,9 +66,9 @@ function check(analysis: Analysis, sample: Case) {
 }
 
 describe("cases", () => {
-  for (const name of readdirSync(__dirname).filter((each) => each.endsWith(".txtar"))) {
+  for (const name of caseNames()) {
     it(name.replace(".txtar", ""), async () => {
-      const sample = readCase(join(__dirname, name));
+      const sample = readCase(name);
       const root = repositoryWith(sample.base);
       const engines = [await Engine.open(root), await Engine.open(root, { trusted: false })];
       const [typing, cold] = engines as [Engine, Engine];

@@ -9,7 +9,15 @@ export interface Case {
   expect: Record<string, unknown>;
 }
 
-export function readCase(path: string): Case {
+const FOLDER = join(__dirname, "../cases");
+
+export const caseNames = () =>
+  readdirSync(FOLDER)
+    .filter((name) => name.endsWith(".txtar"))
+    .sort();
+
+export function readCase(caseName: string): Case {
+  const path = join(FOLDER, caseName);
   const [comment = "", ...sections] = readFileSync(path, "utf8").split(/^-- (.+) --\n/m);
   const saved = (text: string) =>
     (/^bom: true$/m.test(comment) ? "\uFEFF" : "") +
@@ -28,8 +36,5 @@ export function readCase(path: string): Case {
 
 /** The path and text of every committed file of every case, as samples of source. */
 export function filesOfCases() {
-  const folder = join(__dirname, "../cases");
-  return readdirSync(folder)
-    .filter((name) => name.endsWith(".txtar"))
-    .flatMap((name) => Object.entries(readCase(join(folder, name)).base));
+  return caseNames().flatMap((name) => Object.entries(readCase(name).base));
 }

@@ -1,16 +1,15 @@
 // The files of the cases, in every language, are edited, swapped, removed, excluded and committed at random.
 // An index that is kept up to date, and edges taken over from an earlier run, must answer as a cold start does.
 import assert from "node:assert/strict";
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { extname, join } from "node:path";
 import fc from "fast-check";
 import { Engine } from "../../server/src/engine";
 import { everythingFrom } from "../support/answers";
-import { readCase } from "../support/cases";
+import { caseNames, readCase } from "../support/cases";
 import { runs } from "../support/properties";
 import { commit, repositoryWith, write } from "../support/repository";
 
-const CASES = join(__dirname, "../cases");
 const CONFIGURATION = ".blast-radius.toml";
 
 const step = fc.record({
@@ -22,7 +21,7 @@ const step = fc.record({
 type Step = typeof step extends fc.Arbitrary<infer Value> ? Value : never;
 
 async function compareAfter(name: string, steps: Step[]) {
-  const { base, edit } = readCase(join(CASES, name));
+  const { base, edit } = readCase(name);
   const paths = Object.keys({ ...base, ...edit });
   const root = repositoryWith(base);
   const buffers = new Map<string, string>();
@@ -77,8 +76,7 @@ async function compareAfter(name: string, steps: Step[]) {
 describe("an index of any language that is kept up to date", () => {
   it("answers as a cold one does", async function () {
     this.timeout(0);
-    const names = readdirSync(CASES).filter((name) => name.endsWith(".txtar"));
     const steps = fc.array(step, { minLength: 1, maxLength: 8 });
-    await fc.assert(fc.asyncProperty(fc.noBias(fc.constantFrom(...names.sort())), steps, compareAfter), runs(40));
+    await fc.assert(fc.asyncProperty(fc.noBias(fc.constantFrom(...caseNames())), steps, compareAfter), runs(40));
   });
 });

@@ -1,6 +1,6 @@
 // Holds the edges and the type hierarchy, and notes what each replacement touched.
 import type { Ancestry } from "./linker";
-import { append, type Edge, type Entity, NO_ENTITIES, type SourceFile } from "./model";
+import { append, type Edge, type Entity, NO_ENTITIES, sameItems, type SourceFile } from "./model";
 
 /** What changed in the graph, beyond positions and the text of bodies, since someone last asked. */
 export class Delta {
@@ -13,9 +13,6 @@ export class Delta {
 }
 
 const FEW = 4;
-
-const sameItems = <T>(a: readonly T[], b: readonly T[]): boolean =>
-  a.length === b.length && a.every((item, index) => item === b[index]);
 
 const sameAncestry = (a: Ancestry, b: Ancestry): boolean =>
   a.entity === b.entity &&

@@ -6,7 +6,7 @@ import { compareText } from "../paths";
 import { Delta, EdgeStore } from "./edge-store";
 import { ANYWHERE, installFacts, namesOf } from "./file-versions";
 import { Linker } from "./linker";
-import { append, type Entity, NO_ENTITIES, Package, SourceFile } from "./model";
+import { append, compareEntities, type Entity, NO_ENTITIES, Package, SourceFile } from "./model";
 import { pointsElsewhere } from "./names";
 import { requestEdges } from "./routes";
 import { Resolver, type World } from "./resolver";
@@ -123,7 +123,7 @@ export class Graph implements World {
       this.place(file, note);
       if (file.base) file.base.rank = file.rank;
     }
-    if (pathsChanged || isFirst) this.rank();
+    if (pathsChanged) this.rank();
     if (hasMoved && !isFirst) this.relocate(earlier, note);
     if (changes.size + anywhere.size > 0) this.invalidate(changes, anywhere);
     if (hasMoved || changes.size + anywhere.size > 0) {
@@ -246,10 +246,8 @@ export class Graph implements World {
   /** Links the files that need it. It yields after each, so that a caller can serve other work in between. */
   *link(): Generator<void> {
     if (this.needsRanking) {
-      const inOrder = (a: Entity, b: Entity): number =>
-        a.file.rank - b.file.rank || a.definition.line - b.definition.line;
       for (const group of this.packages.values()) group.files.sort((a, b) => a.rank - b.rank);
-      for (const extensions of this.extensions.values()) extensions.sort(inOrder);
+      for (const extensions of this.extensions.values()) extensions.sort(compareEntities);
       this.needsRanking = false;
     }
     for (const file of this.unlinked) {

@@ -3,7 +3,7 @@ import { Flag, GLOBAL_PREFIX, Kind } from "../facts/facts";
 import type { EdgeKind } from "../report/report";
 import type { Delta } from "./edge-store";
 import type { Graph } from "./graph";
-import { append, type Edge, EdgeUse, type Entity, NO_ENTITIES } from "./model";
+import { append, compareEdges, type Edge, EdgeUse, type Entity, NO_ENTITIES } from "./model";
 import { misfit, sameParameters } from "./parameters";
 
 export interface Usage {
@@ -83,11 +83,7 @@ export class Uses {
     const own = entity.incoming.map((edge) => certainty(edge, "exact"));
     const others = [...this.dispatched(entity).map(({ edge, kind }) => certainty(edge, kind)), ...this.byName(entity)];
     const all = [...own, ...others].sort(
-      (a, b) =>
-        a.edge.file.rank - b.edge.file.rank ||
-        a.edge.reference - b.edge.reference ||
-        RANKS[a.kind] - RANKS[b.kind] ||
-        a.edge.use - b.edge.use,
+      (a, b) => compareEdges(a.edge, b.edge) || RANKS[a.kind] - RANKS[b.kind] || a.edge.use - b.edge.use,
     );
     return all.filter(({ edge }, index) => {
       const previous = all[index - 1]?.edge;

@@ -1,7 +1,7 @@
 // Calls and imports that the change breaks. It stays silent where unsure, and about calls that did not fit before.
 import type { ChangedFile } from "../change/changed-definitions";
 import { Flag, Kind, Op, ReferenceFlag } from "../facts/facts";
-import { type Edge, EdgeUse, type Entity } from "../graph/model";
+import { compareEdges, type Edge, EdgeUse, type Entity } from "../graph/model";
 import { type Arguments, argumentsIn, misfit, sameParameters } from "../graph/parameters";
 import { closureOf, counterpartsIn, directSubtypes } from "../graph/uses";
 import { nameOf } from "./context";
@@ -136,9 +136,7 @@ export function breakagesOf(changed: readonly ChangedFile[]): Breakage[] {
   });
   all.sort(
     (a, b) =>
-      a.edge.file.rank - b.edge.file.rank ||
-      a.edge.reference - b.edge.reference ||
-      Number(a.target.kind === Kind.Alias) - Number(b.target.kind === Kind.Alias),
+      compareEdges(a.edge, b.edge) || Number(a.target.kind === Kind.Alias) - Number(b.target.kind === Kind.Alias),
   );
   const once = all.filter(
     ({ edge }, index) => all[index - 1]?.edge.file !== edge.file || all[index - 1]!.edge.reference !== edge.reference,

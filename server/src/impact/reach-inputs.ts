@@ -1,6 +1,6 @@
 // The rules of test reach: from where a test gets to an entity, and what else it must have reached for that.
 import { Flag, Kind } from "../facts/facts";
-import { type Edge, EdgeUse, type Entity } from "../graph/model";
+import { compareEntities, type Edge, EdgeUse, type Entity } from "../graph/model";
 import {
   closureOf,
   counterpartsIn,
@@ -26,7 +26,6 @@ const runs = (edge: Edge): boolean =>
   edge.use === EdgeUse.Held ||
   edge.use === EdgeUse.Request ||
   mayMake(edge);
-const inOrder = (a: Entity, b: Entity): number => a.file.rank - b.file.rank || a.definition.line - b.definition.line;
 
 /** Whether code outside the repository, or the language itself, may call a method without naming it. */
 export function runsImplicitly(entity: Entity): boolean {
@@ -88,7 +87,7 @@ export function inputsOf(entity: Entity, uses: Uses): Input[] {
   const { module } = entity.file.successor ?? entity.file;
   if (!parent) return inputs;
   if (entity.has(Flag.MayRunOnLoad)) add(module, false);
-  if (entity.kind === Kind.Type) for (const subtype of directSubtypes(entity).sort(inOrder)) add(subtype, true);
+  if (entity.kind === Kind.Type) for (const subtype of directSubtypes(entity).sort(compareEntities)) add(subtype, true);
   if (entity.has(Flag.Local) || parent.kind === Kind.Value || parent.kind === Kind.Function)
     add(parent, entity.has(Flag.Local));
   // A test class's methods are run by the runner, also when a subclass inherits them.
@@ -104,7 +103,7 @@ export function inputsOf(entity: Entity, uses: Uses): Input[] {
       }
       if (type.has(Flag.MayRunOnLoad)) add(module, false);
       if (!isOverloaded || entity.definition.parameters === 0)
-        for (const subtype of directSubtypes(type).sort(inOrder)) add(subtype, false);
+        for (const subtype of directSubtypes(type).sort(compareEntities)) add(subtype, false);
     }
   }
   return inputs;

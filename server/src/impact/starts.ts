@@ -1,7 +1,7 @@
 // Where the walk over callers and the selection of tests start from.
 import type { ChangedEntity, ChangedFile } from "../change/changed-definitions";
 import { Flag, Kind } from "../facts/facts";
-import { EdgeUse, type Entity, type SourceFile } from "../graph/model";
+import { compareEdges, EdgeUse, type Entity, type SourceFile } from "../graph/model";
 import { type ChangedDefinition, type Place, TOP_LEVEL } from "../report/report";
 import { type Context, placeOf } from "./context";
 import { hasEffect, type SortedChange } from "./sorted-change";
@@ -91,8 +91,7 @@ export function selectionOf(
         for (const each of affectedBy(derived, field)) targets.add(each);
     // An import that is left dangling fails when its file loads.
     const imports = entities.flatMap(({ entity }) => entity.incoming.filter(({ use }) => use === EdgeUse.Import));
-    for (const edge of imports.sort((a, b) => a.file.rank - b.file.rank || a.reference - b.reference))
-      targets.add(edge.from);
+    for (const edge of imports.sort(compareEdges)) targets.add(edge.from);
   }
   for (const asset of change.assets) targets.add(asset.module);
   for (const [path, test] of change.testData) changedTests.set(test, { file: path, line: 1, name: TOP_LEVEL });

@@ -5,6 +5,7 @@ import type { Configuration } from "../configuration/types";
 import type { Facts } from "../facts/facts";
 import type { ModuleLookup } from "../facts/rules";
 import { type Environment, type FileUpdate, Graph } from "../graph/graph";
+import { sameItems } from "../graph/model";
 import type { Language } from "../languages/language";
 import { languageOf, LANGUAGES } from "../languages/registry";
 import { pacer } from "../pacer";
@@ -208,10 +209,7 @@ export class Indexer {
       );
     }
     const inputs = [configuration, runners, ...lookups.values()];
-    if (
-      this.environment?.inputs.length !== inputs.length ||
-      this.environment.inputs.some((input, index) => input !== inputs[index])
-    ) {
+    if (!this.environment || !sameItems(this.environment.inputs, inputs)) {
       const value: Environment = {
         lookupsOf: (family) => lookups.get(family) ?? [],
         roleOf: (path, rules, facts) => roleOf(path, rules, facts, configuration, runners),

@@ -2,6 +2,7 @@
 import { readConfiguration } from "../configuration/configuration";
 import type { Configuration } from "../configuration/types";
 import type { ModuleLookup } from "../facts/rules";
+import { sameItems } from "../graph/model";
 import type { Language } from "../languages/language";
 import { type ProjectGraph, readProjects } from "../projects/projects";
 import { readThrough } from "../repository/file-view";
@@ -24,9 +25,9 @@ class Reading<T> {
 
   /** `inputs` are whatever else `compute` depends on. */
   async get(snapshot: Snapshot, compute: (view: FileView) => T, ...inputs: unknown[]): Promise<T> {
-    if (!this.last?.inputs.every((input, index) => input === inputs[index]))
+    if (!this.last || !sameItems(this.last.inputs, inputs))
       this.last = { ...(await readThrough(snapshot, compute)), inputs };
-    return this.last!.value;
+    return this.last.value;
   }
 }
 
