@@ -32,7 +32,7 @@ const ENTRIES = {
   cli: "server/src/cli/launch.ts",
   commands: "server/src/cli/main.ts",
   mcp: "server/src/mcp/main.ts",
-  worker: "server/src/syntax/worker.ts",
+  worker: "server/src/indexing/worker.ts",
   // The ES module build calls createRequire(import.meta.url), which a CommonJS bundle cannot serve.
   "tree-sitter": "node_modules/web-tree-sitter/web-tree-sitter.cjs",
 };
@@ -54,7 +54,9 @@ const separateLibraries = {
 /** Cached facts and edges are valid only for the code and grammars that made them. */
 function extractorBuild() {
   const hash = createHash("sha256");
-  for (const folder of ["facts", "graph", "languages", "syntax"].map((name) => join(root, "server/src", name))) {
+  for (const folder of ["facts", "frameworks", "graph", "indexing", "languages", "syntax"].map((name) =>
+    join(root, "server/src", name),
+  )) {
     const files = existsSync(folder) ? readdirSync(folder, { recursive: true }) : [];
     for (const file of files.filter((name) => name.endsWith(".ts")).sort())
       hash.update(readFileSync(join(folder, file)));

@@ -6,7 +6,7 @@ import {
   messageOf,
   NOT_SAFE_TO_DELETE,
   type Position,
-} from "../../server/src/protocol";
+} from "../../server/src/protocol/protocol";
 import type { GraphPanel } from "./graph/panel";
 import type { LanguageServer } from "./language-server";
 import type { Memory } from "./memory";

@@ -8,7 +8,7 @@ import {
   type RepositoryStatus,
   type Requests,
   type ServerNotifications,
-} from "../../server/src/protocol";
+} from "../../server/src/protocol/protocol";
 import type { Memory } from "./memory";
 import { Part } from "./parts";
 

@@ -1,6 +1,6 @@
 // The user's choices that outlast the window, by repository URI.
 import type * as vscode from "vscode";
-import type { Comparison, Report } from "../../server/src/protocol";
+import type { Comparison, Report } from "../../server/src/protocol/protocol";
 import { Part } from "./parts";
 
 export class Memory extends Part {

@@ -7,7 +7,7 @@ import {
   RevealOutputChannelOn,
   TransportKind,
 } from "vscode-languageclient/node";
-import type { InitializationOptions } from "../../server/src/protocol";
+import type { InitializationOptions } from "../../server/src/protocol/protocol";
 
 export interface Host {
   module: string;

@@ -1,6 +1,6 @@
 // What the views show: each repository's state and its latest overview, fetched at most a few times a second.
 import * as vscode from "vscode";
-import { messageOf, mountOf, type Overview, type RepositoryStatus } from "../../server/src/protocol";
+import { messageOf, mountOf, type Overview, type RepositoryStatus } from "../../server/src/protocol/protocol";
 import type { LanguageServer } from "./language-server";
 import type { Memory } from "./memory";
 import { Reach } from "./outline/reach";

@@ -1,5 +1,5 @@
 // What "Show blast radius" last asked about, kept up to date for the report document and the graph.
-import { messageOf, type Place, type SubjectParams } from "../../server/src/protocol";
+import { messageOf, type Place, type SubjectParams } from "../../server/src/protocol/protocol";
 import type { LanguageServer } from "./language-server";
 import { Reach } from "./outline/reach";
 import { Part, Throttle } from "./parts";

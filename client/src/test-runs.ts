@@ -1,6 +1,6 @@
 // "Run impacted tests", and its outcome for as long as the change stays the one that was tested.
 import * as vscode from "vscode";
-import { count, localArgv } from "../../server/src/protocol";
+import { count, localArgv } from "../../server/src/protocol/protocol";
 import type { LanguageServer } from "./language-server";
 import type { Row } from "./outline/row";
 import { Part } from "./parts";

@@ -1,9 +1,9 @@
 // A terminal that runs test commands one after another. They are started without a shell and not as tasks, because
 // VS Code would expand `${…}` in a task's arguments, and those hold file names.
-import { type ChildProcess, execFile } from "node:child_process";
 import spawn from "cross-spawn";
 import * as vscode from "vscode";
-import { commandLine, printable, TEST_ENVIRONMENT } from "../../server/src/protocol";
+import { type ChildProcess, execFile } from "node:child_process";
+import { commandLine, printable, TEST_ENVIRONMENT } from "../../server/src/protocol/protocol";
 import { Part } from "./parts";
 
 export interface Command {

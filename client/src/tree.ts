@@ -1,6 +1,6 @@
 // The sidebar view: the outline of each repository, its badge, and which welcome text shows when it is empty.
 import * as vscode from "vscode";
-import { CLIENT_COMMANDS, directoryOf, fileNameOf } from "../../server/src/protocol";
+import { CLIENT_COMMANDS, directoryOf, fileNameOf } from "../../server/src/protocol/protocol";
 import type { Memory } from "./memory";
 import { summaryOf, totalsOf } from "./outline/reach";
 import type { Mark, Row } from "./outline/row";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { type Analysis, Engine } from "../../server/src/engine";
-import { lensTitle } from "../../server/src/report/findings";
+import { type Analysis, Engine } from "../../server/src/engine/engine";
+import { lensTitle } from "../../server/src/protocol/findings";
 import { type Case, caseNames, readCase } from "../support/cases";
 import { repositoryWith, write } from "../support/repository";
 

@@ -1,10 +1,10 @@
 // Runs the real-editor suites and adds up their counts. Arguments: "host" or "screen" for one part, then a pattern.
-import { SCRATCH } from "../support/environment";
 import { buildSync } from "esbuild";
 import { EventEmitter, once } from "node:events";
 import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { makeDemo } from "../../scripts/demo.mjs";
+import { SCRATCH } from "../support/environment";
 import { write } from "../support/repository";
 import { QUIET_SETTINGS, startCodeServer } from "./support/code-server";
 import { type Counts, runMocha } from "./support/mocha";

@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { createMessageConnection, type Diagnostic, type InitializeParams } from "vscode-languageserver/node";
-import type { Report } from "../../server/src/report/report";
+import type { Report } from "../../server/src/protocol/report";
 
 // oxlint-disable-next-line typescript/no-explicit-any -- tests assert on raw messages
 type Json = any;

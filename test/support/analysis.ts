@@ -1,5 +1,5 @@
 // One analysis of a throwaway repository.
-import { type Analysis, type AnalysisRequest, Engine, type EngineOptions } from "../../server/src/engine";
+import { type Analysis, type AnalysisRequest, Engine, type EngineOptions } from "../../server/src/engine/engine";
 
 export async function analysed(
   root: string,

@@ -1,4 +1,4 @@
-import type { Engine } from "../../server/src/engine";
+import type { Engine } from "../../server/src/engine/engine";
 
 /** All that an engine says about the change and about the functions in `paths`. */
 export async function everythingFrom(engine: Engine, paths: Iterable<string>) {

@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, cpSync, existsSync, lchownSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Report } from "../../server/src/report/report";
+import type { Report } from "../../server/src/protocol/report";
 import { CLI } from "./cli";
 import { SCRATCH } from "./environment";
 

@@ -3,7 +3,7 @@ import { readConfiguration } from "../../server/src/configuration/configuration"
 import { LANGUAGES } from "../../server/src/languages/registry";
 import { readProjects } from "../../server/src/projects/projects";
 import type { FileView } from "../../server/src/repository/types";
-import { readRunners } from "../../server/src/runners/runners";
+import { readRunners } from "../../server/src/testing/runners/runners";
 
 const pom = (name: string, body = "") =>
   `<?xml version="1.0"?>\n<!-- café -->\n<project>\n  <groupId>shop</groupId>\n  <artifactId>${name}</artifactId>\n${body}</project>\n`;

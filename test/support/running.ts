@@ -3,7 +3,7 @@ import { sync as spawnSync } from "cross-spawn";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { readProjects } from "../../server/src/projects/projects";
-import { readRunners } from "../../server/src/runners/runners";
+import { readRunners } from "../../server/src/testing/runners/runners";
 import { scratchDirectory, write } from "./repository";
 import { viewOf } from "./view";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { truncateSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { CoverageReader } from "../../server/src/coverage/coverage";
+import { CoverageReader } from "../../server/src/evidence/coverage/coverage";
 import { scratchDirectory, write } from "../support/repository";
 
 /** Sources are dated before the reports. `$ROOT` in a report stands for the folder. */

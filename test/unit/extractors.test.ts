@@ -1,12 +1,12 @@
 // Every extractor, on its cases' files cut short and mutated. SEED and RUNS choose a longer run.
-import assert from "node:assert/strict";
 import fc from "fast-check";
+import assert from "node:assert/strict";
+import { extensionOf } from "../../server/src/base/paths";
 import { decodeFacts, encodeFacts } from "../../server/src/facts/codec";
 import { Graph } from "../../server/src/graph/graph";
+import { extractFacts } from "../../server/src/indexing/extract";
 import type { Language } from "../../server/src/languages/language";
 import { languageOf, LANGUAGES } from "../../server/src/languages/registry";
-import { extensionOf } from "../../server/src/paths";
-import { extractFacts } from "../../server/src/syntax/extract";
 import { filesOfCases } from "../support/cases";
 import { mutated, mutations, runs } from "../support/properties";
 

@@ -1,10 +1,10 @@
 // The files of the cases, in every language, are edited, swapped, removed, excluded and committed at random.
 // An index that is kept up to date, and edges taken over from an earlier run, must answer as a cold start does.
+import fc from "fast-check";
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { extname, join } from "node:path";
-import fc from "fast-check";
-import { Engine } from "../../server/src/engine";
+import { Engine } from "../../server/src/engine/engine";
 import { everythingFrom } from "../support/answers";
 import { caseNames, readCase } from "../support/cases";
 import { runs } from "../support/properties";

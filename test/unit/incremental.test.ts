@@ -1,7 +1,7 @@
 // After any run of edits that ends with files that parse, the incremental answers equal those of a cold start.
-import assert from "node:assert/strict";
 import fc from "fast-check";
-import { Engine } from "../../server/src/engine";
+import assert from "node:assert/strict";
+import { Engine } from "../../server/src/engine/engine";
 import { analysed, functionNamed, testOf } from "../support/analysis";
 import { everythingFrom } from "../support/answers";
 import { commit, type Files, git, repositoryWith, write } from "../support/repository";

@@ -35,20 +35,22 @@ describe("the layers", () => {
 
   it("let the client use only the protocol", () => {
     assert.deepEqual(
-      offenders(/^client\//, ({ to }) => to.startsWith("server/") && to !== "server/src/protocol"),
+      offenders(/^client\//, ({ to }) => to.startsWith("server/") && to !== "server/src/protocol/protocol"),
       [],
     );
   });
 
   it("let adapters use only the engine, the Report, each other and the small helpers beside the engine", () => {
     assert.deepEqual(
-      offenders(/^server\/src\/(lsp|cli|mcp)\//, ({ to }) => /^server\/src\/(?!(report|lsp|cli|mcp)\/).+\//.test(to)),
+      offenders(/^server\/src\/(lsp|cli|mcp)\//, ({ to }) =>
+        /^server\/src\/(?!(base|engine|protocol|report|lsp|cli|mcp)\/).+\//.test(to),
+      ),
       [],
     );
   });
 
   it("keep I/O, the parser and LSP out of the core", () => {
-    const allowed = /^(server\/src\/((graph|change|impact|facts|report)\/.+|paths)|diff)$/;
+    const allowed = /^(server\/src\/((graph|change|impact|facts|protocol)\/.+|base\/(paths|collections))|diff)$/;
     assert.deepEqual(
       offenders(
         CORE,

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { Pace } from "../../server/src/syntax/pace";
+import { Pace } from "../../server/src/indexing/pace";
 
 /** How many workers a job of this many seconds on one thread starts. */
 function workersFor(seconds: number, cores: number) {

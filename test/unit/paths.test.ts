@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { directoriesAbove, extensionOf, joinPath } from "../../server/src/paths";
+import { directoriesAbove, extensionOf, joinPath } from "../../server/src/base/paths";
 
 describe("paths", () => {
   it("names the root by the empty path", () => {

@@ -47,7 +47,7 @@ describe("the public interface", () => {
       callers: fieldsOf(analysis.callers(["one", "no such name"])),
       settings: Object.keys(contributes.configuration.properties),
       commands: contributes.commands.map(({ command }: { command: string }) => command),
-      messages: read("../../server/src/protocol.ts").match(/blastRadius\/\w+/g)!,
+      messages: read("../../server/src/protocol/protocol.ts").match(/blastRadius\/\w+/g)!,
       tools: TOOLS.flatMap(({ name, input, output }) => [
         ...Object.keys(input.shape).map((key) => `${name} takes ${key}`),
         ...Object.keys(output.shape).map((key) => `${name} gives ${key}`),

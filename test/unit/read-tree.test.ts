@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { Language, type Node, Parser } from "web-tree-sitter";
-import { builtFile } from "../../server/src/syntax/built-file";
+import { builtFile } from "../../server/src/base/built-file";
 import { parserFor, withParsers } from "../../server/src/syntax/parser";
 import { MAX_NESTING, type SyntaxNode } from "../../server/src/syntax/tree";
 import { filesOfCases } from "../support/cases";

@@ -2,11 +2,11 @@
 import fc from "fast-check";
 import assert from "node:assert/strict";
 import { compileGlobs } from "../../server/src/configuration/globs";
-import { parseCoverage } from "../../server/src/coverage/formats";
+import { parseCoverage } from "../../server/src/evidence/coverage/formats";
 import { parseDirectives } from "../../server/src/projects/ecosystems/go";
 import { parseRequirement } from "../../server/src/projects/ecosystems/requirements";
 import { parseIni } from "../../server/src/projects/ini";
-import { invocationsOf } from "../../server/src/runners/javascript/scripts";
+import { invocationsOf } from "../../server/src/testing/runners/javascript/scripts";
 import { POLYGLOT, readingOf } from "../support/polyglot";
 import { mutated, mutations, runs } from "../support/properties";
 import { viewOf } from "../support/view";

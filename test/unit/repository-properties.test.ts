@@ -1,9 +1,9 @@
-import { createTwoFilesPatch, diffLines } from "diff";
 import fc from "fast-check";
 import assert from "node:assert/strict";
+import { createTwoFilesPatch, diffLines } from "diff";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { UserError } from "../../server/src/errors";
+import { UserError } from "../../server/src/base/errors";
 import { compareTrees } from "../../server/src/repository/changes";
 import { parseIndex } from "../../server/src/repository/embedded/index-file";
 import { parseSettings } from "../../server/src/repository/embedded/settings";

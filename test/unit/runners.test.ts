@@ -1,8 +1,8 @@
-import assert from "node:assert/strict";
 import fc from "fast-check";
-import { exportedValue } from "../../server/src/runners/javascript/literals";
-import { runnersOf } from "../support/running";
+import assert from "node:assert/strict";
+import { exportedValue } from "../../server/src/testing/runners/javascript/literals";
 import { runs } from "../support/properties";
+import { runnersOf } from "../support/running";
 
 const lines = (files, ...selected) =>
   runnersOf(files)

@@ -1,13 +1,13 @@
 // The quick parser for TypeScript and JavaScript, against the compiler and against the tree-sitter grammar.
+import fc from "fast-check";
 import assert from "node:assert/strict";
+import ts from "typescript-language-service";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
-import ts from "typescript-language-service";
+import { extensionOf } from "../../server/src/base/paths";
 import type { Facts } from "../../server/src/facts/facts";
 import { extract, extractWithGrammar, skim } from "../../server/src/languages/typescript/extract";
 import { skimTree } from "../../server/src/languages/typescript/skim/statements";
-import { extensionOf } from "../../server/src/paths";
 import { parserFor, withParsers } from "../../server/src/syntax/parser";
 import { MAX_NESTING, type SyntaxNode } from "../../server/src/syntax/tree";
 import { filesOfCases } from "../support/cases";

@@ -1,7 +1,7 @@
 // What the Report says of files that cannot be read, vanish, are empty or have awkward names.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { Engine } from "../../server/src/engine";
+import { Engine } from "../../server/src/engine/engine";
 import { LANGUAGES } from "../../server/src/languages/registry";
 import { analysed, callerOf, chainOfModules, doubtsOf, functionNamed, testOf, testsOf } from "../support/analysis";
 import { onBothBackEnds, posixOnly } from "../support/back-ends";

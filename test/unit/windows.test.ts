@@ -41,7 +41,9 @@ function onWindows(source: string, files: Record<string, string> = {}) {
 
 describe("on Windows", () => {
   let lsp;
-  before(() => (lsp = onWindows('export * from "./lsp/locations"; export * from "./paths";', { "Src/App.ts": "" })));
+  before(
+    () => (lsp = onWindows('export * from "./lsp/locations"; export * from "./base/paths";', { "Src/App.ts": "" })),
+  );
   const fileOf = (uri: string) => lsp.pathBelow(ROOT, lsp.realPathOf(lsp.pathOfUri(uri)));
 
   it("a file is the same under any spelling of its drive and case", () => {
@@ -77,7 +79,7 @@ describe("on Windows", () => {
       "src/d.ts": "src\\d.ts",
     };
     const report = Object.values(written).map((path) => `SF:${path}\r\nDA:1,1\r\nend_of_record\r\n`);
-    const { CoverageReader } = onWindows('export * from "./coverage/coverage";', {
+    const { CoverageReader } = onWindows('export * from "./evidence/coverage/coverage";', {
       ...written,
       "coverage/lcov.info": report.join(""),
     });

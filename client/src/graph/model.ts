@@ -1,5 +1,5 @@
 // Turns a Report into the graph's nodes and edges: the change, its callers by distance, then the tests.
-import { directoriesAbove, fileNameOf, type Place } from "../../../server/src/protocol";
+import { directoriesAbove, fileNameOf, type Place } from "../../../server/src/protocol/protocol";
 import { STANDING_WORDS } from "../outline/callers";
 import { keyOf, labelOf, type Reach, type Standing } from "../outline/reach";
 import type { GraphEdge, GraphNode } from "./messages";

@@ -1,6 +1,6 @@
 // The webview that holds the graph. Its page is fixed: names reach it as messages, never as HTML.
 import * as vscode from "vscode";
-import { messageOf } from "../../../server/src/protocol";
+import { messageOf } from "../../../server/src/protocol/protocol";
 import { openPlace } from "../navigation";
 import { Part } from "../parts";
 import { uriOf } from "../repositories";

@@ -6,7 +6,7 @@ import {
   type Place,
   timesRun,
   TOP_LEVEL,
-} from "../../../server/src/protocol";
+} from "../../../server/src/protocol/protocol";
 import { type CallingFunction, isUntested, keyOf, labelOf, type Reach, type Standing } from "./reach";
 import { listed, paged, type Row } from "./row";
 

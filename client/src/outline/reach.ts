@@ -10,7 +10,7 @@ import {
   type Report,
   type Severity,
   TOP_LEVEL,
-} from "../../../server/src/protocol";
+} from "../../../server/src/protocol/protocol";
 
 /** How well a caller is guarded, worst first. "unprotected" is an untested caller that carries a warning. */
 const STANDINGS = ["unprotected", "untested", "flaky", "entry", "tested", "possible"] as const;

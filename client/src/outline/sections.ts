@@ -8,7 +8,7 @@ import {
   type Report,
   type SelectedTest,
   type Trust,
-} from "../../../server/src/protocol";
+} from "../../../server/src/protocol/protocol";
 import { changedRows } from "./callers";
 import type { Reach } from "./reach";
 import { listed, paged, type Row } from "./row";

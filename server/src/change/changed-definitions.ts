@@ -2,7 +2,7 @@
 import { Flag, Kind } from "../facts/facts";
 import type { Graph } from "../graph/graph";
 import type { Entity, SourceFile } from "../graph/model";
-import type { ChangedDefinition } from "../report/report";
+import type { ChangedDefinition } from "../protocol/report";
 
 export interface ChangedEntity {
   entity: Entity;

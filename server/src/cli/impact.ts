@@ -1,8 +1,8 @@
 // `blast-radius impact`: the Report, or only the projects that the change calls for.
-import type { Analysis, CoChangeOptions } from "../engine";
-import { UserError } from "../errors";
+import { UserError } from "../base/errors";
+import type { Analysis, CoChangeOptions } from "../engine/engine";
+import { count, trustVerdict } from "../protocol/wording";
 import { formatJson, formatReport, type ReportFormat } from "../report/formats";
-import { count, trustVerdict } from "../report/wording";
 import { firstFew, note, print, printLines, terminalOptions } from "./output";
 import { type CommonFlags, type Session, withSession } from "./session";
 

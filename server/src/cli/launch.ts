@@ -5,8 +5,8 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
-import { cacheDirectory } from "../cache-directory";
-import { CacheFile } from "../cache-file";
+import { cacheDirectory } from "../base/cache-directory";
+import { CacheFile } from "../base/cache-file";
 import type * as Main from "./main";
 
 const KEPT_INSTALLATIONS = 8;

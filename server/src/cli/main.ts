@@ -1,6 +1,6 @@
 // The command line. Exit 0: answered. Exit 1: a gate failed. Exit 2: no answer, and one line that says why.
 import { CommanderError } from "commander";
-import { UserError } from "../errors";
+import { UserError } from "../base/errors";
 import { note, tolerateClosedPipes } from "./output";
 import { createProgram } from "./program";
 

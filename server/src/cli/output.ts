@@ -1,6 +1,6 @@
 // Results go to stdout; progress, notes and errors to stderr.
+import { printable } from "../protocol/wording";
 import type { TerminalOptions } from "../report/terminal";
-import { printable } from "../report/wording";
 
 const PROGRESS_DELAY_MS = 400;
 

@@ -3,9 +3,8 @@ import { Command, Option } from "commander";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { version } from "../../../package.json";
-import { UserError } from "../errors";
-import type * as Mcp from "../mcp/main";
-import { nearestChoice } from "../nearest";
+import { UserError } from "../base/errors";
+import { nearestChoice } from "../base/nearest";
 import { REPORT_FORMATS } from "../report/formats";
 import type { AuditFlags } from "./audit/audit";
 import { callers } from "./callers";
@@ -15,6 +14,10 @@ import type { RunFlags } from "./run";
 import type { CommonFlags } from "./session";
 import { tests } from "./tests";
 import { decimal, nonEmpty, oneOf, pointInTime, repeated, wholeNumber } from "./values";
+
+interface McpBundle {
+  serve(home: string): void;
+}
 
 const RANGE = "A..B compares two commits; A...B starts from their merge base";
 const EXIT_CODES = "Exit status: 0 answered, 1 a gate or a test failed, 2 no answer.";
@@ -142,7 +145,7 @@ export function createProgram(finish: (status: number) => void): Command {
     .description("serve the Model Context Protocol on stdio, for coding agents")
     .configureHelp({ showGlobalOptions: false })
     .addHelpText("after", "\nIt answers about the repository around this directory, or around --repo <directory>.")
-    .action(() => (loadBundle("mcp") as typeof Mcp).serve(resolve(program.opts<CommonFlags>().repo ?? ".")));
+    .action(() => (loadBundle("mcp") as McpBundle).serve(resolve(program.opts<CommonFlags>().repo ?? ".")));
 
   program
     .command("lsp")

@@ -1,9 +1,10 @@
 // Turns what a user names (a range, a patch, files) into the source of a change.
 import { readFile } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
-import type { ChangeSource } from "../engine";
-import { UserError } from "../errors";
-import { type Location, repositoryPath } from "./location";
+import { UserError } from "../base/errors";
+import type { ChangeSource } from "../engine/engine";
+import { type Location, repositoryPath } from "../engine/location";
+import { parseRange } from "../engine/range";
 
 export interface SourceFlags {
   range?: string | undefined;
@@ -43,15 +44,6 @@ export async function changeSourceOf(flags: SourceFlags, location: Location): Pr
   if (pr !== undefined) return { kind: "pull-request", number: pr };
   if (files !== undefined) return { kind: "files", paths: files.map((path) => repositoryPath(path, location)) };
   return { kind: branch ? "branch" : "uncommitted" };
-}
-
-/** As `git diff` reads them: A..B compares the two commits, and A...B starts from their merge base. */
-export function parseRange(range: string): ChangeSource {
-  const [, start, dots, end] = /^(.*?)(\.{2,3})(.*)$/.exec(range) ?? [];
-  if (dots === undefined || dots === range || /^\/|\/$/.test(end!) || start!.endsWith("/"))
-    throw new UserError(`"${range}" is not a range; write A..B or A...B, such as main...HEAD`);
-  const [from, until] = [start || "HEAD", end || "HEAD"];
-  return dots === ".." ? { kind: "exact", base: from, until } : { kind: "since", since: from, until };
 }
 
 /** "-" is stdin. */

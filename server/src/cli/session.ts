@@ -1,8 +1,8 @@
 // Opens the engine for one command, and closes it whatever happens.
 import { resolve } from "node:path";
-import type { Analysis, AnalysisRequest, Engine } from "../engine";
-import { refuseProblems } from "../errors";
-import type { Location } from "./location";
+import type { Analysis, AnalysisRequest, Engine } from "../engine/engine";
+import type { Location } from "../engine/location";
+import { withSoundConfiguration } from "../engine/questions";
 import { Progress } from "./output";
 import { changeSourceOf, type SourceFlags } from "./request";
 
@@ -26,7 +26,7 @@ export interface Session {
 }
 
 export async function withSession<T>(flags: CommonFlags, work: (session: Session) => Promise<T>): Promise<T> {
-  const { Engine } = await import("../engine");
+  const { Engine } = await import("../engine/engine");
   const progress = new Progress();
   const directory = resolve(flags.repo ?? ".");
   const engine = await Engine.open(directory, {
@@ -46,9 +46,4 @@ export async function withSession<T>(flags: CommonFlags, work: (session: Session
   } finally {
     await engine.dispose();
   }
-}
-
-export function withSoundConfiguration(analysis: Analysis): Analysis {
-  refuseProblems(analysis.configurationProblems);
-  return analysis;
 }

@@ -1,7 +1,7 @@
 // `blast-radius tests`: the test files to run.
+import type { Report } from "../protocol/report";
+import { trustVerdict } from "../protocol/wording";
 import { formatJson } from "../report/formats";
-import type { Report } from "../report/report";
-import { trustVerdict } from "../report/wording";
 import { note, print, printLines } from "./output";
 import { type CommonFlags, withSession } from "./session";
 

@@ -1,6 +1,6 @@
 // Parsers for the values of flags. Commander puts the flag and the value in front of each message.
 import { InvalidArgumentError } from "commander";
-import { suggestChoice } from "../nearest";
+import { suggestChoice } from "../base/nearest";
 
 const DAYS = { d: 1, w: 7, m: 30, y: 365 };
 

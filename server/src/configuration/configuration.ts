@@ -1,8 +1,8 @@
 // Reads `.blast-radius.toml`, or else the [impact] table of `.kimun.toml`.
 // A fault is reported as a problem, and whatever else the file says still applies.
 import { parse, TomlError } from "smol-toml";
-import { firstLineOf, isTable, listAt, type Table, tableAt, textAt, textsAt, valueAt } from "../data";
-import { suggestChoice } from "../nearest";
+import { firstLineOf, isTable, listAt, type Table, tableAt, textAt, textsAt, valueAt } from "../base/data";
+import { suggestChoice } from "../base/nearest";
 import type { FileView } from "../repository/types";
 import { compileGlobs } from "./globs";
 import type { Configuration, PathTest, Seam } from "./types";

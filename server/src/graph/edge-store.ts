@@ -1,6 +1,7 @@
 // Holds the edges and the type hierarchy, and notes what each replacement touched.
+import { append, sameItems } from "../base/collections";
 import type { Ancestry } from "./linker";
-import { append, type Edge, type Entity, NO_ENTITIES, sameItems, type SourceFile } from "./model";
+import { type Edge, type Entity, NO_ENTITIES, type SourceFile } from "./model";
 
 /** What changed in the graph, beyond positions and the text of bodies, since someone last asked. */
 export class Delta {

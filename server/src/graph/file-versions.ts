@@ -1,8 +1,9 @@
 // Gives a file new facts, keeping the entities that survive, and says which names now mean something else.
+import { append } from "../base/collections";
 import { type Facts, Flag, Kind } from "../facts/facts";
 import { mix } from "../facts/hash";
 import { qualifiedKey } from "../facts/rules";
-import { append, Entity, NO_ENTITIES, SourceFile } from "./model";
+import { Entity, NO_ENTITIES, SourceFile } from "./model";
 import { pairDefinitions } from "./pairing";
 
 /** Consulted by whoever lists all the members of something. */

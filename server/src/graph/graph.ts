@@ -1,15 +1,16 @@
 // The files of one repository and the edges between them. After a change, only the files whose linking looked at
 // something that changed are linked again, so the result always equals a graph built from nothing.
+import { append } from "../base/collections";
+import { compareText } from "../base/paths";
 import { emptyFacts, type Facts, Flag, Kind } from "../facts/facts";
 import type { LanguageRules, ModuleLookup, ModuleTarget, Role } from "../facts/rules";
-import { compareText } from "../paths";
 import { Delta, EdgeStore } from "./edge-store";
 import { ANYWHERE, installFacts, namesOf } from "./file-versions";
 import { Linker } from "./linker";
-import { append, compareEntities, type Entity, NO_ENTITIES, Package, SourceFile } from "./model";
+import { compareEntities, type Entity, NO_ENTITIES, Package, SourceFile } from "./model";
 import { pointsElsewhere } from "./names";
-import { requestEdges } from "./routes";
 import { Resolver, type World } from "./resolver";
+import { requestEdges } from "./routes";
 
 /** All that the graph depends on besides the files' facts. */
 export interface Environment {

@@ -164,15 +164,6 @@ export class Edge {
   }
 }
 
-export function append<K, V>(map: Map<K, V[]>, key: K, value: V): void {
-  const values = map.get(key);
-  if (values) values.push(value);
-  else map.set(key, [value]);
-}
-
-export const sameItems = <T>(a: readonly T[], b: readonly T[]): boolean =>
-  a.length === b.length && a.every((item, index) => item === b[index]);
-
 /** The order of the source. Lists in the graph are in the order of linking, which depends on earlier edits. */
 export const compareEntities = (a: Entity, b: Entity): number =>
   a.file.rank - b.file.rank || a.definition.line - b.definition.line;

@@ -1,6 +1,6 @@
 // Says which definition in one version of a file is which in another. Positions play no part.
+import { append } from "../base/collections";
 import { type Definition, type Facts, Flag, Kind } from "../facts/facts";
-import { append } from "./model";
 
 export const UNPAIRED = -1;
 

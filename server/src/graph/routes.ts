@@ -1,6 +1,7 @@
 // Joins the requests in test code to the handlers that serve them, through the routers that are mounted in between.
+import { append } from "../base/collections";
 import { Kind, Op, UNREADABLE_PATH, Use } from "../facts/facts";
-import { append, Edge, EdgeUse, type Entity, type SourceFile } from "./model";
+import { Edge, EdgeUse, type Entity, type SourceFile } from "./model";
 import { Resolver, type World } from "./resolver";
 import { matchPath, segmentsOf } from "./route-patterns";
 

@@ -1,9 +1,10 @@
 // Who uses an entity: its own edges, calls that dispatch to it, and calls that only match it by name.
+import { append, closureOf } from "../base/collections";
 import { Flag, GLOBAL_PREFIX, Kind } from "../facts/facts";
-import type { EdgeKind } from "../report/report";
+import type { EdgeKind } from "../protocol/report";
 import type { Delta } from "./edge-store";
 import type { Graph } from "./graph";
-import { append, compareEdges, type Edge, EdgeUse, type Entity, NO_ENTITIES } from "./model";
+import { compareEdges, type Edge, EdgeUse, type Entity, NO_ENTITIES } from "./model";
 import { misfit, sameParameters } from "./parameters";
 
 export interface Usage {
@@ -21,13 +22,6 @@ export const extendsForeignType = (container: Entity): boolean =>
   container.kind === Kind.Extension && container.extended.length === 0 && container.has(Flag.Override);
 
 const NEVER_OVERRIDDEN = Flag.Static | Flag.Private | Flag.Constructor | Flag.Sealed;
-
-/** Everything that can be had from `start` by `next`, `start` included. */
-export function closureOf<T>(start: Iterable<T>, next: (item: T) => Iterable<T>): Set<T> {
-  const all = new Set(start);
-  for (const item of all) for (const other of next(item)) all.add(other);
-  return all;
-}
 
 export const containersOf = (type: Entity): readonly Entity[] =>
   type.extensions.length > 0 ? [type, ...type.extensions] : [type];

@@ -1,10 +1,18 @@
 // Which files usually change together, with each file followed through its renames.
-import type { CoChangeOptions } from "../analysis";
-import { compareText } from "../paths";
-import type { LogicalRadius, MissingFile } from "../report/report";
+import { compareText } from "../base/paths";
+import type { LogicalRadius, MissingFile } from "../protocol/report";
 import type { Comparison } from "../repository/types";
 import { MODIFIED, type CommitLog } from "./commit-log";
 import { isGenerated } from "./generated-files";
+
+export interface CoChangeOptions {
+  /** Seconds since the epoch; older commits are no evidence. */
+  since?: number;
+  minConfidence?: number;
+  minShared?: number;
+  maxChangeset?: number;
+  top?: number;
+}
 
 const DEFAULTS = { minConfidence: 0.5, minShared: 3, maxChangeset: 30, top: 20 };
 

@@ -1,6 +1,6 @@
 // The files that each commit touched, read from git once and kept in the user's cache directory.
 // The order always comes from git and a commit's record never changes, so a warm read equals a cold one.
-import { CacheFile } from "../cache-file";
+import { CacheFile } from "../base/cache-file";
 import { isPartialClone, type Backend, type CommitChanges } from "../repository/backend";
 import { shallowCommits } from "../repository/layout";
 

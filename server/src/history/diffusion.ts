@@ -1,6 +1,6 @@
 // How spread a change is, by the measures of Kamei et al.
-import { directoryOf } from "../paths";
-import type { Diffusion } from "../report/report";
+import { directoryOf } from "../base/paths";
+import type { Diffusion } from "../protocol/report";
 import type { FileChange } from "../repository/types";
 import { isGenerated } from "./generated-files";
 

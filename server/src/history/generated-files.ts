@@ -1,5 +1,5 @@
 // Lock files and minified assets: written by tools, so left out of diffusion and co-change.
-import { fileNameOf } from "../paths";
+import { fileNameOf } from "../base/paths";
 
 const LOCK_FILES = new Set([
   "package-lock.json",

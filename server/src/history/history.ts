@@ -1,9 +1,8 @@
 // The logical radius of a change. History is read once for each base, in the background if the caller cannot wait.
-import type { CoChangeOptions } from "../analysis";
-import type { LogicalRadius } from "../report/report";
+import type { LogicalRadius } from "../protocol/report";
 import type { Repository } from "../repository/repository";
 import type { Comparison } from "../repository/types";
-import { CoChangeIndex } from "./co-change";
+import { CoChangeIndex, type CoChangeOptions } from "./co-change";
 import { readCommitLog } from "./commit-log";
 
 /** A history that could not be read is tried again after this long, not on each keystroke. */

@@ -1,8 +1,8 @@
 // Puts together everything that one state of the repository can be asked.
-import type { Analysis, AnalysisRequest, Explanation } from "../analysis";
 import type { Entity } from "../graph/model";
-import type { Place, Report } from "../report/report";
+import type { Place, Report } from "../protocol/report";
 import type { Comparison } from "../repository/types";
+import type { Analysis, ImpactOptions, Explanation } from "./analysis";
 import { type Context, placeOf, spanOfUse } from "./context";
 import { type Impact, impactOf } from "./impact";
 import { countedCalls, functionAt, lensesOf } from "./lenses";
@@ -14,7 +14,7 @@ import { DEFAULT_MAX_FILES, Doubts } from "./trust";
 /** The parts of the Report that come from git alone. */
 export type HistoryParts = Pick<Report, "pending" | "diffusion" | "logical_radius">;
 
-function doubtsAbout(context: Context, comparison: Comparison, request: AnalysisRequest): Doubts {
+function doubtsAbout(context: Context, comparison: Comparison, request: ImpactOptions): Doubts {
   const doubts = new Doubts(context);
   for (const doubt of [...comparison.doubts, ...context.coverage.problems]) doubts.note(doubt);
   for (const file of comparison.conflicts) {
@@ -48,7 +48,7 @@ function explanationOf(context: Context, { walk }: Impact, entity: Entity): Expl
 export function analyse(
   context: Context,
   comparison: Comparison,
-  request: AnalysisRequest,
+  request: ImpactOptions,
   history: HistoryParts,
 ): Analysis & Pick<Impact, "seams"> {
   const { graph } = context;

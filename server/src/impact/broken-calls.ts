@@ -1,9 +1,10 @@
 // Calls and imports that the change breaks. It stays silent where unsure, and about calls that did not fit before.
+import { closureOf } from "../base/collections";
 import type { ChangedFile } from "../change/changed-definitions";
 import { Flag, Kind, Op, ReferenceFlag } from "../facts/facts";
 import { compareEdges, type Edge, EdgeUse, type Entity } from "../graph/model";
 import { type Arguments, argumentsIn, misfit, sameParameters } from "../graph/parameters";
-import { closureOf, counterpartsIn, directSubtypes } from "../graph/uses";
+import { counterpartsIn, directSubtypes } from "../graph/uses";
 import { nameOf } from "./context";
 import { libraryTakeover } from "./stand-ins";
 

@@ -1,14 +1,14 @@
 // What every part of the impact analysis works from.
 import type { Configuration } from "../configuration/types";
-import type { Coverage } from "../coverage/coverage";
+import type { Coverage } from "../evidence/coverage/coverage";
 import { Flag, Kind } from "../facts/facts";
 import type { Graph } from "../graph/graph";
 import { displayName, type Edge, EdgeUse, type Entity, NO_REFERENCE } from "../graph/model";
 import type { Usage } from "../graph/uses";
 import type { ProjectGraph } from "../projects/projects";
-import type { Span } from "../report/findings";
-import { type Caller, type Place, TOP_LEVEL } from "../report/report";
-import type { Runners } from "../runners/runners";
+import type { Span } from "../protocol/findings";
+import { type Caller, type Place, TOP_LEVEL } from "../protocol/report";
+import type { Runners } from "../testing/runners/runners";
 import type { Derived } from "./derived";
 
 export interface Context {

@@ -1,9 +1,10 @@
 // The warnings and errors that a change gives rise to.
+import { append } from "../base/collections";
+import { compareText } from "../base/paths";
 import type { ChangedEntity } from "../change/changed-definitions";
 import { Flag, Kind } from "../facts/facts";
-import { append, type Entity } from "../graph/model";
-import { compareText } from "../paths";
-import type { Finding, Severity, Span } from "../report/findings";
+import type { Entity } from "../graph/model";
+import type { Finding, Severity, Span } from "../protocol/findings";
 import { type Breakage, brokenName } from "./broken-calls";
 import type { CallerWalk, Reached } from "./caller-walk";
 import { callerOf, type Context, isTested, nameOf, spanOfName, spanOfUse } from "./context";

@@ -1,9 +1,9 @@
 // From a change to everything that the Report says about source code.
-import type { AnalysisRequest } from "../analysis";
+import { compareText } from "../base/paths";
 import type { Entity } from "../graph/model";
-import { compareText } from "../paths";
-import type { Finding } from "../report/findings";
-import type { Projects, ReachedProject, Report } from "../report/report";
+import type { Finding } from "../protocol/findings";
+import type { Projects, ReachedProject, Report } from "../protocol/report";
+import type { ImpactOptions } from "./analysis";
 import { breakagesOf, brokenName } from "./broken-calls";
 import { type CallerWalk, walkCallers } from "./caller-walk";
 import type { Context } from "./context";
@@ -88,7 +88,7 @@ function projectsOf(
   return result;
 }
 
-export function impactOf(context: Context, change: SortedChange, request: AnalysisRequest, doubts: Doubts): Impact {
+export function impactOf(context: Context, change: SortedChange, request: ImpactOptions, doubts: Doubts): Impact {
   const effective = change.files.filter(hasEffect);
   // A seam says what its provider reaches.
   const providers = new Set(context.configuration.seams.map(({ provider }) => pathIn(provider)));

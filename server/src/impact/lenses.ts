@@ -2,7 +2,7 @@
 import { Flag, Kind } from "../facts/facts";
 import { EdgeUse, type Entity, type SourceFile } from "../graph/model";
 import type { Usage } from "../graph/uses";
-import type { Lens } from "../report/findings";
+import type { Lens } from "../protocol/findings";
 import { callerOf, type Context, isCall, isTested, nameOf, spanOfName } from "./context";
 import { runsImplicitly } from "./reach-inputs";
 

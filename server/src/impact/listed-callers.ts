@@ -1,7 +1,7 @@
 // The Report's list of callers.
+import { compareText } from "../base/paths";
 import type { SourceFile } from "../graph/model";
-import { compareText } from "../paths";
-import type { Caller, ReachedCaller } from "../report/report";
+import type { Caller, ReachedCaller } from "../protocol/report";
 import type { CallerWalk, Reached, ReachedUse } from "./caller-walk";
 import { callerOf, type Context, describeCaller, isTested, nameOf, placeOf } from "./context";
 import { isEntryPoint } from "./protection";

@@ -1,8 +1,9 @@
 // How well tests protect a file, and whether it is run rather than used.
+import { append } from "../base/collections";
+import { directoryOf, fileNameOf, stemOf } from "../base/paths";
 import { Flag, Kind } from "../facts/facts";
-import { append, EdgeUse, NO_REFERENCE, type SourceFile } from "../graph/model";
-import { directoryOf, fileNameOf, stemOf } from "../paths";
-import type { Protection } from "../report/report";
+import { EdgeUse, NO_REFERENCE, type SourceFile } from "../graph/model";
+import type { Protection } from "../protocol/report";
 import { type Context, hitsOf } from "./context";
 import type { Derived } from "./derived";
 

@@ -1,14 +1,8 @@
 // The rules of test reach: from where a test gets to an entity, and what else it must have reached for that.
+import { closureOf } from "../base/collections";
 import { Flag, Kind } from "../facts/facts";
 import { compareEntities, type Edge, EdgeUse, type Entity } from "../graph/model";
-import {
-  closureOf,
-  counterpartsIn,
-  directSubtypes,
-  directSupertypes,
-  extendsForeignType,
-  type Uses,
-} from "../graph/uses";
+import { counterpartsIn, directSubtypes, directSupertypes, extendsForeignType, type Uses } from "../graph/uses";
 
 /** A test that reaches `from`, and `gate` if there is one, reaches the entity. For a module, reaching is loading. */
 export interface Input {

@@ -2,7 +2,7 @@
 import type { Seam } from "../configuration/types";
 import { Flag, Kind } from "../facts/facts";
 import type { Entity } from "../graph/model";
-import type { Place } from "../report/report";
+import type { Place } from "../protocol/report";
 import type { CallerWalk } from "./caller-walk";
 import { type Context, placeOf } from "./context";
 import { findSubject } from "./subjects";

@@ -1,9 +1,10 @@
 // A project often has its own stand-in for what a library provides. Removing it breaks nothing: the library's takes over.
 // Libraries are not read, so this goes by signs, and any one of them keeps a use from being called broken.
 // Names that are always in scope need none of this: they resolve to the library, by `isBuiltIn` or by the extractor.
+import { append } from "../base/collections";
 import type { ChangedFile } from "../change/changed-definitions";
 import { Flag, Kind, Op, RECEIVER_TYPE, ReferenceFlag, Use } from "../facts/facts";
-import { append, type Edge, EdgeUse, type Entity, type SourceFile } from "../graph/model";
+import { type Edge, EdgeUse, type Entity, type SourceFile } from "../graph/model";
 
 /** A member that went with its type is whatever that type was. */
 function outermostGone(gone: Entity): Entity {

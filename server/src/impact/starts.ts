@@ -2,7 +2,7 @@
 import type { ChangedEntity, ChangedFile } from "../change/changed-definitions";
 import { Flag, Kind } from "../facts/facts";
 import { compareEdges, EdgeUse, type Entity, type SourceFile } from "../graph/model";
-import { type ChangedDefinition, type Place, TOP_LEVEL } from "../report/report";
+import { type ChangedDefinition, type Place, TOP_LEVEL } from "../protocol/report";
 import { type Context, placeOf } from "./context";
 import { hasEffect, type SortedChange } from "./sorted-change";
 import { affectedBy, type Selection } from "./test-selection";

@@ -1,10 +1,10 @@
 // The blast radius in source files: who uses what changed, how well each is protected, and how far it goes.
+import { append, closureOf } from "../base/collections";
+import { compareText } from "../base/paths";
 import type { ChangedFile } from "../change/changed-definitions";
 import { Flag, Kind } from "../facts/facts";
-import { append, type Edge, EdgeUse, NO_REFERENCE, type SourceFile } from "../graph/model";
-import { closureOf } from "../graph/uses";
-import { compareText } from "../paths";
-import type { Dependent, Structural } from "../report/report";
+import { type Edge, EdgeUse, NO_REFERENCE, type SourceFile } from "../graph/model";
+import type { Dependent, Structural } from "../protocol/report";
 import type { CallerWalk, ReachedUse } from "./caller-walk";
 import { type Context, nameOf } from "./context";
 import type { Derived } from "./derived";

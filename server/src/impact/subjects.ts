@@ -1,10 +1,10 @@
 // Answers "who uses this?" for definitions named by place or by name.
-import type { AnalysisRequest, CallersOptions } from "../analysis";
+import { compareText } from "../base/paths";
 import { Flag, Kind } from "../facts/facts";
 import { EdgeUse, type Entity, type SourceFile } from "../graph/model";
 import type { Usage } from "../graph/uses";
-import { compareText } from "../paths";
-import type { CallersAnswer, SubjectAnswer } from "../report/report";
+import type { CallersAnswer, SubjectAnswer } from "../protocol/report";
+import type { ImpactOptions, CallersOptions } from "./analysis";
 import { walkCallers } from "./caller-walk";
 import { callerOf, type Context, describeCaller, isCall, isTested, nameOf, placeOf } from "./context";
 import { functionAt, mayRunUnnamed } from "./lenses";
@@ -59,7 +59,7 @@ export function findSubject(context: Context, subject: string): Entity[] {
 function answerFor(
   context: Context,
   subject: string,
-  options: CallersOptions & Pick<AnalysisRequest, "depth">,
+  options: CallersOptions & Pick<ImpactOptions, "depth">,
   isKept: (usage: Usage) => boolean,
   doubts: Doubts,
 ): SubjectAnswer {
@@ -130,7 +130,7 @@ export function callersAnswer(
   context: Context,
   subjects: readonly string[],
   options: CallersOptions,
-  request: AnalysisRequest,
+  request: ImpactOptions,
   doubts: Doubts,
 ): CallersAnswer {
   const exclusions = options.exclude ?? [];

@@ -1,9 +1,10 @@
 // Which test files reach an entity. Sets of tests are bits; only the part of the graph that leads to what is asked
 // about is solved, and stays solved until something that leads to it changes.
+import { closureOf } from "../base/collections";
 import { Flag, Kind } from "../facts/facts";
 import type { Graph } from "../graph/graph";
 import type { Edge, Entity, SourceFile } from "../graph/model";
-import { closureOf, containersOf, directSupertypes, type Uses } from "../graph/uses";
+import { containersOf, directSupertypes, type Uses } from "../graph/uses";
 import { type Input, inputsOf } from "./reach-inputs";
 
 export type TestSet = bigint;

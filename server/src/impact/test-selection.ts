@@ -1,9 +1,9 @@
 // The tests to run: those that reach the change, and those that whatever cannot be seen adds.
+import { closureOf } from "../base/collections";
+import { compareText } from "../base/paths";
 import { type Facts, Kind } from "../facts/facts";
 import { EdgeUse, type Entity, type SourceFile } from "../graph/model";
-import { closureOf } from "../graph/uses";
-import { compareText } from "../paths";
-import type { Place, SelectedTest, Tests } from "../report/report";
+import type { Place, SelectedTest, Tests } from "../protocol/report";
 import { type Context, hitsOf, placeOf } from "./context";
 import type { Derived } from "./derived";
 import type { Proof, Step } from "./test-reach";

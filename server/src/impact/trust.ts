@@ -1,9 +1,9 @@
 // Whatever could hide a dependency becomes an uncertainty, and widens the answer no further than it must.
-import type { AnalysisRequest } from "../analysis";
+import { closureOf } from "../base/collections";
+import { compareText } from "../base/paths";
 import { NO_REFERENCE, type SourceFile } from "../graph/model";
-import { closureOf } from "../graph/uses";
-import { compareText } from "../paths";
-import type { Trust, Uncertainty } from "../report/report";
+import type { Trust, Uncertainty } from "../protocol/report";
+import type { ImpactOptions } from "./analysis";
 import type { Context } from "./context";
 import type { Derived } from "./derived";
 import { sourceFileCount } from "./structural";
@@ -88,7 +88,7 @@ export class Doubts {
   }
 
   /** A graph that is too sparse, or too disconnected from the tests, cannot be believed. */
-  judgeGraph({ minDensity, minTestReachability }: AnalysisRequest): void {
+  judgeGraph({ minDensity, minTestReachability }: ImpactOptions): void {
     const { derived, graph } = this.context;
     const sources = sourceFileCount(derived);
     const density = graph.edges.resolvedCount / Math.max(graph.sources.length, 1);

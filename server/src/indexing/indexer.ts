@@ -1,24 +1,30 @@
 // Keeps the graph in step with a change: the files as they are now, and the base versions of those that changed.
-import type { EngineOptions } from "../analysis";
+import { sameItems } from "../base/collections";
+import { pacer } from "../base/pacer";
+import { extensionOf } from "../base/paths";
 import type { Version } from "../change/last-good";
 import type { Configuration } from "../configuration/types";
 import type { Facts } from "../facts/facts";
 import type { ModuleLookup } from "../facts/rules";
 import { type Environment, type FileUpdate, Graph } from "../graph/graph";
-import { sameItems } from "../graph/model";
 import type { Language } from "../languages/language";
 import { languageOf, LANGUAGES } from "../languages/registry";
-import { pacer } from "../pacer";
-import { extensionOf } from "../paths";
 import { textOf } from "../repository/text";
 import type { Comparison, Content, Snapshot } from "../repository/types";
-import type { Runners } from "../runners/runners";
-import { UNREADABLE } from "../syntax/extract";
-import { type FactsStore, idOfText, keyOf, type Wanted } from "../syntax/facts-store";
+import type { Runners } from "../testing/runners/runners";
+import { UNREADABLE } from "./extract";
+import { type FactsStore, idOfText, keyOf, type Wanted } from "./facts-store";
 import { LinksCache } from "./links-cache";
 import { Manifests } from "./manifests";
 import { roleOf } from "./roles";
 import { differenceBetween, holds } from "./snapshot-difference";
+
+export interface IndexerOptions {
+  /** The process ends after an analysis or two, so edges are kept on disk for the next one. */
+  shortLived?: boolean;
+  /** Called while files are being parsed. */
+  onProgress?: (done: number, total: number) => void;
+}
 
 interface WantedFile extends Wanted {
   path: string;
@@ -58,7 +64,7 @@ export class Indexer {
 
   constructor(
     private readonly store: FactsStore,
-    private readonly options: EngineOptions,
+    private readonly options: IndexerOptions,
   ) {}
 
   /** Enough for reading manifests. */

@@ -3,8 +3,8 @@ import { createHash } from "node:crypto";
 import type { Graph } from "../graph/graph";
 import { restoreLinks, type SavedLinks, saveLinks } from "../graph/saved-links";
 import type { Snapshot } from "../repository/types";
-import type { FactsCache } from "../syntax/facts-cache";
-import { idOfText } from "../syntax/facts-store";
+import type { FactsCache } from "./facts-cache";
+import { idOfText } from "./facts-store";
 
 /** Below this, linking costs less than saving its result. */
 const WORTH_SAVING_FILES = 100;

@@ -1,13 +1,13 @@
 // What is read from manifests and configuration. Each part is read again only when something that it read changes.
+import { sameItems } from "../base/collections";
 import { readConfiguration } from "../configuration/configuration";
 import type { Configuration } from "../configuration/types";
 import type { ModuleLookup } from "../facts/rules";
-import { sameItems } from "../graph/model";
 import type { Language } from "../languages/language";
 import { type ProjectGraph, readProjects } from "../projects/projects";
 import { readThrough } from "../repository/file-view";
 import type { FileView, Snapshot } from "../repository/types";
-import { readRunners, type Runners } from "../runners/runners";
+import { readRunners, type Runners } from "../testing/runners/runners";
 
 /** How a snapshot differs from the one before. */
 export interface Difference {

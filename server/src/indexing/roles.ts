@@ -1,7 +1,7 @@
 import type { Configuration } from "../configuration/types";
 import { type Facts, Flag } from "../facts/facts";
 import type { LanguageRules, Role } from "../facts/rules";
-import type { Runners } from "../runners/runners";
+import type { Runners } from "../testing/runners/runners";
 
 /** The configuration has the first say, then the runner's own patterns, then the language's conventions. */
 export function roleOf(

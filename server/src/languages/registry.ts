@@ -1,5 +1,5 @@
 // The only place that names the languages.
-import { extensionOf } from "../paths";
+import { extensionOf } from "../base/paths";
 import { cpp } from "./cpp/language";
 import { csharp } from "./csharp/language";
 import { elixir } from "./elixir/language";

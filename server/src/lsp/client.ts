@@ -1,7 +1,7 @@
 // The other end of the connection: what it can do, what its user has set, and the messages we send it.
 import type { ClientCapabilities, Connection, InitializeParams } from "vscode-languageserver";
-import { messageOf, UserError } from "../errors";
-import { CLIENT_COMMANDS, type InitializationOptions, type ServerNotifications } from "../protocol";
+import { messageOf, UserError } from "../base/errors";
+import { CLIENT_COMMANDS, type InitializationOptions, type ServerNotifications } from "../protocol/protocol";
 import { readSettings, type Settings } from "./settings";
 
 /** What the server does itself, with standard messages, for a client that is not the extension. */

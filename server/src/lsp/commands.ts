@@ -1,7 +1,7 @@
 // What a click on a lens or a quick fix does in a client that is not the extension, with standard messages only.
 import { type Location, MessageType, type Position, ShowMessageRequest } from "vscode-languageserver";
-import type { Span } from "../report/findings";
-import { count } from "../report/wording";
+import type { Span } from "../protocol/findings";
+import { count } from "../protocol/wording";
 import type { Client } from "./client";
 import type { Located } from "./workspace";
 

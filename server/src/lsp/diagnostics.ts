@@ -1,8 +1,8 @@
 // Turns findings into LSP diagnostics, and sends only the files whose list changed.
 import { isDeepStrictEqual } from "node:util";
 import { type Diagnostic, DiagnosticSeverity } from "vscode-languageserver";
-import type { Analysis } from "../engine";
-import type { Finding } from "../report/findings";
+import type { Analysis } from "../engine/engine";
+import type { Finding } from "../protocol/findings";
 import type { Client } from "./client";
 import { type Locations, rangeOf } from "./locations";
 import type { Settings } from "./settings";

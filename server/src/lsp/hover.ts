@@ -1,8 +1,8 @@
 // The hover on a changed function or a flagged call: how the change gets here, and which test does.
 import { type Hover, MarkupKind, type Position } from "vscode-languageserver";
-import type { Analysis, Explanation } from "../engine";
-import type { Span } from "../report/findings";
-import type { Place } from "../report/report";
+import type { Analysis, Explanation } from "../engine/engine";
+import type { Span } from "../protocol/findings";
+import type { Place } from "../protocol/report";
 import { rangeOf } from "./locations";
 import { escapeMarkdown } from "./markdown";
 import type { Located } from "./workspace";

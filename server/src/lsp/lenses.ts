@@ -1,9 +1,9 @@
 // The lens above each function. A client's refresh is global and repaints, so one is asked for only when a lens
 // that the client holds would now read differently.
 import type { CodeLens } from "vscode-languageserver";
-import type { Analysis } from "../engine";
-import { CLIENT_COMMANDS } from "../protocol";
-import { lensTitle } from "../report/findings";
+import type { Analysis } from "../engine/engine";
+import { lensTitle } from "../protocol/findings";
+import { CLIENT_COMMANDS } from "../protocol/protocol";
 import type { Client } from "./client";
 import { rangeOf } from "./locations";
 

@@ -4,9 +4,9 @@ import { readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Location, Range } from "vscode-languageserver";
 import { URI } from "vscode-uri";
-import { pathBelow } from "../paths";
-import { type Mount, mountOf } from "../protocol";
-import type { Span } from "../report/findings";
+import { pathBelow } from "../base/paths";
+import type { Span } from "../protocol/findings";
+import { type Mount, mountOf } from "../protocol/protocol";
 
 /** Undefined for a URI that names no file on disk. */
 export function pathOfUri(uri: string): string | undefined {

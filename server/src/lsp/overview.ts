@@ -1,8 +1,8 @@
 // Answers about the whole change or about one function, for the extension's views and its language-model tool.
-import type { Analysis } from "../engine";
-import { UserError } from "../errors";
-import type { Overview, SubjectParams } from "../protocol";
-import type { Place } from "../report/report";
+import { UserError } from "../base/errors";
+import type { Analysis } from "../engine/engine";
+import type { Overview, SubjectParams } from "../protocol/protocol";
+import type { Place } from "../protocol/report";
 
 /** Edits move a function, so it is found again by name, nearest to where it was. */
 function follow(analysis: Analysis, { file, name, line }: Place): Place {

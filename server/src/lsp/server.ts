@@ -15,9 +15,9 @@ import {
   TextDocumentSyncKind,
 } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import type { Analysis } from "../engine";
-import { UserError } from "../errors";
-import type { ClientNotifications, Requests } from "../protocol";
+import { UserError } from "../base/errors";
+import type { Analysis } from "../engine/engine";
+import type { ClientNotifications, Requests } from "../protocol/protocol";
 import { quickFixesAt } from "./actions/quick-fixes";
 import { Client, SERVER_COMMANDS } from "./client";
 import { callSitesAt, chooseCaller, showLocation } from "./commands";

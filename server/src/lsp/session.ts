@@ -3,10 +3,10 @@ import { basename, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { DidChangeWatchedFilesNotification } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
-import type { Analysis, Engine } from "../engine";
-import { messageOf } from "../errors";
-import type { Comparison, RepositoryStatus } from "../protocol";
-import type { Report } from "../report/report";
+import { messageOf } from "../base/errors";
+import type { Analysis, Engine } from "../engine/engine";
+import type { Comparison, RepositoryStatus } from "../protocol/protocol";
+import type { Report } from "../protocol/report";
 import type { Client } from "./client";
 import { DiagnosticsPublisher } from "./diagnostics";
 import { LensProvider } from "./lenses";
@@ -44,7 +44,7 @@ export class Session {
 
   /** Call `start` once `locations` knows the client's name for the repository. */
   static async open(client: Client, directory: string, onStatus: () => void): Promise<Session> {
-    const { Engine } = await import("../engine");
+    const { Engine } = await import("../engine/engine");
     const engine = await Engine.open(directory, {
       trusted: client.options.trusted !== false,
       onProgress: (done, total) => session.onProgress(done, total),

@@ -1,7 +1,7 @@
 // The user's settings. Any client may send anything, so each value is checked and a bad one keeps its default.
-import { valueAt } from "../data";
-import type { CoChangeOptions } from "../engine";
-import type { Comparison } from "../protocol";
+import { valueAt } from "../base/data";
+import type { CoChangeOptions } from "../engine/engine";
+import type { Comparison } from "../protocol/protocol";
 
 export interface Settings {
   lenses: "all" | "changed" | "off";

@@ -5,8 +5,8 @@ import ignore, { type Ignore } from "ignore";
 import { type FSWatcher, readdirSync, watch } from "node:fs";
 import { lstat } from "node:fs/promises";
 import { join } from "node:path";
-import { pacer } from "../pacer";
-import { directoriesAbove, directoryOf, fileNameOf, joinPath } from "../paths";
+import { pacer } from "../base/pacer";
+import { directoriesAbove, directoryOf, fileNameOf, joinPath } from "../base/paths";
 import { readText } from "./locations";
 
 /** Linux needs one watch for each directory, out of a budget that all of the user's programs share. */

@@ -3,9 +3,9 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { TextDocument } from "vscode-languageserver-textdocument";
-import { messageOf, UserError } from "../errors";
-import { compareText, pathBelow } from "../paths";
-import type { RepositoryStatus } from "../protocol";
+import { messageOf, UserError } from "../base/errors";
+import { compareText, pathBelow } from "../base/paths";
+import type { RepositoryStatus } from "../protocol/protocol";
 import type { Client } from "./client";
 import { pathOfUri, realPathOf, uriOfPath } from "./locations";
 import { Session } from "./session";

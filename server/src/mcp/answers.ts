@@ -1,7 +1,7 @@
 // Cuts the engine's answers to a size that fits a model's context, and counts what was cut.
 import type { z } from "zod";
-import type { Caller, Report, SubjectAnswer, Tests, Trust } from "../report/report";
-import { NOT_SAFE_TO_DELETE, trustVerdict } from "../report/wording";
+import type { Caller, Report, SubjectAnswer, Tests, Trust } from "../protocol/report";
+import { NOT_SAFE_TO_DELETE, trustVerdict } from "../protocol/wording";
 import type * as schemas from "./schemas";
 
 const LONGEST_PROOF = 8;

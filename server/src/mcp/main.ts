@@ -3,7 +3,7 @@ import { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { resolve } from "node:path";
 import { version } from "../../../package.json";
-import type { Engine } from "../engine";
+import type { Engine } from "../engine/engine";
 import { type Tool, TOOLS } from "./tools";
 
 const MOST_ENGINES = 4;
@@ -51,7 +51,7 @@ class Engines {
 }
 
 export function serve(home: string): void {
-  const engines = new Engines(async (directory) => (await import("../engine")).Engine.open(directory));
+  const engines = new Engines(async (directory) => (await import("../engine/engine")).Engine.open(directory));
   const register = (server: McpServer, tool: Tool): void => {
     const { name, title, description, input: inputSchema, output: outputSchema } = tool;
     const annotations = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false };

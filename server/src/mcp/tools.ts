@@ -1,14 +1,13 @@
 // The tools for coding agents. They know nothing of MCP: whoever holds an engine, with or without buffers, can serve them.
 import { z } from "zod";
-import { askForCallers } from "../cli/callers";
-import { type Location, repositoryPath } from "../cli/location";
-import { parseRange } from "../cli/request";
-import { withSoundConfiguration } from "../cli/session";
-import type { Analysis, AnalysisRequest, ChangeSource, Engine } from "../engine";
-import { UserError } from "../errors";
-import type { Trust } from "../report/report";
+import { UserError } from "../base/errors";
+import type { Analysis, AnalysisRequest, ChangeSource, Engine } from "../engine/engine";
+import { type Location, repositoryPath } from "../engine/location";
+import { askForCallers, withSoundConfiguration } from "../engine/questions";
+import { parseRange } from "../engine/range";
+import type { Trust } from "../protocol/report";
+import { count, NOT_A_FULL_RUN } from "../protocol/wording";
 import { headline } from "../report/sections";
-import { count, NOT_A_FULL_RUN } from "../report/wording";
 import { Answer, weakestTrust } from "./answers";
 import * as schemas from "./schemas";
 

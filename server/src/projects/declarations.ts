@@ -1,6 +1,6 @@
 // What the reader of one ecosystem finds in its manifests. Directories are repository paths: the root is "".
-import { firstLineOf } from "../data";
-import { directoryOf, joinPath } from "../paths";
+import { firstLineOf } from "../base/data";
+import { directoryOf, joinPath } from "../base/paths";
 import type { FileView } from "../repository/types";
 import { NO_TEXT } from "./settings-files";
 

@@ -1,6 +1,6 @@
 // Which changed files reach nothing. Whether source imports the file is for the caller to check.
+import { fileNameOf } from "../base/paths";
 import type { Configuration } from "../configuration/types";
-import { fileNameOf } from "../paths";
 import { isUnderTestFolder } from "./folders";
 import type { ProjectGraph } from "./projects";
 

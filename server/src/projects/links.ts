@@ -1,5 +1,5 @@
 // Turns the names and paths that manifests depend on into links between projects.
-import { compareText, directoryOf } from "../paths";
+import { compareText, directoryOf } from "../base/paths";
 import { type Declarations, type DeclaredProject, type Dependency, filesUnder, type Scope } from "./declarations";
 
 /** `from` depends on `to`. */

@@ -1,7 +1,8 @@
 // The project graph: which folders are projects, which depend on which, and which a change reaches.
 // It knows only what manifests declare, so a dependency across ecosystems is not seen.
-import { compareText, directoriesAbove, directoryOf, fileNameOf, joinPath } from "../paths";
-import type { Projects } from "../report/report";
+import { append } from "../base/collections";
+import { compareText, directoriesAbove, directoryOf, fileNameOf, joinPath } from "../base/paths";
+import type { Projects } from "../protocol/report";
 import type { FileView } from "../repository/types";
 import { Declarations, isUnder } from "./declarations";
 import { ECOSYSTEMS } from "./ecosystems/ecosystems";
@@ -146,10 +147,4 @@ class ManifestGraph implements ProjectGraph {
       manifests: Object.fromEntries(manifests),
     };
   }
-}
-
-function append<T>(lists: Map<string, T[]>, key: string, item: T): void {
-  const list = lists.get(key);
-  if (list === undefined) lists.set(key, [item]);
-  else list.push(item);
 }

@@ -1,6 +1,6 @@
 // Reads the settings of compilers and test runners. A fault is named through the view, since it may hide a test or a caller.
 import { parse, type ParseError, printParseErrorCode } from "jsonc-parser";
-import { firstLineOf } from "../data";
+import { firstLineOf } from "../base/data";
 import type { FileView } from "../repository/types";
 import { isSearchedForManifests } from "./folders";
 

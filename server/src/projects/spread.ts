@@ -1,6 +1,6 @@
 // Carries a change from projects to their dependents, nearest first.
-import { compareText } from "../paths";
-import type { ReachedProject } from "../report/report";
+import { compareText } from "../base/paths";
+import type { ReachedProject } from "../protocol/report";
 import type { Link } from "./links";
 
 /** A project that is reached at distance 1 by something other than a link. */

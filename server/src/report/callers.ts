@@ -1,8 +1,8 @@
 // What an answer about callers says to people.
+import type { CallersAnswer, SubjectAnswer } from "../protocol/report";
+import { callerStatus, count, NOT_SAFE_TO_DELETE } from "../protocol/wording";
 import { type Document, list, name, place, say, type Section, warn } from "./document";
-import type { CallersAnswer, SubjectAnswer } from "./report";
 import { describeTrust, uncertainties } from "./sections";
-import { callerStatus, count, NOT_SAFE_TO_DELETE } from "./wording";
 
 export function describeCallers({ subjects, trust }: CallersAnswer): Document {
   const sections = subjects.map((answer): Section => ({ title: titleOf(answer), blocks: blocksOf(answer) }));

@@ -1,6 +1,6 @@
 // The Report as a graph, for Graphviz and Mermaid. An arrow runs from a caller, or dependent, to what it uses.
-import type { Report } from "./report";
-import { count, printable, trustVerdict } from "./wording";
+import type { Report } from "../protocol/report";
+import { count, printable, trustVerdict } from "../protocol/wording";
 
 /** Mermaid refuses more than 500 edges or 50,000 characters. */
 const MOST_MERMAID_EDGES = 150;

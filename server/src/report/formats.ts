@@ -1,9 +1,9 @@
 // The Report in each of its formats. Every result ends with a line break.
+import type { Finding } from "../protocol/findings";
+import type { CallersAnswer, Report } from "../protocol/report";
 import { describeCallers } from "./callers";
 import { toDot, toMermaid } from "./diagrams";
-import type { Finding } from "./findings";
 import { toMarkdown } from "./markdown";
-import type { CallersAnswer, Report } from "./report";
 import { toSarif } from "./sarif";
 import { countCallers, describeReport } from "./sections";
 import { type TerminalOptions, toTerminal } from "./terminal";

@@ -1,6 +1,6 @@
 // Lays a document out as GitHub's Markdown. Nothing from the repository can become markup, a link or a mention.
+import { printable } from "../protocol/wording";
 import type { Document, Listing, Paragraph, Phrase } from "./document";
-import { printable } from "./wording";
 
 const ZERO_WIDTH_SPACE = "&#8203;";
 

@@ -1,8 +1,8 @@
 // The findings as SARIF 2.1.0, for code scanning. The trust verdict is in the run's properties and notifications.
 import { version } from "../../../package.json";
-import type { Finding, Severity, Span } from "./findings";
-import type { Report } from "./report";
-import { trustVerdict } from "./wording";
+import type { Finding, Severity, Span } from "../protocol/findings";
+import type { Report } from "../protocol/report";
+import { trustVerdict } from "../protocol/wording";
 
 const RULES: Record<Finding["code"], { level: string; summary: string; help: string }> = {
   "unprotected-caller": {

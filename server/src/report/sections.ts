@@ -1,7 +1,7 @@
 // What the Report says to people, most urgent first. The table and Markdown formats both show this.
+import type { ReachedCaller, Report, Trust } from "../protocol/report";
+import { callerStatus, commandLine, count, NOT_A_FULL_RUN, percentage, trustVerdict } from "../protocol/wording";
 import { type Document, list, mention, name, type Paragraph, place, say, type Section, warn } from "./document";
-import type { ReachedCaller, Report, Trust } from "./report";
-import { callerStatus, commandLine, count, NOT_A_FULL_RUN, percentage, trustVerdict } from "./wording";
 
 const LONGEST_COMMAND = 300;
 

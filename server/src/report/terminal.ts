@@ -1,6 +1,6 @@
 // Lays a document out for a terminal. A name is never cut or wrapped, so that it can be clicked and copied.
+import { printable } from "../protocol/wording";
 import type { Document, Listing, Paragraph, Phrase } from "./document";
-import { printable } from "./wording";
 
 export interface TerminalOptions {
   width?: number;

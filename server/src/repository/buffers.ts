@@ -1,7 +1,7 @@
 // Lays the editor's open documents over a baseline. A keystroke looks at that one buffer again, and runs no git.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { directoriesAbove } from "../paths";
+import { directoriesAbove } from "../base/paths";
 import { blobId, FILE_MODE, isEnabled, SUBMODULE_MODE, type Backend } from "./backend";
 import type { Baseline } from "./baseline";
 import { describeChange, sortByPath, type KeyedChange, type Side } from "./changes";

@@ -1,7 +1,7 @@
 // The files that differ between two trees, each with both its sides, and the fingerprint of such a change.
 import { createHash } from "node:crypto";
-import { pacer } from "../pacer";
-import { compareText } from "../paths";
+import { pacer } from "../base/pacer";
+import { compareText } from "../base/paths";
 import { isFileMode, type Entry, type Tree } from "./backend";
 import { countChangedLines } from "./line-counts";
 import { findRenames } from "./renames";

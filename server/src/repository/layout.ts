@@ -2,7 +2,7 @@
 // variables of a hook have no say.
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { UserError } from "../errors";
+import { UserError } from "../base/errors";
 import { readOrEmpty } from "./disk";
 
 /** Real paths. The two git directories differ in a linked worktree. */

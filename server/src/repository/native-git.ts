@@ -2,7 +2,7 @@
 // and keeps git from locking, writing, fetching, or running any program that the configuration names.
 import { setMaxListeners } from "node:events";
 import { join } from "node:path";
-import { UserError } from "../errors";
+import { UserError } from "../base/errors";
 import {
   emptyIndexState,
   isEnabled,

@@ -2,8 +2,8 @@
 // with colours, and with git's usual prefixes or none. A merge's combined diff is refused.
 import { parsePatch, type StructuredPatch } from "diff";
 import { stripVTControlCharacters } from "node:util";
-import { UserError } from "../errors";
-import { joinPath } from "../paths";
+import { UserError } from "../base/errors";
+import { joinPath } from "../base/paths";
 import { decodeText, looksBinary } from "./text";
 
 /** What a patch says of one file. A series of commits may have several for it. */

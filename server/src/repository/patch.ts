@@ -1,7 +1,7 @@
 // Measures a patch by applying it in memory, forwards or, where the files already hold it, backwards.
 // A file that it fits neither way counts as changed all over.
 import { applyPatch, reversePatch, type StructuredPatch } from "diff";
-import { pacer } from "../pacer";
+import { pacer } from "../base/pacer";
 import { blobId, FILE_MODE, isFileMode, type Backend, type Tree } from "./backend";
 import type { Baseline, BaselineContext } from "./baseline";
 import { assumeChange, describeChange, sortByPath, type KeyedChange, type Side } from "./changes";

@@ -3,7 +3,7 @@
 import ignore, { type Ignore } from "ignore";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { directoriesAbove, directoryOf } from "../paths";
+import { directoriesAbove, directoryOf } from "../base/paths";
 import { isEnabled, type Backend } from "./backend";
 import { readOrEmpty } from "./disk";
 import { normaliseText } from "./text";

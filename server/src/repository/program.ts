@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
 import { basename, delimiter, isAbsolute, join } from "node:path";
-import { UserError } from "../errors";
+import { UserError } from "../base/errors";
 
 const DEFAULT_TIMEOUT_SECONDS = 60;
 

@@ -1,5 +1,5 @@
 // A GitHub pull request, through the `gh` program: from its commits when the clone has them, else from its patch.
-import { UserError } from "../errors";
+import { UserError } from "../base/errors";
 import { commitBaseline, type Baseline, type BaselineContext } from "./baseline";
 import { applyInMemory, workingTreePatchBaseline } from "./patch";
 import { findProgram, runProgram } from "./program";

@@ -1,7 +1,7 @@
 // Pairs deleted files with added ones by git's rule: the same content, or at least half of it.
 // It is done here because git cannot see the rename of a file whose new name is untracked.
-import { pacer } from "../pacer";
-import { compareText, fileNameOf } from "../paths";
+import { pacer } from "../base/pacer";
+import { compareText, fileNameOf } from "../base/paths";
 
 export interface RenameCandidate {
   path: string;

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
-import { UserError } from "../errors";
+import { UserError } from "../base/errors";
 import { isEnabled, type Backend, type Tree } from "./backend";
 import type { Baseline, BaselineContext } from "./baseline";
 import { BufferOverlay, type OpenDocument } from "./buffers";

@@ -1,6 +1,6 @@
 // The saved side of a change, in the working tree or in a commit, and the Snapshot that lays unsaved text over it.
 import { join } from "node:path";
-import { pacer } from "../pacer";
+import { pacer } from "../base/pacer";
 import { isFileMode, type Backend, type Tree } from "./backend";
 import { isContentOf } from "./content-ids";
 import { contentOf, readBytes, type Skipped } from "./disk";

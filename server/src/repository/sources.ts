@@ -1,7 +1,7 @@
 // Works out which two sides each source of a change compares. Nothing is checked out or fetched.
-import { UserError } from "../errors";
-import { nearestChoice } from "../nearest";
-import { joinPath } from "../paths";
+import { UserError } from "../base/errors";
+import { nearestChoice } from "../base/nearest";
+import { joinPath } from "../base/paths";
 import type { Backend } from "./backend";
 import { commitBaseline, workingTreeBaseline, type Baseline, type BaselineContext } from "./baseline";
 import { assumeChange, sortByPath } from "./changes";

@@ -1,8 +1,8 @@
 // The working tree as git would commit it: the index, corrected by a look at each file that may differ from it.
 import { readlinkSync, type Stats } from "node:fs";
 import { join } from "node:path";
-import { UserError } from "../errors";
-import { pacer } from "../pacer";
+import { UserError } from "../base/errors";
+import { pacer } from "../base/pacer";
 import {
   blobId,
   EXECUTABLE_MODE,

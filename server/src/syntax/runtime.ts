@@ -1,9 +1,9 @@
 // One instance of tree-sitter. All its grammars share one memory, which never shrinks and which a parse that fails
 // leaves in an unknown state, so an instance is replaced rather than repaired.
+import type * as TreeSitter from "web-tree-sitter";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import type * as TreeSitter from "web-tree-sitter";
-import { builtFile } from "./built-file";
+import { builtFile } from "../base/built-file";
 
 const PAGE_BYTES = 1 << 16;
 const INITIAL_BYTES = 32 << 20;

@@ -1,9 +1,9 @@
 // `blast-radius audit`: checks a selection against the failures of a full run, or replays history.
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { UserError } from "../../errors";
+import { UserError } from "../../base/errors";
+import { count, printable, trustVerdict } from "../../protocol/wording";
 import { formatJson } from "../../report/formats";
-import { count, printable, trustVerdict } from "../../report/wording";
 import { firstFew, note, print, printLines } from "../output";
 import { readInput } from "../request";
 import { type CommonFlags, withSession } from "../session";

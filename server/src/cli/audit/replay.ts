@@ -1,8 +1,8 @@
 // Scores past commits: with its edits to tests withheld, would each have selected the tests that its author changed?
 // That is a proxy. An author may change a test for another reason, and need not change every test that matters.
-import { UserError } from "../../errors";
-import type { Trust } from "../../report/report";
-import { count } from "../../report/wording";
+import { UserError } from "../../base/errors";
+import type { Trust } from "../../protocol/report";
+import { count } from "../../protocol/wording";
 import { git } from "../git";
 import { note } from "../output";
 import type { Session } from "../session";

@@ -1,11 +1,11 @@
 // The body of action.yml: reports on the change of a workflow run. Inputs arrive in the environment, never in a shell line.
 import { appendFileSync, readFileSync } from "node:fs";
-import { firstLineOf, valueAt } from "../../data";
-import { UserError } from "../../errors";
-import { suggestChoice } from "../../nearest";
+import { firstLineOf, valueAt } from "../../base/data";
+import { UserError } from "../../base/errors";
+import { suggestChoice } from "../../base/nearest";
+import type { Report } from "../../protocol/report";
+import { printable } from "../../protocol/wording";
 import { formatReport } from "../../report/formats";
-import type { Report } from "../../report/report";
-import { printable } from "../../report/wording";
 import { failedGates, GATES } from "../impact";
 import { print } from "../output";
 import { type CommonFlags, withSession } from "../session";

@@ -1,7 +1,7 @@
 // Works out which change a workflow run is about, and fetches what a shallow checkout lacks of it.
-import { textAt } from "../../data";
-import type { ChangeSource } from "../../engine";
-import { UserError } from "../../errors";
+import { textAt } from "../../base/data";
+import { UserError } from "../../base/errors";
+import type { ChangeSource } from "../../engine/engine";
 import { git } from "../git";
 
 /** Enough for the files that usually change together, without the whole history of a large repository. */

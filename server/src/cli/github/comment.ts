@@ -1,5 +1,5 @@
 // Keeps one comment on a pull request up to date, through GitHub's REST API.
-import { listAt, textAt, valueAt } from "../../data";
+import { listAt, textAt, valueAt } from "../../base/data";
 
 /** GitHub refuses a longer body. */
 export const LONGEST_COMMENT = 65_536;

@@ -1,6 +1,6 @@
 // What a file, a namespace, a class or a block declares.
+import { extensionOf } from "../../base/paths";
 import { Flag, Kind, Use } from "../../facts/facts";
-import { extensionOf } from "../../paths";
 import { type Expression, foreign, moduleNamed, NONE, typeParameter, UNKNOWN } from "../../syntax/expressions";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { argumentsOf, bind, expression } from "./expressions";

@@ -1,7 +1,7 @@
 // C and C++, read with one grammar. All files are one package, as they are to a linker; includes only say what loads.
 import { posix } from "node:path";
+import { extensionOf, stemOf } from "../../base/paths";
 import { MAY_FIT, type ModuleLookup, type Role } from "../../facts/rules";
-import { extensionOf, stemOf } from "../../paths";
 import type { FileView } from "../../repository/types";
 import type { Language } from "../language";
 import { C_STRING, CALL_OPERATOR, HEADER_EXTENSIONS, IF_PRESENT, PROGRAM, SOURCE_EXTENSIONS } from "./names";

@@ -1,6 +1,6 @@
 // Elixir and HEEx. Modules are found by their full names, so all files form one package.
+import { directoryOf } from "../../base/paths";
 import type { ModuleLookup, Role } from "../../facts/rules";
-import { directoryOf } from "../../paths";
 import type { FileView } from "../../repository/types";
 import type { Language } from "../language";
 import { isOneOf } from "../word-list";

@@ -1,6 +1,6 @@
 // The facts of a Go file.
+import { append } from "../../base/collections";
 import { type Facts, Flag } from "../../facts/facts";
-import { append } from "../../graph/model";
 import { type Expression, instance, member } from "../../syntax/expressions";
 import { type Draft, FactsBuilder } from "../../syntax/facts-builder";
 import { parserFor } from "../../syntax/parser";

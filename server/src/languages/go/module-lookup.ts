@@ -1,7 +1,7 @@
 // Finds the directory behind an import path, through go.mod, go.work and their `replace` lines.
+import { append } from "../../base/collections";
+import { directoriesAbove, directoryOf, fileNameOf, joinPath } from "../../base/paths";
 import type { ModuleLookup, ModuleTarget } from "../../facts/rules";
-import { append } from "../../graph/model";
-import { directoriesAbove, directoryOf, fileNameOf, joinPath } from "../../paths";
 import { parseDirectives, replacementsOf } from "../../projects/ecosystems/go";
 import type { FileView } from "../../repository/types";
 

@@ -4,12 +4,12 @@ import { methodKey } from "../../facts/rules";
 import { construct, type Expression, foreign, instance, UNKNOWN } from "../../syntax/expressions";
 import type { Draft } from "../../syntax/facts-builder";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
+import { flagsOfAnnotatedType, isTestName, marksTest } from "../jvm/annotations";
+import type { ClassContext, JvmWalk } from "../jvm/walk";
 import { argumentsOf, expression } from "./expressions";
-import { flagsOfAnnotatedType, isTestName, marksTest } from "./frameworks";
 import { accessors, lombokConstructor, recordMembers } from "./generated";
 import { fieldDeclaration, methodDeclaration } from "./members";
 import { annotationsOf, hasModifier, typeOf, typeParametersOf, visitAnnotations } from "./types";
-import type { ClassContext, JvmWalk } from "./walk";
 
 export const isTypeDeclaration = ({ type }: SyntaxNode): boolean =>
   /^(class|interface|enum|record|annotation_type)_declaration$/.test(type);

@@ -22,12 +22,12 @@ import {
   UNKNOWN,
 } from "../../syntax/expressions";
 import type { SyntaxNode } from "../../syntax/tree";
+import { renamedKey } from "../jvm/rules";
+import { arrayOf, BOOLEAN, elementOf, INT, type JvmWalk, STRING } from "../jvm/walk";
 import { anonymousClass } from "./classes";
 import { noteRequest } from "./routes";
-import { renamedKey } from "./jvm";
 import { declarePattern, statement } from "./statements";
 import { classOf, parametersOf, partsOf, typeArgumentsOf, typeOf, withDimensions } from "./types";
-import { arrayOf, BOOLEAN, elementOf, INT, type JvmWalk, STRING } from "./walk";
 
 /** Every object has these, so their types are known whatever the receiver is. */
 const UNIVERSAL = new Map([

@@ -5,11 +5,11 @@ import { member } from "../../syntax/expressions";
 import { parserFor } from "../../syntax/parser";
 import type { TokenRules } from "../../syntax/token-hash";
 import type { SyntaxNode } from "../../syntax/tree";
+import { JvmWalk } from "../jvm/walk";
 import type { Source } from "../language";
 import { expression } from "./expressions";
 import { methodDeclaration } from "./members";
 import { partsOf } from "./types";
-import { JvmWalk } from "./walk";
 
 /** A text block means its lines without the indentation that they share. */
 function canonicalString({ text }: SyntaxNode): string {

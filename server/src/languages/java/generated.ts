@@ -3,9 +3,9 @@ import { Flag, Kind, ParameterFlag } from "../../facts/facts";
 import { NOTHING, parameter, UNKNOWN } from "../../syntax/expressions";
 import type { Draft } from "../../syntax/facts-builder";
 import type { SyntaxNode } from "../../syntax/tree";
-import { capitalised } from "./frameworks";
+import { capitalised } from "../jvm/annotations";
+import type { ClassContext, JvmWalk } from "../jvm/walk";
 import { annotationsOf, parametersOf } from "./types";
-import type { ClassContext, JvmWalk } from "./walk";
 
 const declared = ({ methods }: ClassContext, name: string, count: number): Draft | undefined =>
   methods.find((method) => method.name === name && method.parameters.length === count);

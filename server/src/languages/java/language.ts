@@ -1,7 +1,7 @@
 // Java.
+import { preludeText } from "../jvm/prelude";
+import { JVM_RULES } from "../jvm/rules";
 import type { Language } from "../language";
-import { JVM_RULES } from "./jvm";
-import { preludeText } from "./prelude";
 
 export const java: Language = {
   ...JVM_RULES,

@@ -3,8 +3,9 @@ import { Flag, Kind, Use } from "../../facts/facts";
 import { UNKNOWN } from "../../syntax/expressions";
 import type { Draft } from "../../syntax/facts-builder";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
+import { isInjected, marksTest, runsUnnamed } from "../jvm/annotations";
+import type { ClassContext, JvmWalk } from "../jvm/walk";
 import { expression } from "./expressions";
-import { isInjected, marksTest, runsUnnamed } from "./frameworks";
 import { mappedMethod } from "./routes";
 import {
   annotationsOf,
@@ -15,7 +16,6 @@ import {
   visitAnnotations,
   withDimensions,
 } from "./types";
-import type { ClassContext, JvmWalk } from "./walk";
 
 function accessOf(node: SyntaxNode): Flag {
   const isStatic = hasModifier(node, "static") || node.type === "constant_declaration";

@@ -3,10 +3,10 @@ import { Use } from "../../facts/facts";
 import { methodKey } from "../../facts/rules";
 import { construct, content, type Expression, UNKNOWN } from "../../syntax/expressions";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
+import { elementOf, type JvmWalk } from "../jvm/walk";
 import { isTypeDeclaration, typeDeclaration } from "./classes";
 import { argumentsOf, expression } from "./expressions";
 import { typeOf, withDimensions } from "./types";
-import { elementOf, type JvmWalk } from "./walk";
 
 /** `holder` has the name, and `written` is the type, which may be `var`. */
 function local(w: JvmWalk, written: SyntaxNode | undefined, holder: SyntaxNode, valueOf = content): void {

@@ -11,8 +11,8 @@ import {
   UNKNOWN,
 } from "../../syntax/expressions";
 import type { SyntaxNode } from "../../syntax/tree";
+import { arrayOf, type JvmWalk } from "../jvm/walk";
 import { expression } from "./expressions";
-import { arrayOf, type JvmWalk } from "./walk";
 
 const isAnnotation = ({ type }: SyntaxNode): boolean => type === "annotation" || type === "marker_annotation";
 

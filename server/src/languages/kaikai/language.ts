@@ -1,6 +1,6 @@
 // Kaikai. A module is a file, and its tests are blocks inside it.
+import { directoriesAbove, directoryOf, fileNameOf, joinPath } from "../../base/paths";
 import type { ModuleLookup } from "../../facts/rules";
-import { directoriesAbove, directoryOf, fileNameOf, joinPath } from "../../paths";
 import type { FileView } from "../../repository/types";
 import type { Language } from "../language";
 

@@ -17,7 +17,7 @@ import {
   UNKNOWN,
 } from "../../syntax/expressions";
 import type { SyntaxNode } from "../../syntax/tree";
-import { BOOLEAN, INT, type JvmWalk, STRING } from "../java/walk";
+import { BOOLEAN, INT, type JvmWalk, STRING } from "../jvm/walk";
 import { expression, qualifiedCallee, receiverIn } from "./expressions";
 import { calleeNamed, declareReceiver, methodOf, nameOf, self, THIS } from "./names";
 import { bindVariable, statements } from "./statements";

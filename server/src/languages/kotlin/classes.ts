@@ -14,8 +14,8 @@ import {
 } from "../../syntax/expressions";
 import type { Draft } from "../../syntax/facts-builder";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
-import { flagsOfAnnotatedType, isInjected, isTestName, marksTest } from "../java/frameworks";
-import { arrayOf, type JvmWalk } from "../java/walk";
+import { flagsOfAnnotatedType, isInjected, isTestName, marksTest } from "../jvm/annotations";
+import { arrayOf, type JvmWalk } from "../jvm/walk";
 import { argumentsOf } from "./calls";
 import { expression } from "./expressions";
 import { accessOf, functionDeclaration, type Home, initialise, propertyDeclaration } from "./members";

@@ -19,7 +19,7 @@ import {
 } from "../../syntax/expressions";
 import type { Range } from "../../syntax/facts-builder";
 import type { SyntaxNode } from "../../syntax/tree";
-import { BOOLEAN, INT, type JvmWalk, STRING } from "../java/walk";
+import { BOOLEAN, INT, type JvmWalk, STRING } from "../jvm/walk";
 import { callableReference, invocation, lambda } from "./calls";
 import { objectLiteral } from "./classes";
 import { functionBody } from "./members";

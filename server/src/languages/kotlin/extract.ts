@@ -4,7 +4,7 @@ import { methodKey } from "../../facts/rules";
 import { member } from "../../syntax/expressions";
 import { parserFor } from "../../syntax/parser";
 import type { SyntaxNode } from "../../syntax/tree";
-import { JvmWalk } from "../java/walk";
+import { JvmWalk } from "../jvm/walk";
 import type { Source } from "../language";
 import { expression } from "./expressions";
 import { maskRejectedSyntax } from "./masks";

@@ -1,5 +1,5 @@
 // Kotlin. It shares Java's family and rules, so calls go both ways. Scripts (`.kts`) are build files, and are not read.
-import { isLibraryType, JVM_RULES } from "../java/jvm";
+import { isLibraryType, JVM_RULES } from "../jvm/rules";
 import type { Language } from "../language";
 import { isOneOf } from "../word-list";
 import { isCommonName, PRELUDE } from "./prelude";

@@ -12,9 +12,9 @@ import {
 } from "../../syntax/expressions";
 import type { Draft } from "../../syntax/facts-builder";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
-import { isInjected, marksTest, runsUnnamed } from "../java/frameworks";
-import { renamedKey } from "../java/jvm";
-import type { ClassContext, JvmWalk } from "../java/walk";
+import { isInjected, marksTest, runsUnnamed } from "../jvm/annotations";
+import { renamedKey } from "../jvm/rules";
+import type { ClassContext, JvmWalk } from "../jvm/walk";
 import { expression } from "./expressions";
 import { declareReceiver, methodOf, nameOf } from "./names";
 import {

@@ -5,8 +5,8 @@ import { methodKey } from "../../facts/rules";
 import { applicable, candidates, type Expression, firstOf, member, NOTHING, UNKNOWN } from "../../syntax/expressions";
 import { Scope } from "../../syntax/scope";
 import type { SyntaxNode } from "../../syntax/tree";
-import { capitalised } from "../java/frameworks";
-import type { JvmWalk } from "../java/walk";
+import { capitalised } from "../jvm/annotations";
+import type { JvmWalk } from "../jvm/walk";
 
 export const THIS = "this";
 /** Each one multiplies the size of every name inside it. */

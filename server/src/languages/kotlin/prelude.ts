@@ -1,5 +1,5 @@
 // Java's prelude, with the extension functions of Kotlin's standard library as members. It is written in Java.
-import { ARRAY, preludeText, returning } from "../java/prelude";
+import { ARRAY, preludeText, returning } from "../jvm/prelude";
 import { each } from "../word-list";
 
 /** The member that a destructuring declaration takes for a position, from 1. */

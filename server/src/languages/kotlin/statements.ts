@@ -3,7 +3,7 @@ import { Use } from "../../facts/facts";
 import { methodKey } from "../../facts/rules";
 import { content, type Expression, member, NOTHING, union, UNKNOWN } from "../../syntax/expressions";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
-import { elementOf, type JvmWalk } from "../java/walk";
+import { elementOf, type JvmWalk } from "../jvm/walk";
 import { classDeclaration, typeAlias } from "./classes";
 import { expression, indexing, operator, operatorName, variable } from "./expressions";
 import { delegated, functionDeclaration, propertyDeclaration } from "./members";

@@ -15,7 +15,7 @@ import {
   UNKNOWN,
 } from "../../syntax/expressions";
 import type { SyntaxNode } from "../../syntax/tree";
-import { arrayOf, type JvmWalk } from "../java/walk";
+import { arrayOf, type JvmWalk } from "../jvm/walk";
 import { expression } from "./expressions";
 import { nameOf, THIS } from "./names";
 import { annotationText } from "./tokens";

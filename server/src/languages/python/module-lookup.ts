@@ -1,7 +1,7 @@
 // Which file an import means. `sys.path` is not known, so it is guessed: the folders above the importing file, then
 // the roots that manifests declare, then any one package of that name. Changes to it at run time are not seen.
+import { directoriesAbove, directoryOf, fileNameOf, joinPath } from "../../base/paths";
 import type { ModuleLookup, ModuleTarget } from "../../facts/rules";
-import { directoriesAbove, directoryOf, fileNameOf, joinPath } from "../../paths";
 import type { FileView } from "../../repository/types";
 import { roleOf } from "./conventions";
 import { EVERY_MODULE, OUTER_FIXTURES, OWN_FIXTURES } from "./specifiers";

@@ -1,6 +1,6 @@
 // Rust.
+import { directoryOf } from "../../base/paths";
 import type { Role } from "../../facts/rules";
-import { directoryOf } from "../../paths";
 import type { Language } from "../language";
 import { isOneOf } from "../word-list";
 import { CargoModules } from "./module-lookup";

@@ -1,9 +1,9 @@
 // Which file a module or crate is, from Cargo's manifests and the layout. No source is read, so a file that only a
 // `#[path]` attribute places is taken to be where its path suggests when it says `super` or `crate`.
 import { parse } from "smol-toml";
-import { listAt, type Table, textAt, valueAt } from "../../data";
+import { listAt, type Table, textAt, valueAt } from "../../base/data";
+import { directoriesAbove, directoryOf, fileNameOf, joinPath } from "../../base/paths";
 import type { ModuleLookup, ModuleTarget } from "../../facts/rules";
-import { directoriesAbove, directoryOf, fileNameOf, joinPath } from "../../paths";
 import { Declarations, named } from "../../projects/declarations";
 import { dependenciesOf } from "../../projects/ecosystems/cargo";
 import type { FileView } from "../../repository/types";

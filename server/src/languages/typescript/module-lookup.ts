@@ -1,9 +1,9 @@
 // Finds the file that a specifier means, as TypeScript and bundlers do, with nothing installed and nothing built.
 // Aliases that only a bundler's configuration defines are not read, beyond the customary `@/`, `~/` and `$lib`.
 import picomatch from "picomatch";
-import { isTable, type Table, tableAt, textAt } from "../../data";
+import { isTable, type Table, tableAt, textAt } from "../../base/data";
+import { directoriesAbove, directoryOf, fileNameOf, joinPath } from "../../base/paths";
 import type { ModuleLookup, ModuleTarget } from "../../facts/rules";
-import { directoriesAbove, directoryOf, fileNameOf, joinPath } from "../../paths";
 import { isSearchedForManifests } from "../../projects/folders";
 import type { FileView } from "../../repository/types";
 import { GLOB_PREFIX } from "./specifiers";

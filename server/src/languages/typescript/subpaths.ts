@@ -1,5 +1,5 @@
 // The pattern matching that package `exports`, package `imports` and tsconfig `paths` share.
-import { isTable, type Table } from "../../data";
+import { isTable, type Table } from "../../base/data";
 
 /** Under every condition, since source may sit behind any of them; custom and source conditions come first. */
 export function targetsOf(value: unknown): string[] {

@@ -1,6 +1,6 @@
 // What tsconfig.json and jsconfig.json say about where modules are, with `extends` applied.
-import { isTable, listAt, type Table, tableAt, textAt, textsAt } from "../../data";
-import { directoryOf, joinPath } from "../../paths";
+import { isTable, listAt, type Table, tableAt, textAt, textsAt } from "../../base/data";
+import { directoryOf, joinPath } from "../../base/paths";
 import { readJsonSettings } from "../../projects/settings-files";
 import type { FileView } from "../../repository/types";
 

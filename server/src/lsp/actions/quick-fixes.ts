@@ -1,10 +1,10 @@
 // The quick fixes on a warning. Each is an ordinary workspace edit, which the user can undo, or opens a file.
 import { type CodeAction, CodeActionKind, type Range, type WorkspaceEdit } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import type { Analysis } from "../../engine";
-import { fileNameOf } from "../../paths";
-import type { Finding, Span } from "../../report/findings";
-import { TOP_LEVEL } from "../../report/report";
+import { fileNameOf } from "../../base/paths";
+import type { Analysis } from "../../engine/engine";
+import type { Finding, Span } from "../../protocol/findings";
+import { TOP_LEVEL } from "../../protocol/report";
 import { diagnosticOf } from "../diagnostics";
 import type { Session } from "../session";
 import type { Located } from "../workspace";

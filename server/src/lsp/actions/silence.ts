@@ -1,8 +1,8 @@
 // Writes the comment that silences a call. It goes on a line of its own above the call, unless such a line would be
 // text or end a statement there (markup, a multi-line string, a continued line). That is judged from the text alone,
 // and in doubt the comment goes right after the called name, where any expression allows one.
-import { extensionOf } from "../../paths";
-import type { Span } from "../../report/findings";
+import { extensionOf } from "../../base/paths";
+import type { Span } from "../../protocol/findings";
 import type { Insertion } from "./insertion";
 
 const MARK = "blast-radius-ignore";

@@ -1,5 +1,5 @@
 // Where a project keeps its tests, judged by the test that is nearest to a source file.
-import { compareText, directoriesAbove, directoryOf, joinPath } from "../../paths";
+import { compareText, directoriesAbove, directoryOf, joinPath } from "../../base/paths";
 import type { ReadFile } from "./insertion";
 
 const TEST_DIRECTORY = /^(tests?|specs?)$/i;

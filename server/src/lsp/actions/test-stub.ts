@@ -1,7 +1,7 @@
 // Starts a test for a function, in the framework and layout that its project is seen to use. A stub neither imports
 // nor calls the function, so it protects nothing until someone writes it, and its runner reports it as still to do.
-import { directoriesAbove, directoryOf, extensionOf, fileNameOf, joinPath, stemOf } from "../../paths";
-import type { TestCommand } from "../../report/report";
+import { directoriesAbove, directoryOf, extensionOf, fileNameOf, joinPath, stemOf } from "../../base/paths";
+import type { TestCommand } from "../../protocol/report";
 import { appendTo, type Insertion, type ReadFile } from "./insertion";
 import { nearestTo, projectOf, testDirectoryFor } from "./test-layout";
 

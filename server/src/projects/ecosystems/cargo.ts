@@ -1,7 +1,7 @@
 // Cargo.toml: path dependencies, those inherited from the workspace, and registry crates patched with a path.
 import { parse } from "smol-toml";
-import { type Table, tableAt, textAt, valueAt } from "../../data";
-import { directoriesAbove, directoryOf, joinPath } from "../../paths";
+import { type Table, tableAt, textAt, valueAt } from "../../base/data";
+import { directoriesAbove, directoryOf, joinPath } from "../../base/paths";
 import { type Dependency, type Ecosystem, named, pathFrom, type Scope } from "../declarations";
 
 const SCOPES: Record<string, Scope> = {

@@ -1,5 +1,5 @@
 // CMake. Links between targets are not read, so a whole tree of CMakeLists.txt files is one project.
-import { directoriesAbove, directoryOf } from "../../paths";
+import { directoriesAbove, directoryOf } from "../../base/paths";
 import { type Ecosystem, named } from "../declarations";
 
 export const cmake: Ecosystem = {

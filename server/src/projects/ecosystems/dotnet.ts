@@ -1,7 +1,7 @@
 // .NET project files and their ProjectReference items. Conditions are taken as true, and imports are not followed.
-import { textAt } from "../../data";
-import { directoryOf, fileNameOf } from "../../paths";
-import { elementsNamed, parseXml } from "../../xml";
+import { textAt } from "../../base/data";
+import { directoryOf, fileNameOf } from "../../base/paths";
+import { elementsNamed, parseXml } from "../../base/xml";
 import { type Dependency, type Ecosystem, pathFrom } from "../declarations";
 
 export const PROJECT_FILE = /\.(cs|fs|vb)proj$/;

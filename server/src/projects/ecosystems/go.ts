@@ -1,5 +1,5 @@
 // go.mod and go.work. Sharing a workspace is no dependency: a module must require the other, or replace with it.
-import { directoryOf } from "../../paths";
+import { directoryOf } from "../../base/paths";
 import { type Dependency, type Ecosystem, named, pathFrom } from "../declarations";
 
 export const go: Ecosystem = {

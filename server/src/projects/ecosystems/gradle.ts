@@ -1,6 +1,6 @@
 // Gradle builds in Groovy or Kotlin, which are code and are read as text: `include`, `projectDir`, `project(":a")`
 // and `projects.a`. Dependencies that a convention plugin adds are not seen.
-import { directoriesAbove, directoryOf, fileNameOf, joinPath } from "../../paths";
+import { directoriesAbove, directoryOf, fileNameOf, joinPath } from "../../base/paths";
 import { type Declarations, type Dependency, type Ecosystem, filesUnder, pathFrom, type Scope } from "../declarations";
 
 const SETTINGS = /(^|\/)settings\.gradle(\.kts)?$/;

@@ -1,6 +1,6 @@
 // kai.toml, and those of its dependencies that give a path.
 import { parse } from "smol-toml";
-import { tableAt, textAt } from "../../data";
+import { tableAt, textAt } from "../../base/data";
 import { type Dependency, type Ecosystem, named, pathFrom } from "../declarations";
 
 export const kaikai: Ecosystem = {

@@ -1,7 +1,7 @@
 // pom.xml. A module inherits its parents' dependencies, and every profile counts as active.
-import { isTable, listAt, tableAt, textAt, textsAt } from "../../data";
-import { directoryOf, joinPath } from "../../paths";
-import { elementsNamed, parseXml } from "../../xml";
+import { isTable, listAt, tableAt, textAt, textsAt } from "../../base/data";
+import { directoryOf, joinPath } from "../../base/paths";
+import { elementsNamed, parseXml } from "../../base/xml";
 import { type Dependency, type Ecosystem, named, pathFrom, type Scope } from "../declarations";
 
 export const maven: Ecosystem = {

@@ -1,5 +1,5 @@
 // mix.exs, which is code and is read as text: a path that is built at run time is counted, not followed.
-import { directoryOf } from "../../paths";
+import { directoryOf } from "../../base/paths";
 import { type Dependency, type Ecosystem, named, pathFrom, type Scope } from "../declarations";
 
 const STRING_OR_COMMENT = /"""[\s\S]*?"""|"(?:[^"\\]|\\.)*"|#.*/g;

@@ -1,6 +1,6 @@
 // package.json, with the workspaces of npm, yarn, pnpm and bun.
-import { isTable, type Table, tableAt, textAt } from "../../data";
-import { directoriesAbove, directoryOf, joinPath } from "../../paths";
+import { isTable, type Table, tableAt, textAt } from "../../base/data";
+import { directoriesAbove, directoryOf, joinPath } from "../../base/paths";
 import { type Dependency, type Ecosystem, isUnder, named, pathFrom, type Scope } from "../declarations";
 
 const WORKSPACE_FILES = [

@@ -1,8 +1,8 @@
 // pyproject.toml (PEP 621, dependency groups, uv, Poetry, PDM), setup.cfg, setup.py and requirements files.
 // setup.py is code: only a literal name and literal lists of requirements are read from it.
 import { parse } from "smol-toml";
-import { listAt, type Table, tableAt, textAt, textsAt, valueAt } from "../../data";
-import { directoriesAbove, directoryOf, fileNameOf, joinPath } from "../../paths";
+import { listAt, type Table, tableAt, textAt, textsAt, valueAt } from "../../base/data";
+import { directoriesAbove, directoryOf, fileNameOf, joinPath } from "../../base/paths";
 import {
   type Declarations,
   type Dependency,

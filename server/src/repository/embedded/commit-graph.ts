@@ -1,5 +1,5 @@
 // Walks commits newest first, as git does, for revisions, merge bases and history.
-import { pacer } from "../../pacer";
+import { pacer } from "../../base/pacer";
 import type { Commit, ObjectStore } from "./objects";
 import { refusal } from "./refusal";
 

@@ -1,8 +1,8 @@
 // The back end that executes nothing, for a machine without git and for an untrusted workspace.
 // It gives the native back end's answers, or refuses by name: a split index, SHA-256 and reftable.
 import { join } from "node:path";
-import { pacer } from "../../pacer";
-import { compareText } from "../../paths";
+import { pacer } from "../../base/pacer";
+import { compareText } from "../../base/paths";
 import {
   isPartialClone,
   TREE_MODE,

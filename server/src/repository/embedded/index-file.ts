@@ -1,7 +1,7 @@
 // Parses git's index, versions 2 to 4, as gitformat-index(5) describes it. isomorphic-git's reader is not used: it fails
 // on version 4, hides skip-worktree and misreads a split index. A split index is refused.
 import { createHash } from "node:crypto";
-import { UserError } from "../../errors";
+import { UserError } from "../../base/errors";
 import type { Entry } from "../backend";
 import { refusal } from "./refusal";
 

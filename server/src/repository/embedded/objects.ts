@@ -14,7 +14,7 @@ import {
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { constants, inflateSync } from "node:zlib";
-import { UserError } from "../../errors";
+import { UserError } from "../../base/errors";
 import type { Entry, Tree } from "../backend";
 import { readOrEmpty } from "../disk";
 import { shallowCommits, type Layout } from "../layout";

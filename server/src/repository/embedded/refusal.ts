@@ -1,5 +1,5 @@
 // How the embedded back end declines what it would otherwise get wrong.
-import { UserError } from "../../errors";
+import { UserError } from "../../base/errors";
 
 export function refusal(layout: string): UserError {
   return new UserError(

@@ -1,8 +1,8 @@
 // Compares the index with the files on disk by their sizes and times, and finds the untracked ones. Follows no link.
 import { readdirSync, readFileSync, type Dirent, type Stats } from "node:fs";
 import { join } from "node:path";
-import { pacer } from "../../pacer";
-import { directoryOf } from "../../paths";
+import { pacer } from "../../base/pacer";
+import { directoryOf } from "../../base/paths";
 import {
   emptyIndexState,
   EXECUTABLE_MODE,

@@ -1,8 +1,8 @@
 // Types, and the members of interfaces.
+import { Keywords } from "../../../syntax/skimmer";
 import { argumentList, template } from "./expressions";
 import { mayOpenParameters, modifiers, parameters, propertyName, signature } from "./functions";
 import { isNameOnLine, NUMBER, type Scanner, STRING } from "./scanner";
-import { Keywords } from "../../../syntax/skimmer";
 
 const PREDEFINED = new Keywords(["any", "number", "boolean", "string", "symbol", "unknown", "never", "object"]);
 

@@ -1,0 +1,209 @@
+// The one facade over the analysis, one for each repository.
+import { sameItems } from "../base/collections";
+import { refuseProblems } from "../base/errors";
+import { compileGlobs } from "../configuration/globs";
+import { type Coverage, CoverageReader } from "../evidence/coverage/coverage";
+import { measureDiffusion } from "../history/diffusion";
+import { History } from "../history/history";
+import { analyse } from "../impact/analyse";
+import type { Analysis } from "../impact/analysis";
+import type { Context } from "../impact/context";
+import { Derived } from "../impact/derived";
+import { isInSibling } from "../impact/seams";
+import { FactsStore } from "../indexing/facts-store";
+import { Indexer } from "../indexing/indexer";
+import { holds } from "../indexing/snapshot-difference";
+import { languageOf, LANGUAGES, unanalysedLanguageOf } from "../languages/registry";
+import { isInert } from "../projects/inert";
+import type { LogicalRadius, Projects } from "../protocol/report";
+import { Repository } from "../repository/repository";
+import type { Comparison } from "../repository/types";
+import type { AnalysisRequest, EngineOptions } from "./requests";
+import { Siblings } from "./siblings";
+
+export type { CoChangeOptions } from "../history/co-change";
+export type * from "../impact/analysis";
+export type * from "./requests";
+export type { ChangeSource } from "../repository/types";
+export { UserError } from "../base/errors";
+
+const NO_HISTORY: LogicalRadius = {
+  missing: [],
+  missing_total: 0,
+  no_history: [],
+  commits_analysed: 0,
+  large_commits_ignored: 0,
+};
+
+export class Engine {
+  /** Real paths. The git directories are those to watch: a linked worktree has two. */
+  readonly root: string;
+  readonly gitDirectories: readonly string[];
+  private readonly store: FactsStore;
+  private readonly history: History;
+  private readonly coverageReader: CoverageReader;
+  private readonly siblings: Siblings;
+  private indexer: Indexer;
+  private derived: { value: Derived; inputs: unknown[] } | undefined;
+  private coverage: { value: Coverage; inputs: unknown[] } | undefined;
+  private queue: Promise<unknown> = Promise.resolve();
+
+  private constructor(
+    private readonly repository: Repository,
+    private readonly options: EngineOptions,
+    private readonly isSibling = false,
+  ) {
+    this.root = repository.root;
+    this.gitDirectories = repository.gitDirectories;
+    this.store = new FactsStore(repository.gitDirectories.at(-1)!);
+    this.history = new History(repository, options.onPendingReady);
+    const { trusted, shortLived } = options;
+    this.siblings = new Siblings(
+      this.root,
+      async (directory) => new Engine(await Repository.open(directory, { trusted }), { trusted, shortLived }, true),
+    );
+    this.coverageReader = new CoverageReader(this.root);
+    this.indexer = new Indexer(this.store, options);
+  }
+
+  /** Finds the repository around `directory`; throws a UserError with the code "no-repository" when there is none. */
+  static async open(directory: string, options: EngineOptions = {}): Promise<Engine> {
+    return new Engine(await Repository.open(directory, options), options);
+  }
+
+  /** The text of an open document, saved or not. */
+  setBuffer(path: string, text: string): void {
+    this.repository.setBuffer(path, text);
+  }
+
+  closeBuffer(path: string): void {
+    this.repository.closeBuffer(path);
+  }
+
+  /** Files or git's state may have changed on disk, so the next analysis asks git again. */
+  refresh(): void {
+    this.repository.refresh();
+    this.siblings.refresh();
+    this.coverage = undefined;
+  }
+
+  /** Calls are served one at a time, each with the buffers as they are when its turn comes. */
+  analyse(request: AnalysisRequest = {}): Promise<Analysis> {
+    return this.inTurn(async () => {
+      const comparison = await this.compare(request);
+      const { history: mode = "wait", coChange = {} } = request;
+      // Git reads the history while files are parsed. For an editor, that is before the first edit.
+      if (mode === "background") this.history.prepare(comparison);
+      const reading =
+        mode === "skip" || comparison.changes.length === 0
+          ? NO_HISTORY
+          : this.history.logicalRadius(comparison, coChange, mode);
+      const [context, radius] = await Promise.all([this.contextFor(comparison), reading]);
+      const history = {
+        pending: radius ? [] : ["history"],
+        diffusion: measureDiffusion(comparison.changes),
+        logical_radius: radius ?? NO_HISTORY,
+      };
+      const analysis = analyse(context, comparison, request, history);
+      // A sibling's own seams are not followed, so checkouts that name each other cannot loop.
+      if (!this.isSibling)
+        await this.siblings.extend(
+          analysis.report,
+          analysis.seams.filter(({ consumer }) => isInSibling(consumer)),
+        );
+      return analysis;
+    });
+  }
+
+  /** The projects alone, from the change and the manifests: no source is parsed and no history is read. */
+  projects(request: AnalysisRequest = {}): Promise<Projects> {
+    return this.inTurn(async () => {
+      const { snapshot, changes } = await this.compare(request);
+      this.indexer.see(snapshot);
+      const { manifests } = this.indexer;
+      const [configuration, projects] = [await manifests.configuration(snapshot), await manifests.projects(snapshot)];
+      refuseProblems(configuration.problems);
+      const paths = [...new Set(changes.flatMap(({ path, oldPath = path }) => [path, oldPath]))];
+      const inert = new Set(
+        paths.filter((path) => (languageOf(path) ? configuration.inert(path) : isInert(path, configuration, projects))),
+      );
+      return projects.reach({ changed: paths.filter((path) => !inert.has(path)), inert: [...inert] });
+    });
+  }
+
+  /** Forgets every parsed file, also in the cache. */
+  rebuildIndex(): Promise<void> {
+    return this.inTurn(() => {
+      this.store.cache.clear();
+      this.forgetGraph();
+      this.refresh();
+      return Promise.resolve();
+    });
+  }
+
+  async dispose(): Promise<void> {
+    this.store.dispose();
+    this.history.dispose();
+    await Promise.all([this.repository.dispose(), this.siblings.dispose(), this.queue]);
+  }
+
+  private inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.queue.then(work);
+    this.queue = result.catch(() => undefined);
+    return result;
+  }
+
+  private forgetGraph(): void {
+    this.indexer = new Indexer(this.store, this.options);
+    this.derived = undefined;
+  }
+
+  private async compare({ source = { kind: "uncommitted" }, ignore = [] }: AnalysisRequest): Promise<Comparison> {
+    const comparison = await this.repository.compare(source);
+    const isIgnored = compileGlobs(ignore);
+    return ignore.length === 0
+      ? comparison
+      : { ...comparison, changes: comparison.changes.filter(({ path }) => !isIgnored(path)) };
+  }
+
+  private async contextFor(comparison: Comparison): Promise<Context> {
+    const { snapshot } = comparison;
+    const { graph, manifests } = this.indexer;
+    try {
+      await this.indexer.update(comparison);
+    } catch (error) {
+      // A half-updated graph would give wrong answers from then on.
+      this.forgetGraph();
+      throw error;
+    }
+    const [configuration, projects] = [await manifests.configuration(snapshot), await manifests.projects(snapshot)];
+    const hasFile = (path: string): boolean => holds(snapshot, path);
+    const inputs = [configuration, projects];
+    const coverage =
+      this.coverage && sameItems(this.coverage.inputs, inputs)
+        ? this.coverage.value
+        : await this.coverageReader.read({ projects: projects.all, configured: configuration.coverage, has: hasFile });
+    this.coverage = { value: coverage, inputs };
+    // Coverage describes the files on disk, not a buffer or another commit.
+    const isOnDisk = (path: string): boolean => snapshot.directory !== undefined && !snapshot.unsaved.has(path);
+    const delta = graph.takeDelta();
+    if (!delta.isTotal && this.derived && sameItems(this.derived.inputs, inputs)) this.derived.value.forget(delta);
+    else this.derived = { value: new Derived(graph), inputs };
+    return {
+      graph,
+      derived: this.derived.value,
+      configuration,
+      projects,
+      runners: await manifests.runners(snapshot),
+      unreadSettings: manifests.complaints(),
+      coverage: {
+        ...coverage,
+        linesOf: (path) => (isOnDisk(path) ? coverage.linesOf(path) : undefined),
+      },
+      hasFile,
+      isInert: (path) => isInert(path, configuration, projects),
+      unanalysedLanguageOf,
+      testOfDataFile: (path) => LANGUAGES.map((language) => language.testOfDataFile?.(path)).find(Boolean),
+    };
+  }
+}

@@ -1,0 +1,100 @@
+// Follows seams into sibling checkouts: each is read by an engine of its own, and only when a seam leads there.
+import { existsSync, realpathSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+import { UserError } from "../base/errors";
+import { compareText, joinPath } from "../base/paths";
+import type { Analysis } from "../impact/analysis";
+import { type CrossedSeam, pathIn } from "../impact/seams";
+import type { Place, Report, Tests } from "../protocol/report";
+import type { AnalysisRequest } from "./requests";
+
+export interface Checkout {
+  readonly root: string;
+  analyse(request: AnalysisRequest): Promise<Analysis>;
+  refresh(): void;
+  dispose(): Promise<void>;
+}
+
+const withSlashes = (path: string): string => path.replaceAll("\\", "/");
+
+export class Siblings {
+  private readonly checkouts = new Map<string, Checkout>();
+
+  constructor(
+    private readonly root: string,
+    private readonly open: (directory: string) => Promise<Checkout>,
+  ) {}
+
+  /** Adds to `report` the tests of each consumer, or an uncertainty where they cannot be found. */
+  async extend(report: Report, seams: readonly CrossedSeam[]): Promise<void> {
+    for (const { provider, consumer } of seams) {
+      const problem = await this.follow(report, provider, consumer).catch((error: unknown) => {
+        if (error instanceof UserError) return error.message;
+        throw error;
+      });
+      if (problem === undefined) continue;
+      const message = `The seam's consumer ${consumer} cannot be followed: ${problem}. Check it out beside this repository, or run its tests yourself.`;
+      report.trust.uncertainties.push({ kind: "seam-unresolved", file: pathIn(consumer), message });
+      report.trust.fully_verified = false;
+      if (report.trust.coverage === "full") report.trust.coverage = "partial";
+    }
+  }
+
+  private async follow(report: Report, provider: Place, consumer: string): Promise<string | undefined> {
+    const written = resolve(this.root, pathIn(consumer));
+    if (!existsSync(written)) return "there is no such file";
+    const file = realpathSync(written);
+    const checkout = this.checkouts.get(dirname(file)) ?? (await this.open(dirname(file)));
+    this.checkouts.set(dirname(file), checkout);
+    const path = withSlashes(relative(checkout.root, file));
+    const home = withSlashes(relative(this.root, join(written, ...path.split("/").map(() => ".."))));
+    const analysis = await checkout.analyse({ history: "skip" });
+    const name = consumer.slice(pathIn(consumer).length);
+    const subjects = name ? [path + name] : (analysis.lenses(path) ?? []).map(({ line }) => `${path}:${line}`);
+    const answers = analysis.callers(subjects).subjects.filter(({ tests }) => tests);
+    if (answers.length === 0) return "no such function was found in it";
+    for (const { tests, line, name: own, tested } of answers) {
+      const caller = {
+        file: joinPath(home, path),
+        line: line!,
+        name: own!,
+        edge: "exact" as const,
+        test: false,
+        tested: tested!,
+      };
+      report.callers.push({
+        ...caller,
+        calls: provider.name,
+        calls_file: provider.file,
+        distance: 1,
+        origins: [],
+        seam: true,
+      });
+      report.tests = merged(report.tests, tests!, home, provider);
+    }
+    return undefined;
+  }
+
+  refresh(): void {
+    for (const checkout of this.checkouts.values()) checkout.refresh();
+  }
+
+  async dispose(): Promise<void> {
+    await Promise.all([...this.checkouts.values()].map((checkout) => checkout.dispose()));
+  }
+}
+
+function merged(own: Tests, other: Tests, home: string, provider: Place): Tests {
+  const moved = <T extends { file: string }>(item: T): T => ({ ...item, file: joinPath(home, item.file) });
+  const added = other.files
+    .map((test) => ({ ...moved(test), basis: "seam" as const, proof: [...test.proof.map(moved), provider] }))
+    .filter((test) => !own.files.some(({ file }) => file === test.file));
+  if (added.length === 0) return own;
+  return {
+    ...own,
+    files: [...own.files, ...added].sort((a, b) => compareText(a.tier, b.tier) || compareText(a.file, b.file)),
+    commands: [...own.commands, ...other.commands.map(({ cwd, argv }) => ({ cwd: joinPath(home, cwd), argv }))],
+    without_runner: [...new Set([...own.without_runner, ...other.without_runner.map((file) => joinPath(home, file))])],
+    total: own.total + added.length,
+  };
+}

@@ -1,0 +1,50 @@
+// What can be asked about one state of the repository.
+import type { Finding, Lens, Span } from "../protocol/findings";
+import type { CallersAnswer, Place, Report } from "../protocol/report";
+
+export interface ImpactOptions {
+  /** Bounds the distance of the walk over callers. */
+  depth?: number;
+  /** The greatest distance at which `unprotected-caller` is raised. Defaults to 1. */
+  warningDepth?: number;
+  expectFingerprint?: string;
+  maxFiles?: number;
+  minDensity?: number;
+  minTestReachability?: number;
+}
+
+export interface CallersOptions {
+  transitive?: boolean;
+  /** Subjects, or whole files, whose calls are left out. */
+  exclude?: string[];
+}
+
+/** Why a place is in the blast radius, and what guards it. */
+export interface Explanation {
+  function: Place;
+  /** From a changed definition to this function; just the function when it changed itself; empty when not reached. */
+  fromChange: Place[];
+  /** From the nearest test to this function; empty when there is none. */
+  fromTest: Place[];
+}
+
+/** The answers for one state of the repository. Its methods hold until the engine's next analysis. */
+export interface Analysis {
+  readonly report: Report;
+  readonly findings: readonly Finding[];
+  /** Faults in `.blast-radius.toml`. The command line refuses to go on; the editor shows them. */
+  readonly configurationProblems: readonly { file: string; line?: number; message: string }[];
+  /** Every test file of the repository, selected or not. Sorted. */
+  readonly testFiles: readonly string[];
+  /** Undefined when the file's language is not analysed, or the file is skipped. */
+  lenses(file: string): Lens[] | undefined;
+  /** The calls that the lens on that name counts. */
+  callSites(file: string, line: number, column: number): Span[];
+  /** The top-level function or method around a line. */
+  functionAt(file: string, line: number): Place | undefined;
+  /** The Report as if only the body of that function had changed. */
+  reportFor(file: string, line: number): Report | undefined;
+  /** Explains the function, or top level, around a line. */
+  explain(file: string, line: number): Explanation | undefined;
+  callers(subjects: readonly string[], options?: CallersOptions): CallersAnswer;
+}

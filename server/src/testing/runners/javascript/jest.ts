@@ -1,0 +1,80 @@
+// jest, which takes exact paths with --runTestsByPath.
+import { listAt } from "../../../base/data";
+import { directoryOf, joinPath } from "../../../base/paths";
+import { isUnder } from "../../../projects/declarations";
+import { asArgument, escapeRegExp, inBatches, relativeTo, type Runner } from "../runner";
+import { isLiteral, memberOf, stringsOf } from "./literals";
+import { CONVENTIONAL_TEST, globMatcher, JAVASCRIPT, type Package } from "./package";
+import { carriedFlags, type Invocation, valuesOf } from "./scripts";
+
+const CONFIG = /^jest[\w.-]*\.config[\w.-]*\.([cm]?[jt]s|json)$/;
+const DEFAULT_CONFIG = /^jest\.config\.([cm]?[jt]s|json)$/;
+const SETUP_KEYS = ["setupFiles", "setupFilesAfterEnv", "globalSetup", "globalTeardown", "testEnvironment"];
+
+export function readJest(owner: Package): Runner[] {
+  const usual = owner.fileNames.find((name) => DEFAULT_CONFIG.test(name));
+  const setups = owner.setupsOf(owner.invocationsOf(/^jest$/), usual, CONFIG);
+  if (!setups.has(usual) && ("jest" in owner.json || (setups.size === 0 && owner.dependsOn("jest"))))
+    setups.set(usual, undefined);
+  return [...setups].map(([config, invocation]) => jest(owner, config, config === usual, invocation));
+}
+
+function jest(owner: Package, config: string | undefined, isUsual: boolean, invocation?: Invocation): Runner {
+  const { directory } = owner;
+  const settings = config === undefined ? (owner.json.jest ?? {}) : owner.settingsIn(config);
+  const rootDir = (invocation && valuesOf(invocation, "rootDir")[0]) ?? memberOf(settings, "rootDir") ?? "";
+  const root = joinPath(directory, directoryOf(config ?? ""), typeof rootDir === "string" ? rootDir : "");
+  const isOverridden = [...(invocation?.flags.keys() ?? [])].some((flag) =>
+    /^(test(Match|Regex|PathIgnore)|roots|projects)/.test(flag),
+  );
+  const isPlain = typeof rootDir === "string" && memberOf(settings, "projects") === undefined && !isOverridden;
+  const [testMatch, testRegex, roots] = ["testMatch", "testRegex", "roots"].map((key) => memberOf(settings, key));
+  const matchesGlob = globMatcher(testMatch, root);
+  const matchesRegex = regexMatcher(testRegex, root);
+  const isIgnored = regexMatcher(memberOf(settings, "testPathIgnorePatterns"), root);
+  const folders =
+    roots !== undefined && isLiteral(roots)
+      ? stringsOf(roots).map((path) => joinPath(root, path.replace("<rootDir>", ".")))
+      : undefined;
+  const start = [
+    ...owner.launcher("jest", invocation?.nodeOptions),
+    ...(isUsual ? [] : [`--config=${config}`]),
+    ...(invocation ? carriedFlags(invocation, /^(rootDir|env|runInBand|forceExit)$/, { i: "runInBand" }) : []),
+    "--runTestsByPath",
+  ];
+  return {
+    directory,
+    accepts: JAVASCRIPT,
+    collects(path) {
+      if (!isPlain) return undefined;
+      if (isIgnored(path) || (folders && !folders.some((folder) => isUnder(path, folder)))) return false;
+      if (testMatch !== undefined)
+        return matchesGlob(path) || (isLiteral(testMatch) && testRegex === undefined ? false : undefined);
+      if (testRegex !== undefined) return matchesRegex(path);
+      return (CONVENTIONAL_TEST.test(path) && isUnder(path, root)) || undefined;
+    },
+    setupFiles: [
+      ...owner.modulesNamed(
+        SETUP_KEYS.map((key) => (isLiteral(settings) ? memberOf(settings, key) : undefined)),
+        root,
+      ),
+      ...(config === undefined ? [] : owner.modulesMentioned(config, SETUP_KEYS.join("|"), root)),
+    ],
+    commands: (files) =>
+      inBatches(files.map((file) => asArgument(relativeTo(directory, file)))).map((batch) => [...start, ...batch]),
+  };
+}
+
+/** Jest matches these against absolute paths, of which the part inside the repository is all that can be relied on. */
+function regexMatcher(setting: unknown, root: string): (path: string) => boolean | undefined {
+  const rootPattern = root === "" ? "^" : `^/${escapeRegExp(root)}`;
+  const patterns = listAt(setting).map((source) => {
+    try {
+      return typeof source === "string" ? new RegExp(source.replace("<rootDir>", () => rootPattern)) : undefined;
+    } catch {
+      return undefined;
+    }
+  });
+  return (path) =>
+    patterns.some((pattern) => pattern?.test(`/${path}`)) || (patterns.includes(undefined) ? undefined : false);
+}

@@ -1,0 +1,129 @@
+// A folder with a package.json, as the readers of JavaScript's runners see it.
+import picomatch from "picomatch";
+import type * as Yaml from "yaml";
+import { listAt, type Table, tableAt } from "../../../base/data";
+import { directoriesAbove, directoryOf, joinPath } from "../../../base/paths";
+import { readJsonSettings, readSettings } from "../../../projects/settings-files";
+import type { FileView } from "../../../repository/types";
+import { Computed, exportedValue, stringsOf } from "./literals";
+import { type Invocation, invocationsOf, valuesOf } from "./scripts";
+
+export const JAVASCRIPT = /\.[cm]?[jt]sx?$/;
+export const CONVENTIONAL_TEST = /\.(test|spec)\.[cm]?[jt]sx?$/;
+const MODULE_ENDINGS = ["", ".ts", ".js", ".mts", ".mjs", ".cts", ".cjs", ".tsx", ".jsx", "/index.ts", "/index.js"];
+
+export class Package {
+  constructor(
+    readonly directory: string,
+    readonly json: Table,
+    /** The names of the files directly in the folder. */
+    readonly fileNames: readonly string[],
+    readonly view: FileView,
+  ) {}
+
+  dependsOn(name: string): boolean {
+    return name in tableAt(this.json, "devDependencies") || name in tableAt(this.json, "dependencies");
+  }
+
+  invocationsOf(program: RegExp): Invocation[] {
+    return invocationsOf(program, tableAt(this.json, "scripts"));
+  }
+
+  /** Each configuration file of a runner, with the first script that uses it. Undefined stands for having no file. */
+  setupsOf(
+    invocations: readonly Invocation[],
+    usual: string | undefined,
+    names: RegExp,
+  ): Map<string | undefined, Invocation | undefined> {
+    const setups = new Map<string | undefined, Invocation | undefined>();
+    for (const invocation of invocations) {
+      const config = valuesOf(invocation, "config", "c").map((path) => joinPath(path))[0] ?? usual;
+      if (!setups.has(config)) setups.set(config, invocation);
+    }
+    // The usual file first, since the others tend to serve special runs of the same tests.
+    const files = this.fileNames
+      .filter((name) => names.test(name))
+      .sort((a, b) => Number(b === usual) - Number(a === usual));
+    for (const config of files) if (!setups.has(config)) setups.set(config, undefined);
+    return setups;
+  }
+
+  /** Starts an installed program, and never downloads one. */
+  launcher(program: string, nodeOptions: readonly string[] = []): string[] {
+    const yarnSettings = [...directoriesAbove(joinPath(this.directory, "_"))]
+      .map((directory) => joinPath(directory, ".yarnrc.yml"))
+      .find((path) => this.view.has(path));
+    // Yarn's Plug'n'Play leaves no node_modules for npx to look in.
+    if (
+      yarnSettings !== undefined &&
+      !/^nodeLinker:\s*["']?(node-modules|pnpm)/m.test(this.view.text(yarnSettings) ?? "")
+    )
+      return ["yarn", "run", ...(this.dependsOn(program) ? [] : ["--top-level"]), "--binaries-only", program];
+    return [
+      "npx",
+      "--no-install",
+      ...(nodeOptions.length > 0 ? [`--node-options=${nodeOptions.join(" ")}`] : []),
+      program,
+    ];
+  }
+
+  /** The content of a configuration file, by its path from this folder. */
+  settingsIn(file: string): unknown {
+    const path = joinPath(this.directory, file);
+    const parse = JAVASCRIPT.test(file) ? exportedValue : /\.ya?ml$/.test(file) ? parseYaml : undefined;
+    if (parse) return readSettings(this.view, path, parse) ?? new Computed();
+    const { value, isWhole } = readJsonSettings(this.view, path);
+    return isWhole ? value : new Computed();
+  }
+
+  /** The modules of the repository that the strings in a setting name, from any of these folders. */
+  modulesNamed(setting: unknown, ...folders: string[]): string[] {
+    return stringsOf(setting)
+      .flatMap((written) => folders.map((folder) => joinPath(folder, written.replace(/^<rootDir>\/?/, ""))))
+      .flatMap((path) => [path, path.replace(/\.([cm]?)js$/, ".$1ts")])
+      .flatMap(
+        (path) => MODULE_ENDINGS.map((ending) => path + ending).find((candidate) => this.view.has(candidate)) ?? [],
+      )
+      .filter((path) => JAVASCRIPT.test(path));
+  }
+
+  /** For settings that cannot be read whole: what the file, and those that it imports, write after such a key. */
+  modulesMentioned(file: string, key: string, root: string): string[] {
+    const path = joinPath(this.directory, file);
+    const imports = [...(this.view.text(path) ?? "").matchAll(/(?:from|require\(|preset:)\s*["'](\.[^"']*)["']/g)];
+    return [
+      path,
+      ...this.modulesNamed(
+        imports.map((match) => match[1]),
+        directoryOf(path),
+      ),
+    ].flatMap((source) => {
+      const values = (this.view.text(source) ?? "").matchAll(
+        new RegExp(String.raw`\b(?:${key})["']?\s*[:=]\s*(\[[^\]]*\]|.*)`, "g"),
+      );
+      const strings = [...values].flatMap((match) => stringsOf(exportedValue(`export default (${match[1]})`)));
+      return this.modulesNamed(strings, root, directoryOf(source));
+    });
+  }
+}
+
+function parseYaml(text: string): unknown {
+  // Loaded on demand, as few repositories need it.
+  return (require("yaml") as typeof Yaml).parse(text, { logLevel: "error" }) ?? {};
+}
+
+/** Whether a path matches a setting's globs; undefined where one that cannot be read might. */
+export function globMatcher(setting: unknown, root: string): (path: string) => boolean | undefined {
+  const entries = listAt(setting);
+  const globs = entries.filter((entry) => typeof entry === "string").filter((glob) => glob !== "");
+  const compile = (patterns: string[]): ((path: string) => boolean) => {
+    const prefix = root.replace(/[()[\]{}*?!+@|]/g, "\\$&");
+    const rooted = patterns.map((glob) => joinPath(prefix, glob.replace(/^<rootDir>\/?/, "")));
+    const matches = picomatch(rooted.filter(Boolean), { dot: true });
+    return (path) => matches(path);
+  };
+  const isNegated = (glob: string): boolean => /^!(?!\()/.test(glob);
+  const included = compile(globs.filter((glob) => !isNegated(glob)));
+  const excepted = compile(globs.filter(isNegated).map((glob) => glob.slice(1)));
+  return (path) => (included(path) && !excepted(path) ? true : globs.length < entries.length ? undefined : false);
+}
