@@ -24,6 +24,8 @@ export class LanguageServer extends Part {
   private readonly reportChanged = this.own(new vscode.EventEmitter<string>());
   /** With the repository's URI. */
   readonly onReportChanged = this.reportChanged.event;
+  private readonly testRunEvent = this.own(new vscode.EventEmitter<ServerNotifications["blastRadius/testRunEvent"]>());
+  readonly onTestRunEvent = this.testRunEvent.event;
   /** Undefined until the server has looked. */
   repositories: RepositoryStatus[] | undefined;
   stopped = false;
@@ -63,10 +65,14 @@ export class LanguageServer extends Part {
     await (await client)?.dispose().catch((error: unknown) => this.log.debug(messageOf(error)));
   }
 
-  async request<M extends keyof Requests>(method: M, params: Requests[M]["params"]): Promise<Requests[M]["result"]> {
+  async request<M extends keyof Requests>(
+    method: M,
+    params: Requests[M]["params"],
+    token?: vscode.CancellationToken,
+  ): Promise<Requests[M]["result"]> {
     const client = await this.client;
     if (!client?.isRunning()) throw new Error('The server is not running. Run "Blast Radius: Restart server".');
-    return client.sendRequest(method, params);
+    return client.sendRequest(method, params, token);
   }
 
   async processId(): Promise<number | undefined> {
@@ -113,6 +119,7 @@ export class LanguageServer extends Part {
     this.speaking = client;
     on("blastRadius/status", ({ repositories }) => this.setState(repositories, false));
     on("blastRadius/reportChanged", ({ uri }) => this.reportChanged.fire(uri));
+    on("blastRadius/testRunEvent", (params) => this.testRunEvent.fire(params));
     try {
       this.crashes = [];
       await client.start();

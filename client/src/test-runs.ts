@@ -1,15 +1,15 @@
 // "Run impacted tests", and its outcome for as long as the change stays the one that was tested.
 import * as vscode from "vscode";
-import { count, localArgv } from "../../server/src/protocol/protocol";
+import { count } from "../../server/src/protocol/protocol";
 import type { LanguageServer } from "./language-server";
 import type { Row } from "./outline/row";
 import { Part } from "./parts";
-import { holds, type Repositories, type Repository, uriOf } from "./repositories";
-import type { Verdict } from "./test-terminal";
+import { holds, type Repositories, type Repository } from "./repositories";
+import { type Ending, TestTerminal } from "./test-terminal";
 
 interface Run {
   fingerprint: string;
-  state: "running" | Verdict;
+  state: "running" | Ending["state"];
   files: number;
   /** Selected files that no command runs. */
   skipped: number;
@@ -43,11 +43,7 @@ export class TestRuns extends Part {
     const { tests, fingerprint } = await this.server.request("blastRadius/report", { uri: repository.uri });
     if (tests.files.length === 0) throw new Error("No test is seen to reach this change.");
     if (tests.commands.length === 0) throw new Error("No test runner was found for the impacted tests.");
-    const { TestTerminal } = await import("./test-terminal");
-    const root = vscode.Uri.parse(repository.uri).fsPath;
-    const pty = new TestTerminal(
-      tests.commands.map((command) => ({ cwd: uriOf(repository, command.cwd).fsPath, argv: localArgv(command, root) })),
-    );
+    const pty = new TestTerminal(this.server, repository);
     this.terminal?.dispose();
     this.terminal = vscode.window.createTerminal({
       name: "Impacted tests",
@@ -60,7 +56,7 @@ export class TestRuns extends Part {
     const run: Run = { fingerprint, state: "running", files: tests.files.length - skipped, skipped };
     this.runs.set(repository.uri, run);
     this.changed.fire();
-    run.state = await pty.finished;
+    Object.assign(run, await pty.finished);
     this.changed.fire();
   }
 

@@ -1,97 +1,81 @@
-// A terminal that runs test commands one after another. They are started without a shell and not as tasks, because
-// VS Code would expand `${…}` in a task's arguments, and those hold file names.
-import spawn from "cross-spawn";
+// A terminal that shows one run of the impacted tests, which the server carries out. It is no task, because VS Code
+// would expand `${…}` in a task's arguments, and those hold file names.
 import * as vscode from "vscode";
-import { type ChildProcess, execFile } from "node:child_process";
-import { commandLine, printable, TEST_ENVIRONMENT } from "../../server/src/protocol/protocol";
+import { randomUUID } from "node:crypto";
+import { commandLine, messageOf, printable, type TestRunEvent } from "../../server/src/protocol/protocol";
+import type { LanguageServer } from "./language-server";
 import { Part } from "./parts";
+import { type Repository, uriOf } from "./repositories";
 
-export interface Command {
-  /** Absolute. */
-  cwd: string;
-  argv: string[];
+export interface Ending {
+  state: "passed" | "failed" | "stopped";
+  /** Of the change that was tested, where the server got to say it. */
+  fingerprint?: string;
 }
 
-export type Verdict = "passed" | "failed" | "stopped";
-
 const CONTROL_C = "\x03";
+const STATES = { passed: "passed", failed: "failed", incomplete: "failed", cancelled: "stopped" } as const;
+const LAST_LINES = {
+  passed: "The impacted tests passed. That is not a full run.",
+  failed: "The impacted tests failed.",
+  stopped: "Stopped.",
+};
 
 export class TestTerminal extends Part implements vscode.Pseudoterminal {
   private readonly written = this.own(new vscode.EventEmitter<string>());
   readonly onDidWrite = this.written.event;
-  readonly finished: Promise<Verdict>;
-  private finish: (verdict: Verdict) => void = () => {};
-  private child: ChildProcess | undefined;
-  private stopped = false;
+  readonly finished: Promise<Ending>;
+  private finish: (ending: Ending) => void = () => {};
+  private readonly cancellation = new vscode.CancellationTokenSource();
 
-  constructor(private readonly commands: readonly Command[]) {
+  constructor(
+    private readonly server: LanguageServer,
+    private readonly repository: Repository,
+  ) {
     super();
     this.finished = new Promise((resolve) => (this.finish = resolve));
   }
 
   open(): void {
-    void this.runAll().then(this.finish);
+    void this.run().then((ending) => {
+      this.write(`\n${LAST_LINES[ending.state]}\n`);
+      this.finish(ending);
+    });
   }
 
   close(): void {
-    this.stop();
-    this.finish("stopped");
+    this.cancellation.cancel();
+    this.finish({ state: "stopped" });
     this.dispose();
   }
 
   handleInput(data: string): void {
-    if (data === CONTROL_C) this.stop();
+    if (data === CONTROL_C) this.cancellation.cancel();
   }
 
-  /** With its children: runners start workers. */
-  private stop(): void {
-    this.stopped = true;
-    const pid = this.child?.pid;
-    if (pid === undefined) return;
+  private async run(): Promise<Ending> {
+    const { token } = this.cancellation;
+    const params = { uri: this.repository.uri, run: randomUUID() };
+    this.own(this.server.onTestRunEvent(({ run, event }) => run === params.run && this.show(event)));
     try {
-      if (process.platform === "win32") execFile("taskkill", ["/pid", String(pid), "/t", "/f"], () => {});
-      else process.kill(-pid, "SIGTERM");
-    } catch {
-      // It has just ended by itself.
+      const { outcome, fingerprint } = await this.server.request("blastRadius/runTests", params, token);
+      return { state: STATES[outcome], fingerprint };
+    } catch (error) {
+      if (!token.isCancellationRequested) this.write(`${printable(messageOf(error))}\n`);
+      return { state: "stopped" };
     }
+  }
+
+  private show(event: TestRunEvent): void {
+    if (event.kind === "output") return this.write(event.text);
+    if (event.kind === "not-started")
+      return this.write(`Could not start ${printable(event.program)} (${event.cause}). Is it installed and on PATH?\n`);
+    const folder = uriOf(this.repository, event.command.cwd).fsPath;
+    const line = commandLine({ cwd: ".", argv: event.command.argv.with(0, event.program) });
+    this.write(`\x1b[2m${printable(folder)}\x1b[0m\n\x1b[1m> ${printable(line)}\x1b[0m\n`);
   }
 
   private write(text: string): void {
     this.written.fire(text.replace(/\r?\n/g, "\r\n"));
-  }
-
-  private async runAll(): Promise<Verdict> {
-    let passed = true;
-    for (const command of this.commands) {
-      if (!this.stopped) passed = (await this.run(command)) && passed;
-    }
-    if (this.stopped) this.write("\nStopped.\n");
-    else
-      this.write(passed ? "\nThe impacted tests passed. That is not a full run.\n" : "\nThe impacted tests failed.\n");
-    return this.stopped ? "stopped" : passed ? "passed" : "failed";
-  }
-
-  private run({ cwd, argv: [program = "", ...args] }: Command): Promise<boolean> {
-    this.write(
-      `\x1b[2m${printable(cwd)}\x1b[0m\n\x1b[1m> ${printable(commandLine({ cwd: ".", argv: [program, ...args] }))}\x1b[0m\n`,
-    );
-    // The extension host's own variable would turn a tested Electron app into Node.
-    const { ELECTRON_RUN_AS_NODE: _, ...inherited } = process.env;
-    const env = { ...TEST_ENVIRONMENT, ...inherited };
-    const detached = process.platform !== "win32";
-    const child = (this.child = spawn(program, args, { cwd, env, detached, stdio: ["ignore", "pipe", "pipe"] }));
-    for (const output of [child.stdout, child.stderr])
-      output?.setEncoding("utf8").on("data", (text: string) => this.write(text));
-    return new Promise((resolve) => {
-      const end = (passed: boolean): void => {
-        if (this.child === child) this.child = undefined;
-        resolve(passed);
-      };
-      child.on("close", (code) => end(code === 0));
-      child.on("error", (error) => {
-        this.write(`Could not start ${program}: ${error.message}. Is it installed and on PATH?\n`);
-        end(false);
-      });
-    });
   }
 }

@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { cli, cliJson, EDIT, linesOf, shop, testOf } from "../support/cli";
+import { basename, join } from "node:path";
+import { CLI, cli, cliJson, EDIT, linesOf, shop, testOf } from "../support/cli";
+import { endlessShop } from "../support/endless";
 import { scratchDirectory, write } from "../support/repository";
 import { record } from "../support/running";
 
@@ -54,6 +57,27 @@ describe("blast-radius run", () => {
     write(folder, { "result.json": "{}" });
     const { status } = await cli(shop(), ["run", "--output", join(folder, "result.json"), "--base", "unknown"]);
     assert.deepEqual([status, existsSync(join(folder, "result.json"))], [2, false]);
+  });
+
+  it("runs the tests of a sibling checkout that a seam leads to", async () => {
+    const sibling = shop({}, recording("core", "tax"));
+    const seam = `[[seam]]\nprovider = "core/total.js"\nconsumers = ["../${basename(sibling)}/core/tax.js"]\n`;
+    const { status, ran } = await run(shop(EDIT, { ...SUITE, ".blast-radius.toml": seam }));
+    assert.deepEqual([status, ran], [0, ["receipt", "tax", "total"]]);
+  });
+
+  it("ends the whole process tree when it is told to stop", async function () {
+    // There a signal ends a process at once.
+    if (process.platform === "win32") this.skip();
+    const { root, started, ended } = endlessShop();
+    const child = spawn(process.execPath, [CLI, "run"], {
+      cwd: root,
+      stdio: "ignore",
+    });
+    await started();
+    child.kill("SIGTERM");
+    assert.deepEqual(await once(child, "exit"), [143, null]);
+    await ended();
   });
 
   it("only prints the commands on a dry run", async () => {

@@ -4,6 +4,7 @@ import { LANGUAGES } from "../../server/src/languages/registry";
 import { readProjects } from "../../server/src/projects/projects";
 import type { FileView } from "../../server/src/repository/types";
 import { readRunners } from "../../server/src/testing/runners/runners";
+import { wholeFile } from "../../server/src/facts/test-item";
 
 const pom = (name: string, body = "") =>
   `<?xml version="1.0"?>\n<!-- café -->\n<project>\n  <groupId>shop</groupId>\n  <artifactId>${name}</artifactId>\n${body}</project>\n`;
@@ -93,7 +94,7 @@ export function readingOf(view: FileView) {
   return {
     projects: projects.all,
     links: projects.links,
-    ...runners.commandsFor(Object.keys(TESTS)),
+    ...runners.commandsFor(Object.keys(TESTS).map(wholeFile)),
     collected: Object.keys(TESTS).map((path) => [runners.collects(path), runners.setupFilesOf(path)]),
     modules: ["@lib/a", "core/a"].map((specifier) => scripts.resolve(specifier, "js/vitest/a.check.ts")),
     configuration: [tests("checks/a.ts"), tests("checks/café/a.ts"), seams],

@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { readProjects } from "../../server/src/projects/projects";
 import { readRunners } from "../../server/src/testing/runners/runners";
+import { wholeFile } from "../../server/src/facts/test-item";
 import { scratchDirectory, write } from "./repository";
 import { viewOf } from "./view";
 
@@ -23,7 +24,7 @@ export function reallyRun(files: Record<string, string | object>, selected: stri
   write(root, Object.fromEntries(view.paths.map((path) => [path, view.text(path)!])));
   prepare(root);
   const log = join(scratchDirectory(), "ran");
-  for (const { cwd, argv } of runnersOf(files).commandsFor(selected).commands) {
+  for (const { cwd, argv } of runnersOf(files).commandsFor(selected.map(wholeFile)).commands) {
     const options = { cwd: join(root, cwd), env: { ...process.env, RAN: log }, encoding: "utf8" } as const;
     const { status, stdout, stderr } = spawnSync(argv[0], argv.slice(1), options);
     if (status !== 0) throw new Error(`${argv.join(" ")} exited ${status}\n${stdout}\n${stderr}`);

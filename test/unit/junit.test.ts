@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { filesOf, parseJunit } from "../../server/src/cli/audit/junit";
+import { filesOf, parseJunit } from "../../server/src/testing/junit";
 
 const TESTS = {
   "a/test/cart.test.ts": 'it("adds tax"',

@@ -1,12 +1,13 @@
 import fc from "fast-check";
 import assert from "node:assert/strict";
 import { exportedValue } from "../../server/src/testing/runners/javascript/literals";
+import { wholeFile } from "../../server/src/facts/test-item";
 import { runs } from "../support/properties";
 import { runnersOf } from "../support/running";
 
 const lines = (files, ...selected) =>
   runnersOf(files)
-    .commandsFor(selected)
+    .commandsFor(selected.map(wholeFile))
     .commands.map(({ cwd, argv }) => `${cwd}: ${argv.join(" ")}`);
 function collected(files, ...paths) {
   const runners = runnersOf({ ...files, ...Object.fromEntries(paths.map((path) => [path, ""])) });
@@ -19,7 +20,7 @@ describe("test commands", () => {
       "package.json": { scripts: { test: "echo jest", e2e: "playwright test" } },
       "test_a.py": "def test(): pass",
     };
-    assert.deepEqual(runnersOf(files).commandsFor(["b.test.js", "test_a.py"]), {
+    assert.deepEqual(runnersOf(files).commandsFor(["b.test.js", "test_a.py"].map(wholeFile)), {
       commands: [],
       withoutRunner: ["b.test.js", "test_a.py"],
     });
@@ -66,7 +67,7 @@ describe("test commands", () => {
 
   it("split a long list, and lose nothing", () => {
     const selected = Array.from({ length: 2000 }, (_, index) => `tests/some/folder/test_${index}.py`);
-    const { commands } = runnersOf({ "pytest.ini": "", "a.py": "" }).commandsFor(selected);
+    const { commands } = runnersOf({ "pytest.ini": "", "a.py": "" }).commandsFor(selected.map(wholeFile));
     assert.ok(commands.every(({ argv }) => argv.join(" ").length < 6000));
     assert.deepEqual(
       commands.flatMap(({ argv }) => argv.slice(3)),

@@ -1,14 +1,14 @@
 // `blast-radius run`: runs the selected tests with the project's own runners, and records what the result is a result of.
-import spawn from "cross-spawn";
 import { createHash } from "node:crypto";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { constants } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { cacheDirectory } from "../base/cache-directory";
-import type { TestCommand } from "../protocol/report";
+import type { Engine } from "../engine/engine";
+import type { Report } from "../protocol/report";
+import type { TestRun, TestRunEvent } from "../protocol/test-run";
 import { commandLine, count, printable } from "../protocol/wording";
 import { formatJson } from "../report/formats";
-import { localArgv, TEST_ENVIRONMENT } from "../protocol/protocol";
 import { firstFew, note, print, printLines } from "./output";
 import { type CommonFlags, withSession } from "./session";
 import { explainSelection } from "./tests";
@@ -17,11 +17,6 @@ export interface RunFlags extends CommonFlags {
   format: string;
   dryRun?: boolean;
   output?: string;
-}
-
-interface Execution extends TestCommand {
-  /** Null when the program could not be started. */
-  exit_code: number | null;
 }
 
 const EXIT_CODES = { passed: 0, failed: 1, stale: 2, incomplete: 2 };
@@ -49,18 +44,13 @@ export function run(flags: RunFlags): Promise<number> {
     const treeFingerprint = async (): Promise<string> =>
       (await session.analyse({ source: { kind: "uncommitted" } })).report.fingerprint;
     const before = request.source?.kind === "uncommitted" ? fingerprint : await treeFingerprint();
-    const executions: Execution[] = [];
-    for (const command of tests.commands) {
-      note(commandLine(command));
-      const outcome = await execute(command, engine.root, isJson);
-      if (typeof outcome === "string") return 128 + constants.signals[outcome];
-      executions.push({ ...command, exit_code: outcome });
-    }
+    const testRun = await runUntilInterrupted(engine, report, isJson);
+    if (typeof testRun === "string") return 128 + constants.signals[testRun];
+    const { outcome, executions } = testRun;
     engine.refresh();
     const isStale = (await treeFingerprint()) !== before;
-    const isIncomplete = tests.without_runner.length > 0 || executions.some(({ exit_code }) => exit_code === null);
-    const hasFailed = executions.some(({ exit_code }) => exit_code !== null && exit_code !== 0);
-    const status = hasFailed ? "failed" : isStale ? "stale" : isIncomplete ? "incomplete" : "passed";
+    const isIncomplete = tests.without_runner.length > 0 || outcome !== "passed";
+    const status = outcome === "failed" ? "failed" : isStale ? "stale" : isIncomplete ? "incomplete" : "passed";
 
     const files = tests.files.map(({ file }) => file);
     const { source, trust } = report;
@@ -83,26 +73,27 @@ export function run(flags: RunFlags): Promise<number> {
   });
 }
 
-/** The exit code, null if the program did not start, or the signal with which the user stopped us. */
-function execute(command: TestCommand, root: string, keepStdout: boolean): Promise<number | null | NodeJS.Signals> {
-  const [program, ...args] = localArgv(command, root);
-  return new Promise((finish) => {
-    const child = spawn(program, args, {
-      cwd: join(root, command.cwd),
-      env: { ...TEST_ENVIRONMENT, ...process.env },
-      stdio: ["ignore", keepStdout ? process.stderr : "inherit", "inherit"],
-    });
-    let received: NodeJS.Signals | undefined;
-    const forward = (signal: NodeJS.Signals): void => void child.kill((received = signal));
-    for (const signal of SIGNALS) process.on(signal, forward);
-    const end = (code: number | null): void => {
-      for (const signal of SIGNALS) process.off(signal, forward);
-      finish(received ?? code);
-    };
-    child.on("exit", (code) => end(code ?? 1));
-    child.on("error", (error: NodeJS.ErrnoException) => {
-      note(`${program} could not be started (${error.code}); install it, or put it on PATH`);
-      end(null);
-    });
-  });
+/** The run, or the signal with which the user stopped us. */
+async function runUntilInterrupted(
+  engine: Engine,
+  report: Report,
+  keepStdout: boolean,
+): Promise<TestRun | NodeJS.Signals> {
+  const interruption = new AbortController();
+  const { signal } = interruption;
+  const interrupt = (received: NodeJS.Signals): void => interruption.abort(received);
+  const streams = { stdout: keepStdout ? process.stderr : process.stdout, stderr: process.stderr };
+  for (const name of SIGNALS) process.on(name, interrupt);
+  try {
+    const testRun = await engine.runTests(report, { signal, streams, onEvent: noteEvent });
+    return signal.aborted ? (signal.reason as NodeJS.Signals) : testRun;
+  } finally {
+    for (const name of SIGNALS) process.off(name, interrupt);
+  }
+}
+
+function noteEvent(event: TestRunEvent): void {
+  if (event.kind === "command") note(commandLine(event.command));
+  else if (event.kind === "not-started")
+    note(`${event.program} could not be started (${event.cause}); install it, or put it on PATH`);
 }

@@ -1,6 +1,6 @@
 // The one facade over the analysis, one for each repository.
 import { sameItems } from "../base/collections";
-import { refuseProblems } from "../base/errors";
+import { refuseProblems, UserError } from "../base/errors";
 import { compileGlobs } from "../configuration/globs";
 import { type Coverage, CoverageReader } from "../evidence/coverage/coverage";
 import { measureDiffusion } from "../history/diffusion";
@@ -15,9 +15,11 @@ import { Indexer } from "../indexing/indexer";
 import { holds } from "../indexing/snapshot-difference";
 import { languageOf, LANGUAGES, unanalysedLanguageOf } from "../languages/registry";
 import { isInert } from "../projects/inert";
-import type { LogicalRadius, Projects } from "../protocol/report";
+import type { LogicalRadius, Projects, Report } from "../protocol/report";
+import type { TestRun } from "../protocol/test-run";
 import { Repository } from "../repository/repository";
 import type { Comparison } from "../repository/types";
+import type { RunOptions } from "../testing/executor";
 import type { AnalysisRequest, EngineOptions } from "./requests";
 import { Siblings } from "./siblings";
 
@@ -25,6 +27,7 @@ export type { CoChangeOptions } from "../history/co-change";
 export type * from "../impact/analysis";
 export type * from "./requests";
 export type { ChangeSource } from "../repository/types";
+export type { RunOptions } from "../testing/executor";
 export { UserError } from "../base/errors";
 
 const NO_HISTORY: LogicalRadius = {
@@ -129,6 +132,13 @@ export class Engine {
       );
       return projects.reach({ changed: paths.filter((path) => !inert.has(path)), inert: [...inert] });
     });
+  }
+
+  /** Runs the commands of one of this engine's Reports, on the files as they are on disk. Analyses go on meanwhile. */
+  async runTests({ tests }: Report, options: RunOptions): Promise<TestRun> {
+    if (this.options.trusted === false) throw new UserError("Tests are run only in a trusted workspace.");
+    const { runCommands } = await import("../testing/executor");
+    return runCommands(tests.commands, this.root, options);
   }
 
   /** Forgets every parsed file, also in the cache. */

@@ -4,6 +4,7 @@ import { compareText } from "../base/paths";
 import { type Facts, Kind } from "../facts/facts";
 import { EdgeUse, type Entity, type SourceFile } from "../graph/model";
 import type { Place, SelectedTest, Tests } from "../protocol/report";
+import { wholeFile } from "../facts/test-item";
 import { type Context, hitsOf, placeOf } from "./context";
 import type { Derived } from "./derived";
 import type { Proof, Step } from "./test-reach";
@@ -111,7 +112,7 @@ export function selectTests(
   const { commands, withoutRunner } = derived.rememberForGood(
     "commands",
     `${derived.keyOf([context.runners])}\0${paths.join("\0")}`,
-    () => context.runners.commandsFor(paths),
+    () => context.runners.commandsFor(paths.map(wholeFile)),
   );
   return {
     kind: projects === "all" ? "all" : "subset",

@@ -1,6 +1,7 @@
 // Wires LSP messages to the workspace. It needs no settings and no optional capability of the client.
 import { isDeepStrictEqual } from "node:util";
 import {
+  type CancellationToken,
   CodeActionKind,
   type CodeLens,
   type Connection,
@@ -145,12 +146,14 @@ function answerStandardRequests(client: Client, workspace: Workspace): void {
 function answerOwnMessages(connection: Connection, workspace: Workspace): void {
   function answer<M extends keyof Requests>(
     method: M,
-    handler: (params: Requests[M]["params"]) => Promise<Requests[M]["result"]>,
+    handler: (params: Requests[M]["params"], token: CancellationToken) => Promise<Requests[M]["result"]>,
   ): void {
-    connection.onRequest(method, (params: Requests[M]["params"] | undefined): Promise<unknown> =>
-      handler(params ?? ({} as Requests[M]["params"])).catch((error: unknown) => {
-        throw error instanceof UserError ? new ResponseError(LSPErrorCodes.RequestFailed, error.message) : error;
-      }),
+    connection.onRequest(
+      method,
+      (params: Requests[M]["params"] | undefined, token: CancellationToken): Promise<unknown> =>
+        handler(params ?? ({} as Requests[M]["params"]), token).catch((error: unknown) => {
+          throw error instanceof UserError ? new ResponseError(LSPErrorCodes.RequestFailed, error.message) : error;
+        }),
     );
   }
   function on<M extends keyof ClientNotifications>(
@@ -185,6 +188,7 @@ function answerOwnMessages(connection: Connection, workspace: Workspace): void {
     const located = await repositoryOf(uri);
     return (await callSitesAt(located, position)).map((span) => located.session.locations.locationOf(span));
   });
+  answer("blastRadius/runTests", async ({ uri, run }, token) => (await repositoryOf(uri)).session.runTests(run, token));
   answer("blastRadius/rebuildIndex", async () => {
     await Promise.all(workspace.sessions.map((session) => session.rebuildIndex()));
     return null;

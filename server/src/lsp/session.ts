@@ -1,11 +1,11 @@
 // One repository in the editor: feeds buffers and disk events to its engine, and publishes what comes out.
 import { basename, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { DidChangeWatchedFilesNotification } from "vscode-languageserver";
+import { type CancellationToken, DidChangeWatchedFilesNotification } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { messageOf } from "../base/errors";
 import type { Analysis, Engine } from "../engine/engine";
-import type { Comparison, RepositoryStatus } from "../protocol/protocol";
+import type { Comparison, RepositoryStatus, Requests } from "../protocol/protocol";
 import type { Report } from "../protocol/report";
 import type { Client } from "./client";
 import { DiagnosticsPublisher } from "./diagnostics";
@@ -35,6 +35,7 @@ export class Session {
   private readonly filter: WorkingTreeFilter;
   private readonly buffers = new Map<string, TextDocument>();
   private readonly disposals: (() => void)[] = [];
+  private readonly testRuns = new Set<AbortController>();
   private state: Pick<RepositoryStatus, "state" | "message"> = { state: "indexing" };
   private chosenComparison: Comparison | undefined;
   private publishedReport: Report | undefined;
@@ -103,6 +104,7 @@ export class Session {
   async dispose(): Promise<void> {
     this.scheduler.stop();
     clearTimeout(this.diskTimer);
+    for (const testRun of this.testRuns) testRun.abort();
     for (const dispose of this.disposals) dispose();
     this.progress.end();
     this.diagnostics.clear();
@@ -156,6 +158,23 @@ export class Session {
     this.setState({ state: "indexing" });
     this.readDisk();
     return this.ask(() => null);
+  }
+
+  async runTests(run: string, token: CancellationToken): Promise<Requests["blastRadius/runTests"]["result"]> {
+    const cancellation = new AbortController();
+    if (token.isCancellationRequested) cancellation.abort();
+    token.onCancellationRequested(() => cancellation.abort());
+    this.testRuns.add(cancellation);
+    try {
+      const report = await this.askAfterLookingAtDisk((analysis) => analysis.report);
+      const testRun = await this.engine.runTests(report, {
+        signal: cancellation.signal,
+        onEvent: (event) => this.client.notify("blastRadius/testRunEvent", { run, event }),
+      });
+      return { ...testRun, fingerprint: report.fingerprint };
+    } finally {
+      this.testRuns.delete(cancellation);
+    }
   }
 
   /** Answers from an analysis of everything received so far, whose diagnostics are published. */

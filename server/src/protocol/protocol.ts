@@ -2,14 +2,15 @@
 // `blastRadius/report` and `blastRadius/reportChanged` are public; the rest may change with the extension.
 import type { Severity } from "./findings";
 import type { Place, Report } from "./report";
+import type { TestRun, TestRunEvent } from "./test-run";
 
 export type { Severity } from "./findings";
 export type * from "./report";
+export type * from "./test-run";
 export { TOP_LEVEL } from "./report";
 export { messageOf } from "../base/errors";
 export { compareText, directoriesAbove, directoryOf, fileNameOf } from "../base/paths";
 export { commandLine, count, NOT_A_FULL_RUN, NOT_SAFE_TO_DELETE, percentage, printable, timesRun } from "./wording";
-export { localArgv, TEST_ENVIRONMENT } from "../testing/test-process";
 
 /** What is measured: the working tree against HEAD, or against its merge base with the default branch. */
 export type Comparison = "uncommitted" | "branch";
@@ -86,12 +87,18 @@ export interface Requests {
   "blastRadius/markdown": { params: SubjectParams & { function?: string }; result: string };
   /** The calls that the lens at that position counts. */
   "blastRadius/callSites": { params: { uri: string; position: Position }; result: Location[] };
+  /**
+   * Runs the tests that the change selects, as the files are on disk, and answers with the change's fingerprint.
+   * `run` is the client's name for this run's events. A cancelled request is answered too, once its processes have ended.
+   */
+  "blastRadius/runTests": { params: { uri: string; run: string }; result: TestRun & { fingerprint: string } };
   "blastRadius/rebuildIndex": { params: Record<string, never>; result: null };
 }
 
 export interface ServerNotifications {
   "blastRadius/reportChanged": { uri: string };
   "blastRadius/status": { repositories: RepositoryStatus[] };
+  "blastRadius/testRunEvent": { run: string; event: TestRunEvent };
 }
 
 export interface ClientNotifications {

@@ -2,12 +2,12 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../../base/errors";
+import { filesOf, parseJunit } from "../../engine/test-results";
 import { count, printable, trustVerdict } from "../../protocol/wording";
 import { formatJson } from "../../report/formats";
 import { firstFew, note, print, printLines } from "../output";
 import { readInput } from "../request";
 import { type CommonFlags, withSession } from "../session";
-import { filesOf, parseJunit } from "./junit";
 import { describeReplay, replay } from "./replay";
 
 export interface AuditFlags extends CommonFlags {

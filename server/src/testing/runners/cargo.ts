@@ -3,7 +3,7 @@ import { parse } from "smol-toml";
 import { listAt, textAt, valueAt } from "../../base/data";
 import { directoriesAbove, directoryOf, joinPath } from "../../base/paths";
 import { Declarations, filesUnder, named } from "../../projects/declarations";
-import { groupBy, inBatches, relativeTo, type RunnerReader } from "./runner";
+import { byFile, groupBy, inBatches, relativeTo, type RunnerReader } from "./runner";
 
 const TARGET_FOLDERS = { test: "tests", bin: "src/bin", example: "examples", bench: "benches" };
 
@@ -16,7 +16,7 @@ export const readCargo: RunnerReader = (view, projects) =>
       return {
         directory,
         accepts: /\.rs$/,
-        commands(files) {
+        select: byFile((files) => {
           const selections = files.map((file) => select(relativeTo(directory, file), document, sources));
           const runs = [...groupBy(selections, ({ targets }) => targets.join("\0")).values()].map((group) => {
             const modules = [...new Set(group.map(({ module }) => module))];
@@ -30,7 +30,7 @@ export const readCargo: RunnerReader = (view, projects) =>
               ? commands
               : inBatches(filters).map((batch) => [...commands[0]!, "--", ...batch]);
           });
-        },
+        }),
       };
     });
 

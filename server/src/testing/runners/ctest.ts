@@ -4,7 +4,7 @@ import { directoriesAbove, directoryOf, joinPath } from "../../base/paths";
 import { isUnder, named } from "../../projects/declarations";
 import { readSettings } from "../../projects/settings-files";
 import type { FileView } from "../../repository/types";
-import { escapeRegExp, inBatches, type RunnerReader } from "./runner";
+import { byFile, escapeRegExp, inBatches, type RunnerReader } from "./runner";
 
 const BUILD = ["cmake", "--build", "build"];
 const CTEST = ["ctest", "--test-dir", "build", "--output-on-failure", "--no-tests=error"];
@@ -23,11 +23,11 @@ export const readCtest: RunnerReader = (view, projects) => {
     return {
       directory,
       accepts: /\.(c|cc|cpp|cxx|c\+\+|h|hh|hpp)$/,
-      commands(files) {
+      select: byFile((files) => {
         const selected = files.map((file) => patterns.get(file));
         if (selected.includes(undefined)) return [BUILD, CTEST];
         return [BUILD, ...inBatches([...new Set(selected.flat())]).map((batch) => [...CTEST, "-R", batch.join("|")])];
-      },
+      }),
     };
   });
 };

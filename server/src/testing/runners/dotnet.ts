@@ -2,7 +2,7 @@
 import { directoryOf, fileNameOf } from "../../base/paths";
 import { filesUnder } from "../../projects/declarations";
 import { PROJECT_FILE } from "../../projects/ecosystems/dotnet";
-import { asArgument, inBatches, type RunnerReader } from "./runner";
+import { asArgument, byFile, inBatches, type RunnerReader } from "./runner";
 
 const FRAMEWORK = /Microsoft\.NET\.Test\.Sdk|xunit|NUnit|MSTest|<IsTestProject>\s*true/i;
 
@@ -18,12 +18,12 @@ export const readDotnet: RunnerReader = (view, projects) =>
       return {
         directory,
         accepts: /\.(cs|fs|vb)$/,
-        commands(files) {
+        select: byFile((files) => {
           const names = files.map((file) => classes.get(file));
           if (names.includes(undefined)) return [dotnetTest];
           const filters = [...new Set(names.flat())].map((name) => `FullyQualifiedName~${name}`);
           return inBatches(filters).map((batch) => [...dotnetTest, "--filter", batch.join("|")]);
-        },
+        }),
       };
     });
 

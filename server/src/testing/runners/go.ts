@@ -1,7 +1,7 @@
 // go test. It runs packages, so the tests of the selected files are picked by name.
 import { directoryOf } from "../../base/paths";
 import { named } from "../../projects/declarations";
-import { groupBy, inBatches, relativeTo, type RunnerReader } from "./runner";
+import { byFile, groupBy, inBatches, relativeTo, type RunnerReader } from "./runner";
 
 const TEST_FILE = /_test\.go$/;
 /** Tags that the toolchain sets by itself, or that mean "never build this". */
@@ -24,7 +24,7 @@ export const readGo: RunnerReader = (view, projects) => {
     directory,
     accepts: TEST_FILE,
     collects: (path) => (/(^|\/)(testdata\/|[_.])/.test(relativeTo(directory, path)) ? false : undefined),
-    commands: (files) =>
+    select: byFile((files) =>
       [...groupBy(files, (file) => testFiles.get(file)?.tags ?? "")].flatMap(([tags, tagged]) => {
         const goTest = ["go", "test", ...(tags === "" ? [] : ["-tags", tags])];
         const runs = [...groupBy(tagged, directoryOf)].map(([folder, selected]) => {
@@ -40,6 +40,7 @@ export const readGo: RunnerReader = (view, projects) => {
           return inBatches(names).map((batch) => [...goTest, "-run", `^(${batch.join("|")})$`, ...targets]);
         });
       }),
+    ),
   }));
 };
 

@@ -3,7 +3,7 @@ import { directoriesAbove, directoryOf, fileNameOf, joinPath } from "../../base/
 import { Declarations, isUnder, named } from "../../projects/declarations";
 import { readBuilds } from "../../projects/ecosystems/gradle";
 import type { FileView } from "../../repository/types";
-import { groupBy, inBatches, nearestAbove, relativeTo, type RunnerReader } from "./runner";
+import { byFile, groupBy, inBatches, nearestAbove, relativeTo, type RunnerReader } from "./runner";
 
 const SOURCE = /\.(java|kt|groovy|scala)$/;
 const LAYOUT = /(?:^|\/)src\/(\w+)\/(?:java|kotlin|groovy|scala)\/(.*)\.\w+$/;
@@ -28,7 +28,7 @@ export const readMaven: RunnerReader = (view, projects) => {
     return {
       directory,
       accepts: SOURCE,
-      commands: (files) =>
+      select: byFile((files) =>
         [...groupBy(files, (file) => hasFailsafe && INTEGRATION_TEST.test(file))].flatMap(([isIntegration, group]) =>
           inBatches(group).map((batch) => {
             const classes = batch.flatMap(classesOf).join(",");
@@ -51,6 +51,7 @@ export const readMaven: RunnerReader = (view, projects) => {
             ];
           }),
         ),
+      ),
     };
   });
 };
@@ -88,7 +89,7 @@ export const readGradle: RunnerReader = (view, projects) => {
       directory: root,
       // Instrumented tests need a device, and take no --tests.
       accepts: { test: (path) => SOURCE.test(path) && LAYOUT.exec(path)?.[1] !== "androidTest" },
-      commands: (files) =>
+      select: byFile((files) =>
         inBatches(files).map((batch) => [
           program,
           ...[...groupBy(batch, taskOf)].flatMap(([task, group]) => [
@@ -96,6 +97,7 @@ export const readGradle: RunnerReader = (view, projects) => {
             ...group.flatMap(classesOf).flatMap((name) => ["--tests", name]),
           ]),
         ]),
+      ),
     };
   });
 };

@@ -1,7 +1,7 @@
 // kai test, which takes one file at a time, in each package's own folder.
 import { directoryOf } from "../../base/paths";
 import { named } from "../../projects/declarations";
-import { asArgument, relativeTo, type RunnerReader } from "./runner";
+import { asArgument, byFile, relativeTo, type RunnerReader } from "./runner";
 
 export const readKai: RunnerReader = (_view, projects) =>
   named(projects.manifests, "kai.toml")
@@ -9,5 +9,5 @@ export const readKai: RunnerReader = (_view, projects) =>
     .map((directory) => ({
       directory,
       accepts: /\.kai$/,
-      commands: (files) => files.map((file) => ["kai", "test", asArgument(relativeTo(directory, file))]),
+      select: byFile((files) => files.map((file) => ["kai", "test", asArgument(relativeTo(directory, file))])),
     }));

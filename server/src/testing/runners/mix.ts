@@ -1,7 +1,7 @@
 // mix test, in each application's own folder.
 import { directoryOf } from "../../base/paths";
 import { named } from "../../projects/declarations";
-import { asArgument, inBatches, relativeTo, type RunnerReader } from "./runner";
+import { asArgument, byFile, inBatches, relativeTo, type RunnerReader } from "./runner";
 
 export const readMix: RunnerReader = (_view, projects) =>
   named(projects.manifests, "mix.exs")
@@ -9,10 +9,11 @@ export const readMix: RunnerReader = (_view, projects) =>
     .map((directory) => ({
       directory,
       accepts: /\.exs$/,
-      commands: (files) =>
+      select: byFile((files) =>
         inBatches(files.map((file) => asArgument(relativeTo(directory, file)))).map((batch) => [
           "mix",
           "test",
           ...batch,
         ]),
+      ),
     }));

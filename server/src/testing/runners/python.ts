@@ -9,7 +9,16 @@ import { isSearchedForManifests } from "../../projects/folders";
 import { parseIni } from "../../projects/ini";
 import { readSettings } from "../../projects/settings-files";
 import type { FileView } from "../../repository/types";
-import { asArgument, groupBy, inBatches, nearestAbove, relativeTo, type Runner, type RunnerReader } from "./runner";
+import {
+  asArgument,
+  byFile,
+  groupBy,
+  inBatches,
+  nearestAbove,
+  relativeTo,
+  type Runner,
+  type RunnerReader,
+} from "./runner";
 
 const PYTHON = /\.py$/;
 const DEFAULT_FILES = /(^|\/)(test_[^/]*|[^/]*_test)\.py$/;
@@ -69,7 +78,7 @@ export const readPython: RunnerReader = (view, projects) => {
   ].map(([directory, files]): Runner => ({
     directory,
     accepts: { test: (path) => files.includes(path) },
-    commands: (selected) =>
+    select: byFile((selected) =>
       inBatches(selected.map((file) => relativeTo(directory, file))).map((batch) => [
         "python",
         "-m",
@@ -77,6 +86,7 @@ export const readPython: RunnerReader = (view, projects) => {
         "--",
         ...batch,
       ]),
+    ),
   }));
   return [...pytests, ...unittests];
 };
@@ -109,14 +119,14 @@ function pytest(directory: string, files: readonly string[], settings: Table = {
       if (isConfined && !isInTestPath(path)) return false;
       return hasTestName(path) ? true : names.length > 0 ? false : undefined;
     },
-    commands(selected) {
+    select: byFile((selected) => {
       const paths = selected.map((file) => relativeTo(directory, file));
       const isAwkward = (path: string): boolean => /\[|::/.test(path);
       return [
         ...inBatches(paths.filter((path) => !isAwkward(path)).map(asArgument)).map((batch) => [...PYTEST, ...batch]),
         ...paths.filter(isAwkward).map(selectByPattern),
       ];
-    },
+    }),
   };
 }
 

@@ -2,6 +2,7 @@
 import { directoriesAbove } from "../../base/paths";
 import type { ProjectGraph } from "../../projects/projects";
 import type { FileView } from "../../repository/types";
+import { filesOf, type TestItem } from "../../facts/test-item";
 
 /** One runner, as set up in one directory. Its methods take repository paths and read no file. */
 export interface Runner {
@@ -12,11 +13,32 @@ export interface Runner {
   /** Whether it collects the file: undefined where its patterns cannot be read, or were never stated. */
   collects?(path: string): boolean | undefined;
   setupFiles?: readonly string[];
-  /** Absent for a runner that is recognised, but for which no command is offered. */
-  commands?: (files: readonly string[]) => string[][];
+  /** The commands that run at least these items. Absent for a runner that is recognised, but never started. */
+  select?: (items: readonly TestItem[]) => RunnerCommand[];
+}
+
+export interface RunnerCommand {
+  argv: string[];
+  /** Only the runner knows what its command's end says of the tests. */
+  readResults(finished: FinishedCommand): Results;
+}
+
+/** A command that started, and was not cancelled. */
+export interface FinishedCommand {
+  exitCode: number;
+}
+
+export interface Results {
+  outcome: "passed" | "failed";
 }
 
 export type RunnerReader = (view: FileView, projects: ProjectGraph) => Runner[];
+
+/** `select` for a runner that takes each item's whole file, and whose exit code is its result. */
+export function byFile(argvsFor: (files: readonly string[]) => string[][]): Runner["select"] {
+  const readResults = ({ exitCode }: FinishedCommand): Results => ({ outcome: exitCode === 0 ? "passed" : "failed" });
+  return (items) => argvsFor(filesOf(items)).map((argv) => ({ argv, readResults }));
+}
 
 /** Windows runs npx through cmd.exe, which takes 8,191 characters and needs some of them for quoting. */
 const LONGEST_ARGUMENTS = 5000;

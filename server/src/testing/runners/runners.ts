@@ -1,10 +1,11 @@
-// Finds the test runners that a repository is seen to use, and makes their commands for a list of test files.
+// Finds the test runners that a repository is seen to use, and makes their commands for a list of test items.
 // Nothing is executed, so a setting that is computed at run time counts as unknown.
 import { directoriesAbove, joinPath } from "../../base/paths";
 import { filesUnder } from "../../projects/declarations";
 import type { ProjectGraph } from "../../projects/projects";
 import type { TestCommand } from "../../protocol/report";
 import type { FileView } from "../../repository/types";
+import { filesOf, type TestItem } from "../../facts/test-item";
 import { readCargo } from "./cargo";
 import { readCtest } from "./ctest";
 import { readDotnet } from "./dotnet";
@@ -14,11 +15,11 @@ import { readGradle, readMaven } from "./jvm";
 import { readKai } from "./kai";
 import { readMix } from "./mix";
 import { readPython } from "./python";
-import { groupBy, type Runner } from "./runner";
+import { groupBy, type Runner, type RunnerCommand } from "./runner";
 
 export interface Runners {
-  /** `files` come likely first, and so do the commands. */
-  commandsFor(files: readonly string[]): { commands: TestCommand[]; withoutRunner: string[] };
+  /** `items` come likely first, and so do the commands. `withoutRunner` lists files. */
+  commandsFor(items: readonly TestItem[]): { commands: TestCommand[]; withoutRunner: string[] };
   /** True: a runner collects the file. False: surely none does. Undefined: their patterns do not say. */
   collects(path: string): boolean | undefined;
   /** Set-up files that the runner loads before that test file. */
@@ -78,7 +79,7 @@ export function readRunners(view: FileView, projects: ProjectGraph): Runners {
     // The nearest runner has the first say; in one directory, one that is known to collect the file.
     const nearest = willing.filter(({ runner }) => runner.directory === willing[0]!.runner.directory);
     const sure = willing.find(({ collected }) => collected);
-    const chosen = nearest.find(({ collected }) => collected) ?? nearest.find(({ runner }) => runner.commands) ?? sure;
+    const chosen = nearest.find(({ collected }) => collected) ?? nearest.find(({ runner }) => runner.select) ?? sure;
     // A project with no runner of its own may be tested in some way that we cannot see.
     const isRefused =
       willing.length === 0 &&
@@ -98,14 +99,32 @@ export function readRunners(view: FileView, projects: ProjectGraph): Runners {
   return {
     collects: (path) => assignmentOf(path).collected,
     setupFilesOf: (path) => assignmentOf(path).setupFiles,
-    commandsFor(files) {
+    commandsFor(items) {
       const commands: TestCommand[] = [];
       let withoutRunner: string[] = [];
-      for (const [runner, group] of groupBy(new Set(files), (file) => assignmentOf(file).runner)) {
-        if (runner?.commands === undefined) withoutRunner = withoutRunner.concat(group);
-        else for (const argv of runner.commands(group)) commands.push({ cwd: runner.directory || ".", argv });
+      for (const [runner, group] of groupBy(items, ({ file }) => assignmentOf(file).runner)) {
+        if (runner?.select === undefined) withoutRunner = withoutRunner.concat(filesOf(group));
+        else for (const command of runner.select(group)) commands.push(offer(command, runner.directory));
       }
       return { commands, withoutRunner: withoutRunner.sort() };
     },
   };
+}
+
+/**
+ * A Report is plain data, so what its commands' runners know is kept beside it. The key is the `argv` array itself,
+ * since the command of a sibling checkout enters a Report with another `cwd`.
+ */
+const offered = new WeakMap<TestCommand["argv"], RunnerCommand>();
+
+function offer(command: RunnerCommand, directory: string): TestCommand {
+  offered.set(command.argv, command);
+  return { cwd: directory || ".", argv: command.argv };
+}
+
+/** Only for a command that `commandsFor` made in this process, so nothing that came from outside is ever started. */
+export function runnerCommandOf({ argv }: TestCommand): RunnerCommand {
+  const command = offered.get(argv);
+  if (!command) throw new Error(`No runner offered the command ${argv.join(" ")}`);
+  return command;
 }

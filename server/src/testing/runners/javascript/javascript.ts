@@ -68,7 +68,7 @@ export const readJavaScript: RunnerReader = (view, projects) => {
       accepts: { test: (file) => JAVASCRIPT.test(file) && isUnder(file, directoryOf(path)) },
     });
 
-  const served = new Set(runners.filter((runner) => runner.commands).map((runner) => runner.directory));
+  const served = new Set(runners.filter((runner) => runner.select).map((runner) => runner.directory));
   const importers = view.paths.filter(
     (path) =>
       NODE_TEST_NAME.test(path) &&

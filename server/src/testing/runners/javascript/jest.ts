@@ -2,7 +2,7 @@
 import { listAt } from "../../../base/data";
 import { directoryOf, joinPath } from "../../../base/paths";
 import { isUnder } from "../../../projects/declarations";
-import { asArgument, escapeRegExp, inBatches, relativeTo, type Runner } from "../runner";
+import { asArgument, byFile, escapeRegExp, inBatches, relativeTo, type Runner } from "../runner";
 import { isLiteral, memberOf, stringsOf } from "./literals";
 import { CONVENTIONAL_TEST, globMatcher, JAVASCRIPT, type Package } from "./package";
 import { carriedFlags, type Invocation, valuesOf } from "./scripts";
@@ -60,8 +60,9 @@ function jest(owner: Package, config: string | undefined, isUsual: boolean, invo
       ),
       ...(config === undefined ? [] : owner.modulesMentioned(config, SETUP_KEYS.join("|"), root)),
     ],
-    commands: (files) =>
+    select: byFile((files) =>
       inBatches(files.map((file) => asArgument(relativeTo(directory, file)))).map((batch) => [...start, ...batch]),
+    ),
   };
 }
 

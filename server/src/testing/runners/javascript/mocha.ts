@@ -2,7 +2,7 @@
 // replaced by the same settings as flags. Where it cannot be read whole it stays, and all of its tests run.
 import { isTable, listAt, tableAt } from "../../../base/data";
 import { joinPath } from "../../../base/paths";
-import { asArgument, inBatches, relativeTo, type Runner } from "../runner";
+import { asArgument, byFile, inBatches, relativeTo, type Runner } from "../runner";
 import { isLiteral, memberOf, stringsOf } from "./literals";
 import { globMatcher, JAVASCRIPT, type Package } from "./package";
 import { carriedFlags, type Invocation, valuesOf } from "./scripts";
@@ -60,8 +60,9 @@ function mocha(owner: Package, usual: string | undefined, invocation: Invocation
       return isNamed(path) || (isSpec(path) === false ? false : undefined);
     },
     setupFiles,
-    commands: (files) =>
+    select: byFile((files) =>
       inBatches(files.map((file) => asArgument(relativeTo(directory, file)))).map((batch) => [...start, ...batch]),
+    ),
   };
 }
 

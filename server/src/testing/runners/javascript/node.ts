@@ -1,5 +1,5 @@
 // node:test, where a script starts it or a test file imports it.
-import { asArgument, groupBy, inBatches, relativeTo, type Runner } from "../runner";
+import { asArgument, byFile, groupBy, inBatches, relativeTo, type Runner } from "../runner";
 import { globMatcher, JAVASCRIPT, type Package } from "./package";
 import { carriedFlags, valuesOf } from "./scripts";
 
@@ -32,7 +32,7 @@ export function nodeTest(directory: string, start: readonly string[]): Runner {
   return {
     directory,
     accepts: JAVASCRIPT,
-    commands(files) {
+    select: byFile((files) => {
       const paths = files.map((file) => asArgument(relativeTo(directory, file)));
       // After --test, Node 20 takes a path literally and later versions take it as a glob; a file run by itself works in all.
       return [...groupBy(paths, (path) => /^\.\/-|[*?[\]{}()!]/.test(path))].flatMap(([isAwkward, group]) =>
@@ -40,6 +40,6 @@ export function nodeTest(directory: string, start: readonly string[]): Runner {
           ? group.map((path) => [...start, path])
           : inBatches(group).map((batch) => [...start, "--test", ...batch]),
       );
-    },
+    }),
   };
 }

@@ -1,7 +1,7 @@
 // vitest. It takes its arguments as substrings of paths, so other tests that happen to contain one are excluded by name.
 import { directoriesAbove, fileNameOf, joinPath } from "../../../base/paths";
 import { filesUnder } from "../../../projects/declarations";
-import { asArgument, groupBy, inBatches, relativeTo, type Runner } from "../runner";
+import { asArgument, byFile, groupBy, inBatches, relativeTo, type Runner } from "../runner";
 import { memberOf } from "./literals";
 import { CONVENTIONAL_TEST, globMatcher, JAVASCRIPT, type Package } from "./package";
 import { carriedFlags, type Invocation, valuesOf } from "./scripts";
@@ -65,7 +65,7 @@ function vitest(owner: Package, config: string | undefined, isUsual: boolean, in
             "setupFiles|globalSetup",
             joinPath(directory, typeof root === "string" ? root : ""),
           ),
-    commands(files) {
+    select: byFile((files) => {
       const paths = files.map((file) => relativeTo(directory, file));
       const selected = groupBy(paths, fileNameOf);
       // A nested project reads an exclusion from its own folder, where it must not name a selected file.
@@ -81,7 +81,7 @@ function vitest(owner: Package, config: string | undefined, isUsual: boolean, in
         ...batch.map(asArgument),
         ...new Set(batch.flatMap(exclusionsOf)),
       ]);
-    },
+    }),
   };
 }
 

@@ -1,11 +1,15 @@
-// How a test command is started, alike by the command line and the editor.
+// The program and the environment with which this machine starts a test command.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { directoriesAbove, joinPath } from "../base/paths";
 import type { TestCommand } from "../protocol/report";
 
-/** Bytecode that git does not ignore would count as a change to the tree. */
-export const TEST_ENVIRONMENT = { PYTHONDONTWRITEBYTECODE: "1" };
+export function testEnvironment(): NodeJS.ProcessEnv {
+  // An editor sets these for our own process. They would turn a tested Electron application into plain Node.js.
+  const { ELECTRON_RUN_AS_NODE: _asNode, ELECTRON_NO_ASAR: _noArchives, ...inherited } = process.env;
+  // Bytecode that git does not ignore would count as a change to the tree.
+  return { PYTHONDONTWRITEBYTECODE: "1", ...inherited };
+}
 
 /** The active environment, else the project's own, else the system's, where "python" alone may not exist. */
 function pythonFor(cwd: string, root: string): string {

@@ -9,3 +9,6 @@ export interface TestItem {
 }
 
 export const wholeFile = (file: string): TestItem => ({ kind: "file", file, titles: [], line: 1 });
+
+/** Each once, in the order of the items. */
+export const filesOf = (items: readonly TestItem[]): string[] => [...new Set(items.map(({ file }) => file))];

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { localArgv } from "../../server/src/testing/test-process";
+import { localArgv } from "../../server/src/testing/environment";
 import { repositoryWith } from "../support/repository";
 
 const PYTHON = process.platform === "win32" ? "Scripts/python.exe" : "bin/python";

@@ -1,8 +1,8 @@
 // Reads the failures in JUnit XML, and works out which test file each came from. Every runner says that differently.
-import { firstLineOf, listAt, tableAt, textAt, valueAt } from "../../base/data";
-import { UserError } from "../../base/errors";
-import { directoryOf, extensionOf } from "../../base/paths";
-import { parseXml } from "../../base/xml";
+import { firstLineOf, listAt, tableAt, textAt, valueAt } from "../base/data";
+import { UserError } from "../base/errors";
+import { directoryOf, extensionOf } from "../base/paths";
+import { parseXml } from "../base/xml";
 
 export interface Failure {
   name: string;

@@ -1,0 +1,2 @@
+// The results of tests that something else ran.
+export { filesOf, parseJunit } from "../testing/junit";
