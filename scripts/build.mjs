@@ -38,7 +38,7 @@ const ENTRIES = {
 };
 
 /** Large and seldom needed. Each is a file of its own, so that no program pays for parsing it at start-up. */
-const LIBRARIES = ["isomorphic-git", "yaml", "fast-xml-parser", "vscode-languageclient/node"];
+const LIBRARIES = ["isomorphic-git", "yaml", "fast-xml-parser", "sax", "vscode-languageclient/node"];
 const bundleOf = (library) => `library-${library.replace("/", "-")}`;
 for (const name of LIBRARIES) ENTRIES[bundleOf(name)] = name;
 

@@ -1,7 +1,8 @@
 // Reads `.blast-radius.toml`, or else the [impact] table of `.kimun.toml`.
 // A fault is reported as a problem, and whatever else the file says still applies.
 import { parse, TomlError } from "smol-toml";
-import { firstLineOf, isTable, listAt, type Table, tableAt, textAt, textsAt, valueAt } from "../base/data";
+import * as v from "valibot";
+import { firstLineOf, isTable, listAt, type Table, tableAt, textsAt, valueAt } from "../base/data";
 import { suggestChoice } from "../base/nearest";
 import type { FileView } from "../repository/types";
 import { compileGlobs } from "./globs";
@@ -9,7 +10,24 @@ import type { Configuration, PathTest, Seam } from "./types";
 
 const OWN_FILE = ".blast-radius.toml";
 const BORROWED_FILE = ".kimun.toml";
-const IMPACT_KEYS = ["inert", "entry_points", "tests", "exclude", "critical", "flaky", "coverage"];
+
+const PATH = v.pipe(v.string(), v.nonEmpty());
+const PATHS = v.optional(v.array(PATH));
+const IMPACT = v.object({
+  inert: PATHS,
+  entry_points: PATHS,
+  tests: PATHS,
+  exclude: PATHS,
+  critical: PATHS,
+  flaky: PATHS,
+  coverage: PATHS,
+});
+const SEAM = v.object({ provider: PATH, consumers: v.pipe(v.array(v.string()), v.nonEmpty()) });
+const DOCUMENT = v.object({
+  // To the library, a list and a date are objects too.
+  impact: v.optional(v.custom(isTable)),
+  seam: v.optional(v.array(v.unknown())),
+});
 
 export function readConfiguration(view: FileView): Configuration {
   const file = view.has(OWN_FILE) ? OWN_FILE : BORROWED_FILE;
@@ -18,10 +36,10 @@ export function readConfiguration(view: FileView): Configuration {
   const impact = tableAt(document, "impact");
   // The other tool's file has tables and keys of its own, which are no fault.
   if (file === OWN_FILE) {
-    source.checkKeys(document, ["impact", "seam"], "at the top level");
-    source.checkKeys(impact, IMPACT_KEYS, "in [impact]");
+    source.checkKeys(document, DOCUMENT, "at the top level");
+    source.checkKeys(impact, IMPACT, "in [impact]");
   }
-  if ("impact" in document && !isTable(document.impact)) source.complain("impact", "must be a table: write [impact]");
+  if (!v.is(DOCUMENT.entries.impact, document.impact)) source.complain("impact", "must be a table: write [impact]");
   return {
     inert: source.globs(impact, "inert"),
     entryPoints: source.globs(impact, "entry_points"),
@@ -69,19 +87,18 @@ class ConfigurationFile {
     this.problems.push({ file: this.file, ...(line && { line }), message: `${JSON.stringify(key)} ${fault}` });
   }
 
-  checkKeys(table: Table, known: readonly string[], where: string): void {
+  checkKeys(table: Table, { entries }: { entries: v.ObjectEntries }, where: string): void {
+    const known = Object.keys(entries);
     for (const key of Object.keys(table).filter((name) => !known.includes(name))) {
-      const remedy = IMPACT_KEYS.includes(key) ? "move it under [impact]" : suggestChoice(key, known);
+      const remedy = Object.hasOwn(IMPACT.entries, key) ? "move it under [impact]" : suggestChoice(key, known);
       this.complain(key, `is not a setting ${where}; ${remedy}`);
     }
   }
 
   texts(table: Table, key: string): string[] {
-    const value = valueAt(table, key);
-    const texts = textsAt(table, key).filter((text) => text !== "");
-    if (value !== undefined && !(Array.isArray(value) && value.length === texts.length))
+    if (!v.is(PATHS, valueAt(table, key)))
       this.complain(key, `must be a list of non-empty strings, such as ${key} = ["some/path"]`);
-    return texts.map(withSlashes);
+    return textsAt(table, key).filter(Boolean).map(withSlashes);
   }
 
   globs(table: Table, key: string): PathTest {
@@ -94,16 +111,15 @@ class ConfigurationFile {
   }
 
   seams(document: Table): Seam[] {
-    if ("seam" in document && !Array.isArray(document.seam)) {
+    if (!v.is(DOCUMENT.entries.seam, document.seam)) {
       this.complain("seam", "must be a list of tables: write [[seam]]");
       return [];
     }
     return listAt(document, "seam").flatMap((entry, index) => {
       const problemsBefore = this.problems.length;
-      this.checkKeys(tableAt(entry), ["provider", "consumers"], "in [[seam]]");
-      const provider = textAt(entry, "provider");
-      const consumers = this.texts(tableAt(entry), "consumers");
-      if (provider && consumers.length > 0) return [{ provider: withSlashes(provider), consumers }];
+      this.checkKeys(tableAt(entry), SEAM, "in [[seam]]");
+      const seam = { provider: valueAt(entry, "provider"), consumers: this.texts(tableAt(entry), "consumers") };
+      if (v.is(SEAM, seam)) return [{ ...seam, provider: withSlashes(seam.provider) }];
       if (this.problems.length === problemsBefore)
         this.complain("seam", 'needs provider = "path" and consumers = ["path"]', index);
       return [];

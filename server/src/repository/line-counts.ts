@@ -1,12 +1,14 @@
 // Counts the lines added and deleted by a shortest edit. Git's heuristics now and then count a few more.
 // Past a budget, lines that merely moved stop counting, so that a rewritten giant never stalls a keystroke.
+import { diffArrays } from "diff";
 
 export interface LineCounts {
   linesAdded: number;
   linesDeleted: number;
 }
 
-const MAX_STEPS = 2_000_000;
+const MAX_EDIT_LINES = 2000;
+const MAX_COMPARISONS = 4_000_000;
 const STRIDE = 1024;
 
 export function countChangedLines(before: string, after: string): LineCounts {
@@ -16,7 +18,7 @@ export function countChangedLines(before: string, after: string): LineCounts {
 }
 
 /** Each line keeps its line feed, so a last line without one differs from itself with one. */
-export function splitLines(text: string): string[] {
+function splitLines(text: string): string[] {
   return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 }
 
@@ -44,27 +46,14 @@ function countKeptLines(old: string[], current: string[]): number {
   const right = current.flatMap((line) => numbers.get(line) ?? []);
   const inRight = new Set(right);
   const left = old.map((line) => numbers.get(line)!).filter((number) => inRight.has(number));
-  const distance = editDistance(left, right);
-  if (distance !== undefined) return (left.length + right.length - distance) / 2;
+  // The edit's length alone does not bound the time: where lines repeat, each step may compare the whole file.
+  let comparisons = 0;
+  const comparator = (a: number, b: number): boolean => ++comparisons <= MAX_COMPARISONS && a === b;
+  const parts = diffArrays(left, right, { comparator, maxEditLength: MAX_EDIT_LINES });
+  if (parts && comparisons <= MAX_COMPARISONS)
+    return parts.reduce((kept, { added, removed, count }) => (added || removed ? kept : kept + count), 0);
 
   const unmatched = new Int32Array(old.length);
   for (const number of left) unmatched[number]!++;
   return right.filter((number) => unmatched[number]!-- > 0).length;
-}
-
-/** Myers' algorithm without the path. Undefined past the budget. */
-function editDistance(left: number[], right: number[]): number | undefined {
-  const middle = left.length + right.length + 1;
-  const furthest = new Int32Array(2 * middle + 1);
-  for (let distance = 0, steps = 0; steps < MAX_STEPS; distance++) {
-    for (let diagonal = -distance; diagonal <= distance; diagonal += 2, steps++) {
-      const below = furthest[middle + diagonal - 1]!;
-      const above = furthest[middle + diagonal + 1]!;
-      let x = diagonal === -distance || (diagonal !== distance && below < above) ? above : below + 1;
-      for (; x < left.length && left[x] === right[x - diagonal]; steps++) x++;
-      if (x >= left.length && x - diagonal >= right.length) return distance;
-      furthest[middle + diagonal] = x;
-    }
-  }
-  return undefined;
 }

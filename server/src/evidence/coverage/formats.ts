@@ -1,7 +1,6 @@
 // Parsers of coverage reports. Each throws on a damaged report: half of one would call tested code untested.
 // A report may hold millions of lines, of which a change concerns few, so they stay flat numbers until asked for.
-import { tableAt, textAt, textsAt } from "../../base/data";
-import { elementsNamed, parseXml } from "../../base/xml";
+import type * as Sax from "sax";
 
 export type LineHits = Map<number, number>;
 
@@ -24,13 +23,17 @@ export function addHits(hits: LineHits, line: number, count: number): void {
   hits.set(line, (hits.get(line) ?? 0) + count);
 }
 
+/** A slice of the report would keep all of it in memory. */
+function detached(slice: string): string {
+  return Buffer.from(slice).toString();
+}
+
 class NumbersByFile {
   private readonly lists = new Map<string, number[]>();
 
   of(path: string): number[] {
     let list = this.lists.get(path);
-    // A slice of the report would keep all of it in memory.
-    if (!list) this.lists.set(Buffer.from(path).toString(), (list = []));
+    if (!list) this.lists.set(detached(path), (list = []));
     return list;
   }
 
@@ -75,38 +78,39 @@ function parseLcov(text: string): NumbersByFile {
   return files;
 }
 
+/** Read as a stream of tags, since a tree of a large report would take many times its size. */
 function parseCobertura(text: string): CoverageReport {
-  // The XML library costs ten times as much for each line, so it gets the document without them.
-  const lists: string[] = [];
-  // The lines under <methods> repeat those of their class.
-  const outline = text.replace(/<(methods|lines)\s*>([^]*?)(<\/\1\s*>|$)/g, (_, name: string, list: string, end) =>
-    end === "" ? `<${name}>` : name === "lines" ? `<lines>${lists.push(list) - 1}</lines>` : "",
-  );
-  const coverage = tableAt(parseOutline(outline), "coverage");
-  if (!("packages" in coverage)) throw new Error("it is XML, but not Cobertura's");
+  // Loaded on demand: most repositories have no such report.
+  const parser = (require("sax") as typeof Sax).parser(true);
   const files = new NumbersByFile();
-  for (const element of elementsNamed(coverage.packages, "class")) {
-    const path = textAt(element, "@filename");
-    if (path === undefined) throw new Error("a class has no filename");
-    for (const index of textsAt(element, "lines").filter(Boolean)) {
-      for (const [line] of lists[Number(index)]?.matchAll(/<line\b[^<>]*/g) ?? []) {
-        const number = Number(/\snumber\s*=\s*["'](\d+)["']/.exec(line)?.[1]);
-        const count = Number(/\shits\s*=\s*["']([^"']+)["']/.exec(line)?.[1]);
-        if (!(number >= 0 && count >= 0)) throw new Error(`a line of ${path} is malformed`);
-        files.of(path).push(number, count);
-      }
+  const sources: string[] = [];
+  const open: string[] = [];
+  let hasPackages = false;
+  let path = "";
+  parser.onopentag = (tag) => {
+    const { name, attributes } = tag as Sax.Tag;
+    open.push(name);
+    if (name === "packages") hasPackages ||= open.join() === "coverage,packages";
+    else if (name === "class" && hasPackages) {
+      if (attributes.filename === undefined) throw new Error("a class has no filename");
+      path = attributes.filename.trim();
+    } else if (name === "line" && hasPackages && open.at(-3) === "class") {
+      // Not the lines under <methods>, which repeat those of their class.
+      const [number, count] = [Number(attributes.number || NaN), Number(attributes.hits || NaN)];
+      if (!(Number.isInteger(number) && number >= 0 && count >= 0)) throw new Error(`a line of ${path} is malformed`);
+      files.of(path).push(number, count);
     }
-  }
-  return { files: files.foldedBy(hitsOfLines), sources: textsAt(coverage, "sources", "source") };
-}
-
-function parseOutline(outline: string): unknown {
-  try {
-    return parseXml(outline);
-  } catch {
-    // The parser's line numbers are not those of the report.
+  };
+  parser.onclosetag = () => open.pop();
+  parser.ontext = parser.oncdata = (content) => {
+    if (open.at(-1) === "source" && content.trim() !== "") sources.push(detached(content.trim()));
+  };
+  parser.onerror = () => {
     throw new Error("it is cut short, or is not well-formed XML");
-  }
+  };
+  parser.write(text).close();
+  if (!hasPackages) throw new Error("it is XML, but not Cobertura's");
+  return { files: files.foldedBy(hitsOfLines), sources };
 }
 
 const LONGEST_BLOCK = 100_000;
