@@ -54,7 +54,7 @@ const separateLibraries = {
 /** Cached facts and edges are valid only for the code and grammars that made them. */
 function extractorBuild() {
   const hash = createHash("sha256");
-  for (const folder of ["facts", "frameworks", "graph", "indexing", "languages", "syntax"].map((name) =>
+  for (const folder of ["facts", "frameworks", "graph", "indexing", "languages", "projects", "syntax"].map((name) =>
     join(root, "server/src", name),
   )) {
     const files = existsSync(folder) ? readdirSync(folder, { recursive: true }) : [];

@@ -1,4 +1,8 @@
 // Files held in memory, for the readers of manifests and configuration.
+import { withParsers } from "../../server/src/syntax/parser";
+
+/** For a `before` hook: a view in memory is read only once, so it cannot wait for the parser. */
+export const startParsers = () => withParsers(() => {});
 
 /** An object stands for its JSON. */
 export function viewOf(files: Record<string, string | object>) {

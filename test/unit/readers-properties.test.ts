@@ -9,7 +9,7 @@ import { parseIni } from "../../server/src/projects/ini";
 import { invocationsOf } from "../../server/src/testing/runners/javascript/scripts";
 import { POLYGLOT, readingOf } from "../support/polyglot";
 import { mutated, mutations, runs } from "../support/properties";
-import { viewOf } from "../support/view";
+import { startParsers, viewOf } from "../support/view";
 
 const word = fc.stringMatching(/^[a-z][a-z\d]{0,6}$/);
 const blank = fc.constantFrom("", " ", "\t ");
@@ -17,7 +17,11 @@ const SYNTAX = ["\\", "/", "../", "!", "?", "+(", "|", "$", "${", "**", "--", "n
 
 describe("damage to a file leaves a sound reading, and other folders as they were", function () {
   this.timeout(0);
-  const clean = readingOf(viewOf(POLYGLOT));
+  let clean;
+  before(async () => {
+    await startParsers();
+    clean = readingOf(viewOf(POLYGLOT));
+  });
 
   for (const [path, text] of Object.entries(POLYGLOT).filter(([, content]) => content !== "")) {
     it(path, () => {

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { reallyRun, record } from "../support/running";
+import { startParsers } from "../support/view";
 
 const install = (root) => symlinkSync(join(__dirname, "../../node_modules"), join(root, "node_modules"), "junction");
 
@@ -15,6 +16,8 @@ const suite = (header) =>
   );
 
 describe("a runner's command, run for real", () => {
+  before(startParsers);
+
   it("runs just the selected files with vitest", () => {
     const files = {
       "package.json": { type: "module", scripts: { test: "vitest --watch -u" } },

@@ -1,9 +1,7 @@
-import fc from "fast-check";
 import assert from "node:assert/strict";
-import { exportedValue } from "../../server/src/testing/runners/javascript/literals";
 import { wholeFile } from "../../server/src/facts/test-item";
-import { runs } from "../support/properties";
 import { runnersOf } from "../support/running";
+import { startParsers } from "../support/view";
 
 const lines = (files, ...selected) =>
   runnersOf(files)
@@ -15,6 +13,8 @@ function collected(files, ...paths) {
 }
 
 describe("test commands", () => {
+  before(startParsers);
+
   it("are offered only for a runner that is in use", () => {
     const files = {
       "package.json": { scripts: { test: "echo jest", e2e: "playwright test" } },
@@ -169,6 +169,8 @@ describe("test commands", () => {
 });
 
 describe("what a runner collects", () => {
+  before(startParsers);
+
   const vitest = (config, json = {}) => ({
     "package.json": { scripts: { test: "vitest" }, ...json },
     "vitest.config.ts": config,
@@ -236,16 +238,7 @@ describe("what a runner collects", () => {
     assert.ok(runnersOf(files).setupFilesOf("j/a.test.ts").includes("j/env.js"));
   });
 
-  it("reads any JSON as itself, and never fails on a half-typed configuration", () => {
-    const plain = fc.dictionary(
-      fc.stringMatching(/^[a-z ]*$/),
-      fc.oneof(fc.boolean(), fc.nat(), fc.array(fc.string())),
-      { noNullPrototype: true },
-    );
-    fc.assert(
-      fc.property(plain, (value) => assert.deepEqual(exportedValue(`export default ${JSON.stringify(value)}`), value)),
-      runs(),
-    );
+  it("never fails on a half-typed configuration", () => {
     const config =
       "const a = b, b = a; export default defineConfig(async () => ({ test: { include: [`x`, ...a], [k]: 1, f() {} } }))";
     for (let end = 0; end <= config.length; end++)

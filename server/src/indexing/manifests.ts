@@ -37,6 +37,7 @@ function withDeleted(view: FileView, deleted: ReadonlyMap<string, string | undef
     paths: [...view.paths, ...deleted.keys()].sort(),
     has: (path) => view.has(path) || deleted.has(path),
     text: (path) => (deleted.has(path) ? deleted.get(path) : view.text(path)),
+    readAgainAfter: (ready) => view.readAgainAfter?.(ready),
   };
 }
 

@@ -24,6 +24,7 @@ export async function readThrough<T>(
   for (;;) {
     const read = new Set<string>();
     const misses = new Set<string>();
+    const awaited: Promise<void>[] = [];
     const complaints = new Map<string, string>();
     const textAt = (path: string): string | undefined => {
       read.add(path);
@@ -40,14 +41,17 @@ export async function readThrough<T>(
       has: (path) => stored.has(path) || unsaved.has(path),
       text: (path) => textAt(path)?.replaceAll("\r", "\n"),
       complain: (path, message) => void complaints.set(path, message),
+      readAgainAfter: (ready) => void awaited.push(ready),
     };
+    const isWhole = (): boolean => misses.size === 0 && awaited.length === 0;
     try {
       const value = compute(view);
-      if (misses.size === 0) return { value, read, complaints };
+      if (isWhole()) return { value, read, complaints };
     } catch (error) {
       // A run that lacked some text proves nothing, not even by failing.
-      if (misses.size === 0) throw error;
+      if (isWhole()) throw error;
     }
+    await Promise.all(awaited);
     const wanted = [...misses];
     const contents = await snapshot.read(wanted);
     for (const [index, path] of wanted.entries()) texts.set(path, textOf(contents[index]));

@@ -77,4 +77,6 @@ export interface FileView {
   text(path: string): string | undefined;
   /** Has the Report name a file that could not be read whole. */
   complain?(path: string, message: string): void;
+  /** For a reader that lacks something: this reading is thrown away, and made again once `ready` has settled. */
+  readAgainAfter?(ready: Promise<void>): void;
 }

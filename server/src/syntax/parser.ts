@@ -13,6 +13,7 @@ export type Parse = (text: string, source?: string) => SyntaxTree;
 const CHUNK = 4096;
 
 let runtime: Runtime | undefined;
+let started: Runtime | undefined;
 const parsers = new Map<string, Parse>();
 
 /** `work` may call `parserFor`. Whatever it does to the runtime, the next work gets a sound one. */
@@ -20,13 +21,19 @@ export async function withParsers<T>(work: () => T): Promise<T> {
   for (;;) {
     if (!runtime || runtime.isSpent) {
       runtime = new Runtime();
+      started = undefined;
       parsers.clear();
     }
     const awaited = runtime;
     await awaited.started;
-    if (!awaited.isSpent) return work();
+    if (awaited.isSpent) continue;
+    started = awaited;
+    return work();
   }
 }
+
+/** Whether `parserFor` may be called at once, by code that cannot wait. */
+export const areParsersReady = (): boolean => started !== undefined && !started.isSpent;
 
 function loadParser(own: Runtime, grammar: string): Parse {
   const parser = own.parserFor(grammar);

@@ -3,7 +3,7 @@ import { listAt } from "../../../base/data";
 import { directoryOf, joinPath } from "../../../base/paths";
 import { isUnder } from "../../../projects/declarations";
 import { asArgument, byFile, escapeRegExp, inBatches, relativeTo, type Runner } from "../runner";
-import { isLiteral, memberOf, stringsOf } from "./literals";
+import { isLiteral, memberOf, stringsOf } from "../../../projects/scripts/literals";
 import { CONVENTIONAL_TEST, globMatcher, JAVASCRIPT, type Package } from "./package";
 import { carriedFlags, type Invocation, valuesOf } from "./scripts";
 
@@ -58,7 +58,7 @@ function jest(owner: Package, config: string | undefined, isUsual: boolean, invo
         SETUP_KEYS.map((key) => (isLiteral(settings) ? memberOf(settings, key) : undefined)),
         root,
       ),
-      ...(config === undefined ? [] : owner.modulesMentioned(config, SETUP_KEYS.join("|"), root)),
+      ...(config === undefined ? [] : owner.modulesMentioned(config, SETUP_KEYS, root)),
     ],
     select: byFile((files) =>
       inBatches(files.map((file) => asArgument(relativeTo(directory, file)))).map((batch) => [...start, ...batch]),

@@ -3,7 +3,7 @@
 import { isTable, listAt, tableAt } from "../../../base/data";
 import { joinPath } from "../../../base/paths";
 import { asArgument, byFile, inBatches, relativeTo, type Runner } from "../runner";
-import { isLiteral, memberOf, stringsOf } from "./literals";
+import { isLiteral, memberOf, stringsOf } from "../../../projects/scripts/literals";
 import { globMatcher, JAVASCRIPT, type Package } from "./package";
 import { carriedFlags, type Invocation, valuesOf } from "./scripts";
 

@@ -5,7 +5,8 @@ import { listAt, type Table, tableAt } from "../../../base/data";
 import { directoriesAbove, directoryOf, joinPath } from "../../../base/paths";
 import { readJsonSettings, readSettings } from "../../../projects/settings-files";
 import type { FileView } from "../../../repository/types";
-import { Computed, exportedValue, stringsOf } from "./literals";
+import { Computed, stringsOf } from "../../../projects/scripts/literals";
+import { readScriptSettings } from "../../../projects/scripts/script-settings";
 import { type Invocation, invocationsOf, valuesOf } from "./scripts";
 
 export const JAVASCRIPT = /\.[cm]?[jt]sx?$/;
@@ -70,8 +71,8 @@ export class Package {
   /** The content of a configuration file, by its path from this folder. */
   settingsIn(file: string): unknown {
     const path = joinPath(this.directory, file);
-    const parse = JAVASCRIPT.test(file) ? exportedValue : /\.ya?ml$/.test(file) ? parseYaml : undefined;
-    if (parse) return readSettings(this.view, path, parse) ?? new Computed();
+    if (JAVASCRIPT.test(file)) return readScriptSettings(this.view, path).exported;
+    if (/\.ya?ml$/.test(file)) return readSettings(this.view, path, parseYaml) ?? new Computed();
     const { value, isWhole } = readJsonSettings(this.view, path);
     return isWhole ? value : new Computed();
   }
@@ -88,7 +89,7 @@ export class Package {
   }
 
   /** For settings that cannot be read whole: what the file, and those that it imports, write after such a key. */
-  modulesMentioned(file: string, key: string, root: string): string[] {
+  modulesMentioned(file: string, keys: readonly string[], root: string): string[] {
     const path = joinPath(this.directory, file);
     const imports = [...(this.view.text(path) ?? "").matchAll(/(?:from|require\(|preset:)\s*["'](\.[^"']*)["']/g)];
     return [
@@ -98,10 +99,10 @@ export class Package {
         directoryOf(path),
       ),
     ].flatMap((source) => {
-      const values = (this.view.text(source) ?? "").matchAll(
-        new RegExp(String.raw`\b(?:${key})["']?\s*[:=]\s*(\[[^\]]*\]|.*)`, "g"),
-      );
-      const strings = [...values].flatMap((match) => stringsOf(exportedValue(`export default (${match[1]})`)));
+      // A configuration may import any source, and most need not be parsed.
+      if (!keys.some((key) => this.view.text(source)?.includes(key))) return [];
+      const { mentions } = readScriptSettings(this.view, source);
+      const strings = mentions.flatMap(([name, written]) => (keys.includes(name) ? written : []));
       return this.modulesNamed(strings, root, directoryOf(source));
     });
   }

@@ -2,7 +2,7 @@
 import { directoriesAbove, fileNameOf, joinPath } from "../../../base/paths";
 import { filesUnder } from "../../../projects/declarations";
 import { asArgument, byFile, groupBy, inBatches, relativeTo, type Runner } from "../runner";
-import { memberOf } from "./literals";
+import { memberOf } from "../../../projects/scripts/literals";
 import { CONVENTIONAL_TEST, globMatcher, JAVASCRIPT, type Package } from "./package";
 import { carriedFlags, type Invocation, valuesOf } from "./scripts";
 
@@ -62,7 +62,7 @@ function vitest(owner: Package, config: string | undefined, isUsual: boolean, in
         ? []
         : owner.modulesMentioned(
             config,
-            "setupFiles|globalSetup",
+            ["setupFiles", "globalSetup"],
             joinPath(directory, typeof root === "string" ? root : ""),
           ),
     select: byFile((files) => {
