@@ -24,6 +24,7 @@ async function link(language: Language, path: string, text: string, base: string
   graph.update([{ path, rules: language, facts, base: await extract(base) }], {
     lookupsOf: () => lookups,
     roleOf: () => "source",
+    frameworksOf: () => [],
     setupFilesOf: () => [],
     isDeleted: () => false,
   });

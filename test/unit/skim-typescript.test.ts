@@ -6,6 +6,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { extensionOf } from "../../server/src/base/paths";
 import type { Facts } from "../../server/src/facts/facts";
+import { pluginsOf } from "../../server/src/frameworks/registry";
 import { extract, extractWithGrammar, skim } from "../../server/src/languages/typescript/extract";
 import { skimTree } from "../../server/src/languages/typescript/skim/statements";
 import { parserFor, withParsers } from "../../server/src/syntax/parser";
@@ -95,6 +96,10 @@ const HARD = Object.entries({
   "wide.js": "#!/usr/bin/env node\nconst é = 1_0n, $ = .5e-3; é?.[a()]?.(b) ? .5 : c(); label: for (;;) break label;",
 });
 
+let plugins;
+before(async () => (plugins = await pluginsOf("javascript")));
+const sourceOf = (path: string, text: string) => ({ text, extension: extensionOf(path), isCompared: false, plugins });
+
 describe("skimming TypeScript and JavaScript", () => {
   before(() => withParsers(() => {}));
   const source = join(__dirname, "../../server/src");
@@ -128,7 +133,7 @@ describe("skimming TypeScript and JavaScript", () => {
       const text = mutated(original, edits);
       const ours = skimmedSpans(path, text);
       const theirs = ours && compilerSpans(path, text);
-      assert.equal(skim(text, extensionOf(path)) === undefined, ours === undefined);
+      assert.equal(skim(sourceOf(path, text)) === undefined, ours === undefined);
       if (theirs) assert.deepEqual(ours, theirs, text);
     });
     fc.assert(property, runs(3000));
@@ -138,14 +143,16 @@ describe("skimming TypeScript and JavaScript", () => {
     for (const [path, text] of cases) {
       // What the grammar rejects is masked before it is read, at some loss.
       if (parserFor("tsx")(text).errors.length > 0) continue;
-      const parsed = extractWithGrammar(text, extensionOf(path));
-      assert.deepEqual([path, withoutTokenHashes(skim(text, extensionOf(path))!)], [path, withoutTokenHashes(parsed)]);
+      const parsed = extractWithGrammar(sourceOf(path, text));
+      assert.deepEqual([path, withoutTokenHashes(skim(sourceOf(path, text))!)], [path, withoutTokenHashes(parsed)]);
     }
   });
 
   it("gives a changed file the same uses as an unchanged one, where the grammar misreads it", () => {
     const text = "export function f(a?: A) {\n  return !a!.isOpen();\n}\n";
-    const [skimmed, compared] = [false, true].map((isCompared) => extract({ text, extension: ".ts", isCompared }));
+    const [skimmed, compared] = [false, true].map((isCompared) =>
+      extract({ text, extension: ".ts", isCompared, plugins }),
+    );
     assert.deepEqual(withoutTokenHashes(compared), withoutTokenHashes(skimmed));
     assert.notEqual(compared.definitions[1]!.bodyHash, skimmed.definitions[1]!.bodyHash);
   });

@@ -213,7 +213,7 @@ export class Engine {
       hasFile,
       isInert: (path) => isInert(path, configuration, projects),
       unanalysedLanguageOf,
-      testOfDataFile: (path) => LANGUAGES.map((language) => language.testOfDataFile?.(path)).find(Boolean),
+      testOfDataFile: (path) => LANGUAGES.map((language) => language.files.testOfDataFile?.(path)).find(Boolean),
     };
   }
 }

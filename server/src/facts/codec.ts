@@ -2,7 +2,7 @@
 import { type Definition, Facts, type Notes } from "./facts";
 
 const HEADER_WORDS = 4;
-const DEFINITION_WORDS = 16;
+const DEFINITION_WORDS = 17;
 const SEPARATOR = "\0";
 
 /** No string in `facts` may hold a NUL. */
@@ -16,6 +16,7 @@ export function encodeFacts(facts: Facts): Uint8Array {
     if (!indexes.has(d.name)) indexes.set(d.name, strings.push(d.name) - 1);
     words.push(indexes.get(d.name)!, d.kind, d.flags, d.parent, d.line, d.column, d.length, d.startLine, d.endLine);
     words.push(d.value, d.supertypes, d.parameters, d.typeParameters, d.signatureHash, d.bodyHash, d.shapeHash);
+    words.push(d.entry);
   }
   strings.push(JSON.stringify(facts.notes));
   const text = Buffer.from(strings.join(SEPARATOR));
@@ -47,6 +48,7 @@ export function decodeFacts(bytes: Uint8Array): Facts {
       name: strings[words[at]!]!,
       kind: words[at + 1]!,
       flags: words[at + 2]!,
+      entry: words[at + 16]!,
       parent: words[at + 3]!,
       line: words[at + 4]!,
       column: words[at + 5]!,

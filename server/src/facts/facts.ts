@@ -49,8 +49,8 @@ export const enum Flag {
   TestCode = 1 << 17,
   /** A test inside a source file, which makes that file a test to run. On the file, test support that declares tests. */
   Test = 1 << 18,
-  /** A `main` function, or a module that is run as a program. */
-  EntryPoint = 1 << 19,
+  /** It stands for closures that have no name in the source, so it gets no lens. */
+  Unnamed = 1 << 19,
   /** It may be called, or its type made, while its file loads. */
   MayRunOnLoad = 1 << 20,
   /** A member that an implementation of its type may leave out. */
@@ -65,18 +65,24 @@ export const enum Flag {
   Partial = 1 << 25,
   /** Only some builds compile it. */
   Conditional = 1 << 26,
-  /** It serves a web route. */
-  Handler = 1 << 29,
-  /** It stands for closures that have no name in the source, so it gets no lens. */
-  Unnamed = 1 << 30,
   /** A method that is called on its type as on an instance. It may be overridden, and may make the type that is named. */
-  CalledOnType = 1 << 28,
+  CalledOnType = 1 << 27,
+}
+
+/** What starts a definition from outside the repository's own calls. */
+export const enum Entry {
+  None = 0,
+  /** A `main` function, or a module that is run as a program. */
+  Program = 1 << 0,
+  /** It serves a web route. */
+  Request = 1 << 1,
 }
 
 export interface Definition {
   name: string;
   kind: Kind;
   flags: Flag;
+  entry: Entry;
   /** The index of the definition around it; -1 for the file. */
   parent: number;
   /** Where its name is. */
@@ -187,12 +193,9 @@ export const enum Use {
   TypeLoad,
   /** The owner registers itself with the expression, which then holds it. If uncertain, only with what it names. */
   Register,
-  /** These three are written by syntax/routes.ts. The owner serves the method and path in the arguments on this router. */
-  Route,
-  /** This router is served under the prefix in the arguments, of the router that follows it there. */
-  Mount,
-  /** The owner sends the method and path in the arguments to this application. */
-  Request,
+  /** The owner provides or consumes a key on a channel; see channels.ts. */
+  Provide,
+  Consume,
 }
 
 export const enum ReferenceFlag {
@@ -215,9 +218,6 @@ export const ANY_MEMBER = "*";
 export const WHOLE_EXPORT = "=";
 /** Starts the name on an edge that may mean any `Flag.Global` function so called. */
 export const GLOBAL_PREFIX = "::";
-/** In a requested path: a part that is computed, and a whole path that is. */
-export const RUNTIME_TEXT = "\u0001";
-export const UNREADABLE_PATH = "\u0002";
 /** The last type parameter of an extension function, whose bound is the type that it extends. */
 export const RECEIVER_TYPE = "this";
 /** A type parameter of this name at the end of a reference's arguments stands for a written type argument. */
@@ -241,8 +241,8 @@ export interface Notes {
   packageName?: string;
   /** Top-level code outside every definition, as [hash, line]. */
   statements?: [number, number][];
-  /** It has a route, a mount or a request. */
-  hasRoutes?: true;
+  /** The channels on which it provides or consumes a key. */
+  channels?: string[];
   /** Lines on which a comment silences warnings. */
   silenced?: number[];
 }
@@ -256,7 +256,7 @@ export class Facts {
     readonly expressions: Int32Array,
     /** Each list is its length, then its items. */
     readonly lists: Int32Array,
-    /** Rows of expression, owner, line, column, arguments, and use, flags and length in one word. */
+    /** Rows of expression, owner, line, column, arguments, and use (8 bits), flags (8) and length (16) in one word. */
     readonly references: Int32Array,
     readonly notes: Notes,
   ) {}
@@ -305,20 +305,20 @@ export class Facts {
     return this.references[reference * REFERENCE_WIDTH + 4]!;
   }
   use(reference: number): Use {
-    return this.references[reference * REFERENCE_WIDTH + 5]! & 15;
+    return this.references[reference * REFERENCE_WIDTH + 5]! & 0xff;
   }
   flags(reference: number): ReferenceFlag {
-    return (this.references[reference * REFERENCE_WIDTH + 5]! >> 4) & 15;
+    return (this.references[reference * REFERENCE_WIDTH + 5]! >> 8) & 0xff;
   }
   length(reference: number): number {
-    return this.references[reference * REFERENCE_WIDTH + 5]! >> 8;
+    return this.references[reference * REFERENCE_WIDTH + 5]! >>> 16;
   }
 }
 
 export function blankDefinition(name: string, kind: Kind, flags: Flag, parent: number): Definition {
   // prettier-ignore
   return {
-    name, kind, flags, parent, line: 1, column: 0, length: 0, startLine: 1, endLine: 1, value: UNKNOWN_EXPRESSION,
+    name, kind, flags, entry: Entry.None, parent, line: 1, column: 0, length: 0, startLine: 1, endLine: 1, value: UNKNOWN_EXPRESSION,
     supertypes: EMPTY_LIST, parameters: EMPTY_LIST, typeParameters: EMPTY_LIST, signatureHash: 0, bodyHash: 0, shapeHash: 0,
   };
 }

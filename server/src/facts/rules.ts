@@ -30,94 +30,127 @@ export type Role = "source" | "test" | "support";
 /** The cost of passing one foreign type as another, when their hierarchy is not known. */
 export const MAY_FIT = 0.5;
 
-/** No identifier has this form, so it finds only functions. See `keepsMethodsApart`. */
+/** No identifier has this form, so it finds only functions. See `NameRules.keepsMethodsApart`. */
 export const methodKey = (name: string): string => `${name}()`;
 
-/** The key of `a::b::name`, given its parts. One that is private to its file has a key of its own. See `declaresApart`. */
+/** The key of `a::b::name`, given its parts. One that is private to its file has a key of its own. See `NameRules.separateDeclarations`. */
 export const qualifiedKey = (path: readonly string[], isPrivate = false): string =>
   `${isPrivate ? "." : "/"}${path.join("/")}`;
+
+/** What a file's path says about it. */
+export interface FileRules {
+  roleOf(path: string): Role;
+  /** Run by its location, beyond the folders that every language shares. */
+  isEntryPoint?(path: string): boolean;
+  /** Read by a build tool or a test runner, so that a change to it may concern its whole project. */
+  isConfiguration?(path: string): boolean;
+  /** The test that a data file such as a snapshot belongs to. */
+  testOfDataFile?(path: string): string | undefined;
+}
+
+/** How the files of a package see each other. */
+export interface PackageRules {
+  /** Which names they share, where that is not all of them. */
+  shares?(name: string): boolean;
+  /** Loading any of them loads them all. */
+  readonly loadsWhole?: boolean;
+  /** What a file is compiled with. Of types with one full name, those that are compiled with it hide the others. */
+  buildUnitOf?(path: string): string;
+  /**
+   * Given where libraries add to packages, so that what the repository's files lack is foreign. It tells whether the
+   * prelude's names are members of that package.
+   */
+  readonly open?: { isStandard(key: string): boolean };
+}
+
+/** Read while a name is looked up. */
+export interface NameRules {
+  /** Whether the name still means something when nothing defines or imports it. */
+  isBuiltIn?(name: string): boolean;
+  /** Whether a name that nothing declares is to be tried as a module specifier. */
+  mayNameModule?(name: string): boolean;
+  /** Whether a wildcard import leaves this name out. */
+  wildcardSkips?(name: string): boolean;
+  /** The member of a module that may make up `name`, which the module does not declare: `def __getattr__(name)`. */
+  makerOf?(name: string): string;
+  /** Whether the file `from` may use what is `Flag.Private` in `owner`, where that is more than `owner` itself. */
+  seesPrivate?(from: string, owner: string): boolean;
+  /** A method and a field may share a name, so functions are looked up under `methodKey(name)`. */
+  readonly keepsMethodsApart?: boolean;
+  /**
+   * Given where a function may be declared in one place and defined in another; a use of it goes to both. What a
+   * namespace holds is then a member of its file, under `qualifiedKey`. `isCompiledApart` tells whether other files see
+   * a file's definitions only through declarations.
+   */
+  readonly separateDeclarations?: { isCompiledApart(path: string): boolean };
+  readonly packages?: PackageRules;
+}
+
+/** Read while a receiver's type, and the code that a call on it runs, are worked out. */
+export interface TypeRules {
+  /** Foreign code is compiled without the repository's types, so it hands back only those that it was given. */
+  readonly areStatic?: boolean;
+  /** The member that makes an instance callable. */
+  readonly callMember?: string;
+  /**
+   * A type implements each interface in an extension of its own, whose members are `Flag.Override`. Only those are
+   * dispatched to, its own members hide them, a call picks among them by its arguments, and the type may be foreign.
+   */
+  readonly implementInExtensions?: boolean;
+  /**
+   * Where an instance can come from without a call of its type. "anywhere": a container or a cast can make any type,
+   * with no import to show it. "where-mentioned": inference makes it, as in `let order: Order = text.parse()`.
+   */
+  readonly unseenInstances?: "anywhere" | "where-mentioned";
+}
+
+/** Read while a call picks among functions of one name. */
+export interface OverloadRules {
+  /**
+   * How well an argument of the foreign or prelude type `given` fits a parameter of type `wanted`: 0 is a perfect
+   * fit, more is worse, `MAY_FIT` cannot be told, and undefined does not fit. `given` is "" for a type of the
+   * repository, "null" or "closure"; `wanted` is "*" for an unbounded type parameter.
+   */
+  conversionCost(given: string, wanted: string): number | undefined;
+  /** What it costs to pass any other value as one of the repository's types, where a constructor may convert it. */
+  readonly constructionCost?: number;
+  /** Given where an array's elements count. An array of a primitive type converts to no other array. */
+  readonly arrays?: { readonly type: string; isPrimitive(name: string): boolean };
+  /** Whether the standard library has members or extension functions of this name, which are rivals too. */
+  isCommonName?(name: string): boolean;
+}
+
+/** Read while deciding whether a call still works. */
+export interface CallRules {
+  /** Whether a call in this file may pass more arguments than there are parameters. */
+  toleratesSurplus?(path: string): boolean;
+  /** `Type.method(receiver, a)` is another way to write `receiver.method(a)`. */
+  readonly passesReceiverThroughType?: boolean;
+  /** Whether a type has this member even when it declares none. */
+  everyTypeHas?(name: string): boolean;
+  /** Whether a library may have a type or function like one that the project declared in that package. */
+  isLibraryName?(name: string, packageName: string | undefined, isExtension: boolean): boolean;
+}
 
 export interface LanguageRules {
   /** For people. */
   readonly name: string;
   /** Languages of one family see each other's definitions, and share one module lookup. */
   readonly family: string;
-  roleOf(path: string): Role;
-  /** Run by its location, beyond the folders that every language shares. */
+  readonly files: FileRules;
+  readonly names: NameRules;
+  readonly types: TypeRules;
+  readonly calls: CallRules;
+  /** Given where functions may share a name. */
+  readonly overloads?: OverloadRules;
+}
+
+/** What a framework makes of a file's place, which the file's facts cannot know. */
+export interface FrameworkRules {
+  /** For people. */
+  readonly name: string;
+  /** The framework runs the file by its location. */
   isEntryPoint?(path: string): boolean;
-  /** Read by a build tool or a test runner, so that a change to it may concern its whole project. */
-  isConfiguration?(path: string): boolean;
   /** The path that a file serves by its location. */
   routeOfFile?(path: string): string | undefined;
-  /** The test that a data file such as a snapshot belongs to. */
-  testOfDataFile?(path: string): string | undefined;
-  /** Functions may share a name, and a call picks among them by its arguments. */
-  readonly overloads?: boolean;
-  /**
-   * How well an argument of the foreign or prelude type `given` fits a parameter of type `wanted`: 0 is a perfect
-   * fit, more is worse, `MAY_FIT` cannot be told, and undefined does not fit. `given` is "" for a type of the
-   * repository, "null" or "closure"; `wanted` is "*" for an unbounded type parameter.
-   */
-  conversionCost?(given: string, wanted: string): number | undefined;
-  /**
-   * A function may be declared in one place and defined in another, and a use of it goes to both. What a namespace
-   * holds is a member of its file, under `qualifiedKey`.
-   */
-  readonly declaresApart?: boolean;
-  /** What it costs to pass any other value as one of the repository's types, where a constructor may convert it. */
-  readonly constructionCost?: number;
-  /** The prelude's name for arrays, whose element type counts in choosing an overload. */
-  readonly arrayType?: string;
-  /** Whether an array of this type converts to no other array. */
-  isPrimitive?(name: string): boolean;
-  /** Whether the standard library has members or extension functions of this name. */
-  isCommonName?(name: string): boolean;
-  /** A method and a field may share a name, so functions are looked up under `methodKey(name)`. */
-  readonly keepsMethodsApart?: boolean;
-  /** Libraries and generated code add to packages, so what the repository's files lack is foreign. */
-  readonly hasOpenPackages?: boolean;
-  /** Whether the prelude's names are members of this package. */
-  isStandardPackage?(key: string): boolean;
-  /** What a file is compiled with. Of types with one full name, those that are compiled with it hide the others. */
-  buildUnitOf?(path: string): string;
-  /**
-   * A framework can make any type with no import to show it. So a test may hold a type that nothing is seen to make,
-   * or one that is `Flag.Implicit`.
-   */
-  readonly findsTypesAtRunTime?: boolean;
-  /** Foreign code is compiled without the repository's types, so it hands back only those that it was given. */
-  readonly isStaticallyTyped?: boolean;
-  /** Which names the files of a package share, where that is not all of them. */
-  sharesWithPackage?(name: string): boolean;
-  /** Loading any file of a package loads them all. */
-  readonly loadsWholePackages?: boolean;
-  /** The member that makes an instance callable. */
-  readonly callMember?: string;
-  /** Whether a call in this file may pass more arguments than there are parameters. */
-  toleratesSurplus?(path: string): boolean;
-  /** `Type.method(receiver, a)` is another way to write `receiver.method(a)`. */
-  readonly passesReceiverThroughType?: boolean;
-  /**
-   * A type implements each interface in an extension of its own, whose members are `Flag.Override`. Only those are
-   * dispatched to, its own members hide them, a call picks among them by its arguments, and the type may be foreign.
-   */
-  readonly implementsApart?: boolean;
-  /** Inference can make a value of a type that the code only mentions, as a conversion or a derived decoder does. */
-  readonly makesWhatItMentions?: boolean;
-  /** Whether a name that nothing declares is to be tried as a module specifier. */
-  mayNameModule?(name: string): boolean;
-  /** The member of a module that shows that it may make up `name`, which it does not declare. A getter is run for that. */
-  makerOf?(name: string): string;
-  /** Whether a type has this member even when it declares none. */
-  everyTypeHas?(name: string): boolean;
-  /** Whether the file `from` may use what is `Flag.Private` in `owner`, where that is more than `owner` itself. */
-  seesPrivate?(from: string, owner: string): boolean;
-  /** Whether a wildcard import leaves this name out. */
-  wildcardSkips?(name: string): boolean;
-  /** Whether the name still means something when nothing defines or imports it. */
-  isBuiltIn?(name: string): boolean;
-  /** Whether a library may have a type or function like one that the project declared in that package. */
-  isLibraryName?(name: string, packageName: string | undefined, isExtension: boolean): boolean;
-  /** Whether other files see this one's definitions only through declarations. See `declaresApart`. */
-  isCompiledApart?(path: string): boolean;
 }

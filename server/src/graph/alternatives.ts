@@ -117,7 +117,8 @@ export function applicable(resolver: Resolver, file: SourceFile, expression: num
   // On a foreign receiver its only rival is a library's function of the same name.
   const isSure = best.every(
     ({ value, cost, fitsAll }) =>
-      cost !== Infinity || ((isForeign || fitsAll || types) && !file.rules?.isCommonName?.(value.entity.name)),
+      cost !== Infinity ||
+      ((isForeign || fitsAll || types) && !file.rules?.overloads?.isCommonName?.(value.entity.name)),
   );
   return [
     ...best.map(({ value }) => ({ ...value, bindings: bindReceiver(resolver, value, held, file) })),

@@ -74,12 +74,14 @@ export class ArgumentCosts {
   }
 
   private byConstructor(wanted: Value): number | undefined {
-    return wanted.kind === "instance" && !wanted.type.file.isPrelude ? this.from.rules?.constructionCost : undefined;
+    return wanted.kind === "instance" && !wanted.type.file.isPrelude
+      ? this.from.rules?.overloads?.constructionCost
+      : undefined;
   }
 
   private convert(given: string, wanted: string): number | undefined {
-    const { rules } = this.from;
-    return rules?.conversionCost ? rules.conversionCost(given, wanted) : given === wanted ? 0 : undefined;
+    const overloads = this.from.rules?.overloads;
+    return overloads ? overloads.conversionCost(given, wanted) : given === wanted ? 0 : undefined;
   }
 
   /** `given` is undefined for null. */
@@ -108,20 +110,20 @@ export class ArgumentCosts {
 
   /** Overloads may differ in nothing but an array's elements. Other type arguments are erased. */
   private withElements(given: InstanceValue, wanted: InstanceValue, steps: number): number | undefined {
-    const { rules } = this.from;
-    if (!wanted.type.file.isPrelude || wanted.type.name !== rules?.arrayType) return steps;
+    const arrays = this.from.rules?.overloads?.arrays;
+    if (!wanted.type.file.isPrelude || wanted.type.name !== arrays?.type) return steps;
     const [element, wantedElement] = [given, wanted].map(({ typeArguments }) => typeArguments[0]?.());
     const known = element && typesOfArgument(element);
     if (!known || !wantedElement) return MAY_FIT;
     const cost = this.of(known, wantedElement);
-    return cost === 0 || !known.some((type) => rules.isPrimitive?.(foreignName(type) ?? "")) ? cost : undefined;
+    return cost === 0 || !known.some((type) => arrays.isPrimitive(foreignName(type) ?? "")) ? cost : undefined;
   }
 
   /** A closure fits what is called with as many arguments. */
   private ofClosure(given: Value, wanted: Value): number | undefined {
     const { resolver, from } = this;
     const signatureOf = (value: Value): Value | undefined =>
-      value.kind === "instance" ? strictMemberOf(resolver, value, from.rules?.callMember ?? "", from)[0] : value;
+      value.kind === "instance" ? strictMemberOf(resolver, value, from.rules?.types.callMember ?? "", from)[0] : value;
     const countOf = (value: Value | undefined): number | undefined => {
       if (value?.kind !== "callable") return undefined;
       const { facts } = value.file;

@@ -53,7 +53,7 @@ function calleesOf(resolver: Resolver, values: Values, site: CallSite): Values {
       value.kind === "record" ||
       (value.kind === "entity" && value.entity.kind === Kind.Value);
     if (!isObject) return value.kind === "entity" && value.entity.has(Flag.TypeOnly) ? NO_VALUES : [value];
-    const name = file.rules?.callMember;
+    const name = file.rules?.types.callMember;
     return name === undefined ? NO_VALUES : resolver.content(strictMemberOf(resolver, value, name, file));
   });
 }
@@ -64,7 +64,7 @@ const isCallable = (value: Value): boolean =>
 /** Collects what the placeholder in `patterns` stands for in `actual`. */
 function match(resolver: Resolver, patterns: Values, actual: Values, from: SourceFile, depth: number): Values {
   const inside = (pattern: Value): Values => {
-    const calledThrough = from.rules?.callMember;
+    const calledThrough = from.rules?.types.callMember;
     if (pattern.kind === "instance" && calledThrough && actual.some(isCallable)) {
       const signature = resolver.content(strictMemberOf(resolver, pattern, calledThrough, from));
       return match(resolver, signature, actual, from, depth);
@@ -88,7 +88,7 @@ function match(resolver: Resolver, patterns: Values, actual: Values, from: Sourc
     return gather(fields, (field) => {
       const name = file.facts.name(field);
       const given =
-        name === from.rules?.callMember
+        name === from.rules?.types.callMember
           ? actual
           : gather(actual, (value) => strictMemberOf(resolver, value, name, from));
       return match(resolver, resolver.held(file, field, bindings), resolver.content(given), from, depth + 1);
@@ -192,8 +192,7 @@ function signatureOf(resolver: Resolver, callee: Value, site: CallSite): Signatu
 /** A foreign function can return one of the repository's types only by being generic in it. */
 function staysForeign(resolver: Resolver, callee: ForeignValue, site: CallSite): boolean {
   const { file, expression, bindings } = site;
-  if (!file.rules?.isStaticallyTyped || callee.origin === UNDECLARED || file.facts.extra(expression) !== 0)
-    return false;
+  if (!file.rules?.types.areStatic || callee.origin === UNDECLARED || file.facts.extra(expression) !== 0) return false;
   const isPlain = (value: Value): boolean =>
     value.kind === "foreign" ||
     (value.kind === "instance" && value.type.file.isPrelude && value.typeArguments.length === 0);

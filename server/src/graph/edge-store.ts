@@ -27,7 +27,7 @@ export class EdgeStore {
   readonly ancestries = new Map<SourceFile, readonly Ancestry[]>();
   resolvedCount = 0;
   delta = new Delta();
-  private requests: Edge[] = [];
+  private channelEdges: Edge[] = [];
   private readonly removed = new Set<Edge>();
 
   /** Call `sweep` after the last file. */
@@ -35,8 +35,8 @@ export class EdgeStore {
     file.edges = this.replace(file.edges, edges);
   }
 
-  setRequests(edges: Edge[]): void {
-    this.requests = this.replace(this.requests, edges);
+  setChannelEdges(edges: Edge[]): void {
+    this.channelEdges = this.replace(this.channelEdges, edges);
   }
 
   /** The edges before and after the edit keep their identity. */

@@ -29,7 +29,8 @@ function installEntities(file: SourceFile, facts: Facts): void {
 /** Its namespaces and its name, where that finds it. What an extension extends may turn out to be a namespace. */
 function pathOf(entity: Entity): string[] | undefined {
   const { file, kind } = entity;
-  if (!file.rules?.declaresApart || file.isPrelude || kind === Kind.Module || entity.name === "*") return undefined;
+  if (!file.rules?.names.separateDeclarations || file.isPrelude || kind === Kind.Module || entity.name === "*")
+    return undefined;
   const path = [entity.key];
   for (let outer = entity.parent; outer?.parent; outer = outer.parent) {
     if (outer.kind !== Kind.Module && outer.kind !== Kind.Extension) return undefined;
@@ -93,9 +94,9 @@ interface Shape {
 function shapesOf(file: SourceFile): Map<Entity, Shape> {
   const shapes = new Map<Entity, Shape>();
   for (const entity of [...file.entities, ...file.gone]) {
-    const { shapeHash, kind, flags } = entity.definition;
+    const { shapeHash, kind, flags, entry } = entity.definition;
     const earlier = entity.before?.definition.shapeHash ?? shapeHash;
-    const standing = `${kind},${flags},${entity.parent?.kind === Kind.Extension ? entity.parent.definition.shapeHash : ""}`;
+    const standing = `${kind},${flags},${entry},${entity.parent?.kind === Kind.Extension ? entity.parent.definition.shapeHash : ""}`;
     shapes.set(entity, { standing, types: mix(shapeHash, earlier) });
   }
   return shapes;

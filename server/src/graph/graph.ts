@@ -3,20 +3,21 @@
 import { append } from "../base/collections";
 import { compareText } from "../base/paths";
 import { emptyFacts, type Facts, Flag, Kind } from "../facts/facts";
-import type { LanguageRules, ModuleLookup, ModuleTarget, Role } from "../facts/rules";
+import type { FrameworkRules, LanguageRules, ModuleLookup, ModuleTarget, Role } from "../facts/rules";
+import { channelEdges, isOnAnyChannel } from "./channels/channels";
 import { Delta, EdgeStore } from "./edge-store";
 import { ANYWHERE, installFacts, namesOf } from "./file-versions";
 import { Linker } from "./linker";
 import { compareEntities, type Entity, NO_ENTITIES, Package, SourceFile } from "./model";
 import { pointsElsewhere } from "./names";
 import { Resolver, type World } from "./resolver";
-import { requestEdges } from "./routes";
 
 /** All that the graph depends on besides the files' facts. */
 export interface Environment {
   /** The lookup over the files that exist, then, if some were deleted, one that still finds those. */
   lookupsOf(family: string): readonly ModuleLookup[];
   roleOf(path: string, rules: LanguageRules, facts: Facts): Role;
+  frameworksOf(path: string, rules: LanguageRules): readonly FrameworkRules[];
   setupFilesOf(test: string): readonly string[];
   isDeleted(path: string): boolean;
 }
@@ -42,9 +43,6 @@ const concernsOthers = ({ kind, parent, definition }: Entity): boolean =>
   parent?.kind !== Kind.Module ||
   (definition.flags & (Flag.Test | Flag.TestCode)) !== 0;
 
-const hasRoutes = ({ facts, base }: SourceFile): boolean =>
-  Boolean(facts.notes.hasRoutes ?? base?.facts.notes.hasRoutes);
-
 export class Graph implements World {
   /** Source files, deleted ones included, and the assets that they import. */
   readonly files = new Map<string, SourceFile>();
@@ -62,7 +60,7 @@ export class Graph implements World {
   private readonly unlinked = new Set<SourceFile>();
   /** Files whose edges were taken over, with no record of the names that they depend on. */
   private adopted: readonly SourceFile[] = [];
-  private routesAreStale = false;
+  private channelsAreStale = false;
   private needsRanking = false;
   private environment!: Environment;
 
@@ -109,7 +107,7 @@ export class Graph implements World {
       // An excluded file that something imported was an asset until now.
       if (file && !file.rules) note(file, [file.module]);
       if (!file?.rules) this.files.set(path, (file = new SourceFile(path, rules)));
-      this.routesAreStale ||= hasRoutes(file) || Boolean(facts?.notes.hasRoutes);
+      this.channelsAreStale ||= isOnAnyChannel(file) || Boolean(facts?.notes.channels);
       this.index(file, false);
       const { reshaped, replaced } = installFacts(file, facts ?? emptyFacts(), base);
       note(file, reshaped.concat(replaced));
@@ -153,6 +151,7 @@ export class Graph implements World {
       ? this.lookupsFor(file).at(-1)?.packageOf?.(file.path, facts.notes.packageName)
       : undefined;
     if (file.base) file.base.role = role;
+    file.frameworks = this.environment.frameworksOf(file.path, file.rules!);
     if (role === file.role && key === file.packageKey) return;
     const everything = [...file.entities, ...file.gone];
     note(file, everything);
@@ -252,7 +251,7 @@ export class Graph implements World {
       this.needsRanking = false;
     }
     for (const file of this.unlinked) {
-      this.routesAreStale ||= hasRoutes(file);
+      this.channelsAreStale ||= isOnAnyChannel(file);
       const linker = new Linker(this, file);
       file.consulted = linker.resolver.consulted;
       file.consultedNames = [...linker.resolver.consultedNames];
@@ -261,16 +260,9 @@ export class Graph implements World {
       this.edges.setEdges(file, linker.edges);
       yield;
     }
-    if (this.routesAreStale) {
-      this.routesAreStale = false;
-      // A route of the base counts too, or the tests of a path that was changed or removed would be missed.
-      const versions = this.sources.filter(hasRoutes).flatMap((file) => (file.base ? [file, file.base] : [file]));
-      this.edges.setRequests(
-        requestEdges(
-          this,
-          versions.filter(({ facts }) => facts.notes.hasRoutes),
-        ),
-      );
+    if (this.channelsAreStale) {
+      this.channelsAreStale = false;
+      this.edges.setChannelEdges(channelEdges(this, this.sources));
     }
     this.unlinked.clear();
     this.edges.sweep();

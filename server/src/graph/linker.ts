@@ -1,4 +1,5 @@
 // Turns one file's references into edges, and finds the supertypes of its types.
+import { isOnChannel } from "../facts/channels";
 import { ANY_MEMBER, Flag, GLOBAL_PREFIX, Kind, Op, ReferenceFlag, Use } from "../facts/facts";
 import { EVERY_NAME } from "./file-versions";
 import { constructorsOf, extendedBy } from "./members";
@@ -84,7 +85,7 @@ export class Linker {
 
   /** The first source file stands for the package and loads the rest, which keeps the edges linear in number. */
   private loadPackage(group: Package, use: EdgeUse): void {
-    if (!this.file.rules?.loadsWholePackages) return;
+    if (!this.file.rules?.names.packages?.loadsWhole) return;
     this.resolver.consulted.add(group);
     this.resolver.consultedNames.add("");
     const sources = group.files.filter((file) => file.role === "source");
@@ -101,7 +102,7 @@ export class Linker {
     const target = facts.target(reference);
     if (use === Use.Load || use === Use.TypeLoad)
       return this.linkLoad(target, use === Use.Load ? EdgeUse.Load : EdgeUse.TypeLoad);
-    if (use === Use.Route || use === Use.Mount || use === Use.Request) return;
+    if (isOnChannel(use)) return;
     const subject = use === Use.Receiver ? facts.operand(target) : target;
     const values = resolver.start(subject);
     if (use === Use.Import) return this.linkImport(values);
@@ -134,7 +135,7 @@ export class Linker {
 
   private linkImport(values: Values): void {
     for (const value of values.filter(isTarget))
-      if (value.entity.has(Flag.Getter) && !this.file.rules?.isStaticallyTyped) this.add(value.entity, EdgeUse.Value);
+      if (value.entity.has(Flag.Getter) && !this.file.rules?.types.areStatic) this.add(value.entity, EdgeUse.Value);
     if (values.length === 0) this.unresolvedImports.push(this.reference);
     else if (!holdsLive(values))
       for (const value of values.filter(isTarget)) this.add(value.entity, EdgeUse.Import).dangles = true;
@@ -161,8 +162,8 @@ export class Linker {
     const isOpen = (op === Op.Member || op === Op.Candidates) && values.includes(OPEN);
     // An extension of a foreign type, or of every type, may provide what was not found.
     const mayBeAdded =
-      op === Op.Member && use === Use.Call && this.file.rules?.implementsApart && !values.some(isTarget);
-    if (!isOpen && !mayBeAdded && !(isUndeclared && !this.file.rules?.isBuiltIn?.(facts.name(subject)))) return;
+      op === Op.Member && use === Use.Call && this.file.rules?.types.implementInExtensions && !values.some(isTarget);
+    if (!isOpen && !mayBeAdded && !(isUndeclared && !this.file.rules?.names.isBuiltIn?.(facts.name(subject)))) return;
     if (facts.name(subject) === ANY_MEMBER) return;
     const edge = this.add(undefined, use === Use.Call ? EdgeUse.Call : EdgeUse.Value);
     edge.name = isOpen ? facts.name(subject) : GLOBAL_PREFIX + facts.name(subject);
@@ -204,7 +205,7 @@ export class Linker {
     // With static types a member is always the type's, and may run whatever the holder was given.
     const isMemberKnown =
       use === Use.Receiver &&
-      !file.rules?.isStaticallyTyped &&
+      !file.rules?.types.areStatic &&
       resolver.start(target).some((value) => isTarget(value) && !value.entity.has(Flag.Abstract));
 
     for (const { entity, receiver } of targets) {

@@ -39,7 +39,7 @@ function isHidden(value: Value, found: Values, type: Entity): boolean {
         nearer.kind === "entity" &&
         !nearer.entity.isGone &&
         nearer.entity.parent !== value.entity.parent &&
-        !(type.file.rules?.declaresApart && nearer.entity.parent?.name === value.entity.parent?.name) &&
+        !(type.file.rules?.names.separateDeclarations && nearer.entity.parent?.name === value.entity.parent?.name) &&
         sameParameters(nearer.entity, value.entity),
     )
   );
@@ -165,7 +165,7 @@ class Search {
     const { rules } = type.file;
     if (all.length < 2 || rules?.overloads) return all;
     const preferred = all.filter((member) =>
-      rules?.implementsApart ? !member.has(Flag.Override) : member.has(Flag.Static) === isStatic,
+      rules?.types.implementInExtensions ? !member.has(Flag.Override) : member.has(Flag.Static) === isStatic,
     );
     return preferred.every((member) => member.isGone) ? all : preferred;
   }
@@ -256,7 +256,7 @@ export function memberOf(resolver: Resolver, receivers: Values, name: string, fr
         );
   if (elements.length > 0) return resolver.content(elements);
   if (held.every(isModuleLike)) return name === ANY_MEMBER ? ANYTHING : NO_VALUES;
-  if (from.rules?.isStaticallyTyped && held.every(({ kind }) => kind === "foreign")) return SOMETHING_FOREIGN;
+  if (from.rules?.types.areStatic && held.every(({ kind }) => kind === "foreign")) return SOMETHING_FOREIGN;
   // A subtype may have what its type lacks, but never a foreign type's.
   const isForeign = (value: Value): boolean => value.kind === "instance" && value.type.file.isPrelude;
   return search.metForeign || held.every(isForeign) ? ANYTHING : ANY_OF_THAT_NAME;

@@ -1,8 +1,10 @@
 // The nodes and edges of the graph. An entity keeps its identity while its file is edited.
-import { type Definition, emptyFacts, type Facts, Flag, Kind } from "../facts/facts";
-import { type LanguageRules, methodKey, type ModuleTarget, type Role } from "../facts/rules";
+import { type Definition, emptyFacts, type Entry, type Facts, Flag, Kind } from "../facts/facts";
+import { type FrameworkRules, type LanguageRules, methodKey, type ModuleTarget, type Role } from "../facts/rules";
 
 export const NO_ENTITIES: readonly Entity[] = [];
+
+const NO_FRAMEWORKS: readonly FrameworkRules[] = [];
 
 export class Entity {
   /** Of its definition, in its file's facts. */
@@ -31,8 +33,8 @@ export class Entity {
   /** What it is looked up under, in `members` and by edges with no target. */
   get key(): string {
     const { name, kind, flags } = this.definition;
-    if (flags & Flag.Constructor && this.file.rules?.declaresApart) return `new ${name}`;
-    if (kind !== Kind.Function || !this.file.rules?.keepsMethodsApart || flags & (Flag.Getter | Flag.Setter))
+    if (flags & Flag.Constructor && this.file.rules?.names.separateDeclarations) return `new ${name}`;
+    if (kind !== Kind.Function || !this.file.rules?.names.keepsMethodsApart || flags & (Flag.Getter | Flag.Setter))
       return name;
     return flags & Flag.Constructor ? `new ${name}` : methodKey(name);
   }
@@ -41,6 +43,9 @@ export class Entity {
   }
   has(flags: Flag): boolean {
     return (this.definition.flags & flags) !== 0;
+  }
+  isEnteredBy(entry: Entry): boolean {
+    return (this.definition.entry & entry) !== 0;
   }
   /** It exists only in the base. It stays in the graph so that the callers it leaves behind still find it. */
   get isGone(): boolean {
@@ -65,6 +70,8 @@ export class SourceFile {
   rank = 0;
   role: Role = "source";
   packageKey: string | undefined = undefined;
+  /** Those that may apply to it. */
+  frameworks: readonly FrameworkRules[] = NO_FRAMEWORKS;
   /** It exists only in the base. */
   isDeleted = false;
   isPrelude = false;
@@ -93,6 +100,10 @@ export class SourceFile {
   get module(): Entity {
     return this.entities[0]!;
   }
+  /** Its language or a framework runs it because of where it lies. */
+  get isRunByLocation(): boolean {
+    return [this.rules?.files, ...this.frameworks].some((rules) => rules?.isEntryPoint?.(this.path));
+  }
 }
 
 export class Package {
@@ -117,15 +128,21 @@ export const enum EdgeUse {
   Held,
   /** The target registered itself with `from`. */
   Registered,
-  /** Test code requests a path that the target serves. */
-  Request,
+  /** `from` consumes a key that the target provides, such as the path of a route. */
+  Consume,
 }
+
+/**
+ * Where an edge came from: a name written in the code, the place of its file (a package loads its siblings), or a
+ * channel.
+ */
+export type EdgeOrigin = "name" | "place" | `channel:${string}`;
 
 /** The `reference` of an edge that no text in the file stands for. */
 export const NO_REFERENCE = -1;
 
 export class Edge {
-  /** The name to match, for an edge whose target is unknown. */
+  /** The name to match, for an edge whose target is unknown; or the channel that it is on. */
   name = "";
   /** The static type of the receiver, when the call may go to an override. */
   receiver: Entity | undefined = undefined;
@@ -143,6 +160,10 @@ export class Edge {
     readonly to: Entity | undefined,
     readonly use: EdgeUse,
   ) {}
+
+  get origin(): EdgeOrigin {
+    return this.use === EdgeUse.Consume ? `channel:${this.name}` : this.reference === NO_REFERENCE ? "place" : "name";
+  }
 
   get line(): number {
     return this.reference === NO_REFERENCE ? this.from.definition.line : this.file.facts.line(this.reference);

@@ -81,7 +81,7 @@ function wildcardMembers(
   search: Search,
 ): Values {
   const wildcards = membersNamed(resolver, container, WILDCARD);
-  if (wildcards.length === 0 || search.seen.has(container) || container.file.rules?.wildcardSkips?.(name))
+  if (wildcards.length === 0 || search.seen.has(container) || container.file.rules?.names.wildcardSkips?.(name))
     return NO_VALUES;
   search.seen.add(container);
   let found = NO_VALUES;
@@ -121,7 +121,7 @@ export function moduleMember(resolver: Resolver, module: Entity, name: string): 
   if (inner.length > 0) return [...found, ...inner];
   if (search.foreign) return [...found, search.foreign];
   resolver.consult(module.file, module.name);
-  const maker = module.file.rules?.makerOf?.(name) ?? name;
+  const maker = module.file.rules?.names.makerOf?.(name) ?? name;
   const made = maker === name ? NO_VALUES : ownMembers(resolver, module, maker, true);
   if (holdsLive(made)) return [...found, ...made, ...ANYTHING];
   return found.length === 0 && module.has(Flag.Dynamic) ? ANYTHING : found;
@@ -135,19 +135,21 @@ function submoduleValues(resolver: Resolver, from: SourceFile, parent: SourceFil
 
 /** Test files are part of a package only for other test code. */
 function packageMember(resolver: Resolver, group: Package, name: string, from: SourceFile): Values {
-  if (from.rules?.sharesWithPackage?.(name) === false) return NO_VALUES;
+  if (from.rules?.names.packages?.shares?.(name) === false) return NO_VALUES;
   resolver.consulted.add(group);
   resolver.consultedNames.add(name);
   const holders = group.files.filter(
     (file) => file.module.members?.has(name) && (file.role === "source" || (from.successor ?? from).role !== "source"),
   );
   const found = gather(holders, (file) => ownMembers(resolver, file.module, name, true));
-  const { rules } = from;
-  if (found.length < 2 || !rules?.buildUnitOf) return found;
-  const unit = rules.buildUnitOf(from.path);
+  const packages = from.rules?.names.packages;
+  if (found.length < 2 || !packages?.buildUnitOf) return found;
+  const unit = packages.buildUnitOf(from.path);
   const near = found.filter(
     (value) =>
-      value.kind === "entity" && value.entity.kind === Kind.Type && rules.buildUnitOf!(value.entity.file.path) === unit,
+      value.kind === "entity" &&
+      value.entity.kind === Kind.Type &&
+      packages.buildUnitOf!(value.entity.file.path) === unit,
   );
   return holdsLive(near) ? near : found;
 }
@@ -156,8 +158,9 @@ export function memberOfPackage(resolver: Resolver, group: Package, name: string
   const found = packageMember(resolver, group, name, from);
   if (holdsLive(found)) return found;
   const all = [...found, ...submoduleValues(resolver, from, group, name)];
-  if (all.length > 0 || !from.rules?.hasOpenPackages) return all;
-  const standard = from.rules.isStandardPackage?.(group.key) ? preludeMember(resolver, from, name) : undefined;
+  const open = from.rules?.names.packages?.open;
+  if (all.length > 0 || !open) return all;
+  const standard = open.isStandard(group.key) ? preludeMember(resolver, from, name) : undefined;
   return standard ?? [foreignValue(name, group.key, false)];
 }
 
@@ -191,7 +194,7 @@ export function freeName(resolver: Resolver, file: SourceFile, innermost: Entity
     if (!isSettled && container.members?.get(name)?.some((member) => !member.isGone && !member.has(Flag.OutwardOnly)))
       return found;
     // Overloads add up across the file, its package and its wildcards.
-    const addsUp = file.rules?.keepsMethodsApart && name.endsWith(methodKey(""));
+    const addsUp = file.rules?.names.keepsMethodsApart && name.endsWith(methodKey(""));
     const mayHaveMore =
       !isSettled ||
       addsUp ||
@@ -204,11 +207,12 @@ export function freeName(resolver: Resolver, file: SourceFile, innermost: Entity
     }
     if (settles(wildcardMembers(resolver, container, name, false, search))) return found;
   }
-  const outside = !file.isPrelude && file.rules?.mayNameModule?.(name) ? moduleValues(resolver, file, name) : NO_VALUES;
+  const outside =
+    !file.isPrelude && file.rules?.names.mayNameModule?.(name) ? moduleValues(resolver, file, name) : NO_VALUES;
   if (outside.some(({ kind }) => kind === "entity" || kind === "modules")) return [...found, ...outside];
   const declared = preludeMember(resolver, file, name);
   if (declared) return [...found, ...declared];
-  if (found.length > 0 && !search.foreign && !file.rules?.isBuiltIn?.(name)) return found;
+  if (found.length > 0 && !search.foreign && !file.rules?.names.isBuiltIn?.(name)) return found;
   return [...found, search.foreign ?? foreignValue(name, UNDECLARED, false)];
 }
 

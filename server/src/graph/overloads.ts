@@ -65,7 +65,7 @@ function scoreOf(resolver: Resolver, from: SourceFile, candidate: EntityValue, g
       at === rest &&
       given.length === parameters.length &&
       first?.kind === "instance" &&
-      first.type.name === from.rules?.arrayType;
+      first.type.name === from.rules?.overloads?.arrays?.type;
     const asArray = isWholeArray ? costs.of([first], [instanceValue(first.type, [() => wanted])]) : undefined;
     if (asArray !== undefined) total -= VARIADIC_COST;
     const cost = asArray ?? (types ? costs.of(types, wanted) : MAY_FIT);
@@ -96,7 +96,7 @@ function areSeveral(values: readonly EntityValue[]): boolean {
 /** Implementations of several interfaces, or of one with several type arguments, by a single type. */
 function areRivals(callees: Values, { rules }: SourceFile): boolean {
   const [first] = callees;
-  if (!rules?.implementsApart || !first || !isFunction(first)) return false;
+  if (!rules?.types.implementInExtensions || !first || !isFunction(first)) return false;
   return callees.every(
     (each) => isFunction(each) && each.entity.has(Flag.Override) && each.receiver === first.receiver,
   );
@@ -111,7 +111,8 @@ export function chooseOverload(
   bindings?: Bindings,
   isStrict = false,
 ): Choice {
-  if (!file.rules?.declaresApart) return chooseByArguments(resolver, callees, file, list, bindings, isStrict);
+  if (!file.rules?.names.separateDeclarations)
+    return chooseByArguments(resolver, callees, file, list, bindings, isStrict);
   const functions = callees.filter(isFunction);
   // A call that never fitted is meant for an overload that cannot be seen.
   const given = argumentsIn(file.facts, list);
@@ -170,7 +171,7 @@ function chooseByArguments(
   if (counts.spread) {
     // An array can only be spread into a variadic parameter.
     const isArray =
-      file.rules?.arrayType &&
+      file.rules?.overloads?.arrays?.type &&
       file.facts
         .items(list)
         .some((item) => file.facts.op(item) === Op.Spread && file.facts.operand(item) !== UNKNOWN_EXPRESSION);

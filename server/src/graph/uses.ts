@@ -95,7 +95,7 @@ export class Uses {
     if (method.has(Flag.Static | Flag.Constructor) || method.kind === Kind.Type || !method.parent) return [];
     const isOnForeign = extendsForeignType(method.parent);
     if (method.holders.length === 0 && !isOnForeign) return [];
-    if (method.file.rules?.implementsApart && !method.has(Flag.Override)) return [];
+    if (method.file.rules?.types.implementInExtensions && !method.has(Flag.Override)) return [];
     const heirs = this.heirsOf(method);
     const receivers = closureOf(isOnForeign ? method.parent.supertypes : heirs, directSupertypes);
     const usages: Usage[] = [];
@@ -139,11 +139,11 @@ export class Uses {
           edge.file.rules?.family !== file.rules?.family ||
           (entity.has(Flag.Private) &&
             edge.file.path !== file.path &&
-            !file.rules?.seesPrivate?.(edge.file.path, file.path))
+            !file.rules?.names.seesPrivate?.(edge.file.path, file.path))
         )
           return [];
         const count = entity.has(Flag.LooseSignature | Flag.Getter | Flag.Setter) ? -1 : edge.argumentCount;
-        const surplus = edge.file.rules?.toleratesSurplus !== undefined;
+        const surplus = edge.file.rules?.calls.toleratesSurplus !== undefined;
         if (!fits.has(count))
           fits.set(count, !misfit(entity, { positional: count, keywords: [], spread: false }, surplus));
         return fits.get(count) ? [{ edge, kind: "possible" }] : [];

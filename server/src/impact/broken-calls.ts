@@ -26,10 +26,10 @@ function whyGone(gone: Entity): string {
 const isLive = (entity: Entity): boolean => !entity.isGone;
 
 function mayStillExist(gone: Entity): boolean {
-  const maker = gone.file.rules?.makerOf?.(gone.name);
+  const maker = gone.file.rules?.names.makerOf?.(gone.name);
   if (maker !== undefined && gone.file.successor!.module.members?.get(maker)?.some(isLive)) return true;
   if (gone.holders.length === 0 || gone.parent!.isGone) return false;
-  if (gone.file.rules?.everyTypeHas?.(gone.name)) return true;
+  if (gone.file.rules?.calls.everyTypeHas?.(gone.name)) return true;
   // A field can come from anywhere, and a subtype may provide a method.
   if (gone.kind === Kind.Value || gone.holders.some((holder) => holder.has(Flag.Dynamic))) return true;
   return [...closureOf(gone.holders, directSubtypes)].some((type) =>
@@ -65,7 +65,7 @@ function argumentsFor(callee: Entity, { file: { facts, rules }, reference, recei
   const target = facts.target(reference);
   const isThroughType =
     facts.flags(reference) & ReferenceFlag.ThroughType ||
-    (rules?.passesReceiverThroughType &&
+    (rules?.calls.passesReceiverThroughType &&
       !receiver &&
       facts.op(target) === Op.Member &&
       facts.name(target) === callee.name &&
@@ -76,7 +76,7 @@ function argumentsFor(callee: Entity, { file: { facts, rules }, reference, recei
 
 /** The default values may be written only where the function is declared. */
 function fitsDeclaration(callee: Entity, edge: Edge): boolean {
-  if (!edge.file.rules?.declaresApart) return false;
+  if (!edge.file.rules?.names.separateDeclarations) return false;
   return edge.file.edges.some(
     ({ reference, to }) =>
       reference === edge.reference &&
@@ -99,7 +99,7 @@ function misfits(callee: Entity): Breakage[] {
     if (edge.use !== EdgeUse.Call || edge.uncertain || fitsDeclaration(callee, edge)) return [];
     const { rules, path } = edge.file;
     const given = argumentsFor(callee, edge);
-    const surplus = [path, callee.file.path].some((each) => rules?.toleratesSurplus?.(each));
+    const surplus = [path, callee.file.path].some((each) => rules?.calls.toleratesSurplus?.(each));
     const reason = misfit(callee, given, surplus);
     return reason && !misfit(before, argumentsFor(before, edge), surplus) ? [{ edge, target: callee, reason }] : [];
   });
@@ -110,7 +110,8 @@ function hiddenUses(target: Entity): Breakage[] {
   if (!target.has(Flag.Private) || target.before?.has(Flag.Private)) return [];
   return target.incoming
     .filter(
-      (edge) => !edge.uncertain && edge.use !== EdgeUse.Held && rules?.seesPrivate?.(edge.file.path, path) === false,
+      (edge) =>
+        !edge.uncertain && edge.use !== EdgeUse.Held && rules?.names.seesPrivate?.(edge.file.path, path) === false,
     )
     .map((edge) => ({ edge, target, reason: `it is now private to ${path}` }));
 }

@@ -1,5 +1,5 @@
 // The counts shown on each function, and finding a function by its place.
-import { Flag, Kind } from "../facts/facts";
+import { Entry, Flag, Kind } from "../facts/facts";
 import { EdgeUse, type Entity, type SourceFile } from "../graph/model";
 import type { Usage } from "../graph/uses";
 import type { Lens } from "../protocol/findings";
@@ -22,9 +22,9 @@ export function mayRunUnnamed(entity: Entity): boolean {
     ?.some(({ definition }) => definition.line === entity.definition.line);
   return (
     runsImplicitly(entity) ||
-    entity.has(Flag.EntryPoint | Flag.Handler) ||
+    entity.definition.entry !== Entry.None ||
     entity.incoming.some(({ use }) => use === EdgeUse.Registered) ||
-    Boolean(isDefaultExport && entity.file.rules?.isEntryPoint?.(entity.file.path))
+    Boolean(isDefaultExport && entity.file.isRunByLocation)
   );
 }
 

@@ -1,7 +1,8 @@
 // How well tests protect a file, and whether it is run rather than used.
 import { append } from "../base/collections";
 import { directoryOf, fileNameOf, stemOf } from "../base/paths";
-import { Flag, Kind } from "../facts/facts";
+import { concernsRoutes } from "../facts/channels";
+import { Entry, Kind } from "../facts/facts";
 import { EdgeUse, NO_REFERENCE, type SourceFile } from "../graph/model";
 import type { Protection } from "../protocol/report";
 import { type Context, hitsOf } from "./context";
@@ -16,7 +17,7 @@ export interface FileProtection {
 /** Folders that only say which side of the layout a file is on. */
 const LAYOUT_FOLDER = /^(src|lib|app|source|main|tests?|__tests__|specs?|unit|java|kotlin)$/;
 const TEST_AFFIX = /^test_|[._-](tests?|spec|test-d|unittest)$|(Tests?|TestCase|IT|Spec)$|^Test(?=[A-Z])/;
-const RUN_FOLDER = /(^|\/)(scripts?|bin|bench(es|marks?)?|examples?|stories|mix\/tasks|management\/commands)\//;
+const RUN_FOLDER = /(^|\/)(scripts?|bin|bench(es|marks?)?|examples?|stories)\//;
 
 const SAMPLE_FOLDER = /^((packages|apps|crates)\/[^/]+\/)?(bench(es|marks?)?|examples?)\//;
 
@@ -105,8 +106,10 @@ export function usersOf(derived: Derived, file: SourceFile): readonly SourceFile
 
 /** A router's tests say nothing of the routes that they do not request. */
 const onlyRoutesTo = (router: SourceFile, file: SourceFile): boolean =>
-  router.facts.notes.hasRoutes === true &&
-  router.edges.every(({ to, from, use }) => to?.file !== file || from.has(Flag.Handler) || use === EdgeUse.Load);
+  concernsRoutes(router.facts) &&
+  router.edges.every(
+    ({ to, from, use }) => to?.file !== file || from.isEnteredBy(Entry.Request) || use === EdgeUse.Load,
+  );
 
 export function protectionOf(context: Context, file: SourceFile): FileProtection {
   const { derived } = context;
@@ -130,8 +133,8 @@ export function isEntryPoint({ derived, configuration }: Context, file: SourceFi
   if (configuration.entryPoints(file.path)) return true;
   const isRun =
     RUN_FOLDER.test(file.path) ||
-    file.rules?.isEntryPoint?.(file.path) ||
-    file.entities.some((entity) => entity.has(Flag.EntryPoint));
+    file.isRunByLocation ||
+    file.entities.some((entity) => entity.isEnteredBy(Entry.Program));
   // An example is often a small application, whose files use each other.
   const isSample = SAMPLE_FOLDER.test(file.path);
   return Boolean(isRun) && usersOf(derived, file).every((user) => isSample && SAMPLE_FOLDER.test(user.path));

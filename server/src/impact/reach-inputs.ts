@@ -13,12 +13,12 @@ export interface Input {
 }
 
 const mayMake = ({ use, to, file }: Edge): boolean =>
-  use === EdgeUse.Mention && file.rules?.makesWhatItMentions === true && to?.kind !== Kind.Function;
+  use === EdgeUse.Mention && file.rules?.types.unseenInstances === "where-mentioned" && to?.kind !== Kind.Function;
 const runs = (edge: Edge): boolean =>
   edge.use === EdgeUse.Call ||
   edge.use === EdgeUse.Value ||
   edge.use === EdgeUse.Held ||
-  edge.use === EdgeUse.Request ||
+  edge.use === EdgeUse.Consume ||
   mayMake(edge);
 
 /** Whether code outside the repository, or the language itself, may call a method without naming it. */
@@ -44,7 +44,8 @@ function gatesOf(member: Entity): readonly (Entity | undefined)[] {
   const isAnyones = member.has(Flag.Static) || member.parent?.subtypes.some(extendsForeignType);
   const made = isAnyones ? [] : member.holders.filter(isMadeAnywhere);
   const isInjected = made.length === 0 || made.some((type) => type.has(Flag.Implicit));
-  if (isInjected && member.file.rules?.findsTypesAtRunTime && !member.has(Flag.Static)) return [undefined];
+  if (isInjected && member.file.rules?.types.unseenInstances === "anywhere" && !member.has(Flag.Static))
+    return [undefined];
   return made.length > 0 ? made : [member.file.module];
 }
 

@@ -54,7 +54,7 @@ export function sortChange(context: Context, changes: readonly FileChange[]): So
       void sorted.opaque.push({ path, kind, cause: `${path} ${cause}` });
     if (compared && !hasEffect(compared)) continue;
     if (isManifest) opaque("manifest-changed", "decides what is built and installed, so no call graph shows its reach");
-    else if (file?.rules?.isConfiguration?.(path))
+    else if (file?.rules?.files.isConfiguration?.(path))
       opaque("configuration-changed", "configures a tool, so no call graph shows its reach");
     else if (compared || isImported || test) continue;
     else if (language) opaque("unanalysed-language", `is ${language}, which is not analysed`);

@@ -22,7 +22,7 @@ function isExtension(target: Entity, { file, reference }: Edge): boolean {
 }
 
 const hasLibraryName = (target: Entity, edge: Edge): boolean =>
-  edge.file.rules?.isLibraryName?.(target.name, target.file.facts.notes.packageName, isExtension(target, edge)) ??
+  edge.file.rules?.calls.isLibraryName?.(target.name, target.file.facts.notes.packageName, isExtension(target, edge)) ??
   false;
 
 function loadsOf({ facts }: SourceFile): string[] {
@@ -35,7 +35,7 @@ function loadsOf({ facts }: SourceFile): string[] {
 }
 
 function gainedForeignInclude(file: SourceFile): boolean {
-  if (!file.rules?.declaresApart) return false;
+  if (!file.rules?.names.separateDeclarations) return false;
   const earlier = new Set(file.base && loadsOf(file.base));
   return loadsOf(file).some((specifier) => !earlier.has(specifier) && file.modules.get(specifier) === "foreign");
 }
@@ -65,20 +65,21 @@ export function libraryTakeover(changed: readonly ChangedFile[]): (edge: Edge) =
   return (edge) => {
     const { file, reference, use } = edge;
     const { rules } = file;
-    if (use === EdgeUse.Import || !(rules?.isLibraryName || rules?.declaresApart)) return false;
+    if (use === EdgeUse.Import || !(rules?.calls.isLibraryName || rules?.names.separateDeclarations)) return false;
     if (!known.has(file)) known.set(file, edgesOf(file));
     const { gone, included } = known.get(file)!;
     const targets = (gone.get(reference) ?? []).filter(
       (target) => target.holders.length === 0 || isExtension(target, edge),
     );
     if (targets.length === 0) return false;
-    if (!rules.declaresApart) return gainedWildcard(file) || targets.some((target) => hasLibraryName(target, edge));
+    const { separateDeclarations } = rules.names;
+    if (!separateDeclarations) return gainedWildcard(file) || targets.some((target) => hasLibraryName(target, edge));
 
     if (targets.some((target) => target.has(Flag.Conditional))) return true;
     including ??= new Set(changed.map((each) => each.file).filter(gainedForeignInclude));
     const headers = targets
       .map((target) => target.file.successor!)
-      .filter(({ path }) => !rules.isCompiledApart?.(path));
+      .filter(({ path }) => !separateDeclarations.isCompiledApart(path));
     const visible = [file, ...included, ...headers];
     return visible.some((each) => including!.has(each)) || targets.every((target) => wasUndeclared(target, visible));
   };

@@ -1,6 +1,7 @@
 // The tests to run: those that reach the change, and those that whatever cannot be seen adds.
 import { closureOf } from "../base/collections";
 import { compareText } from "../base/paths";
+import { ROUTE } from "../facts/channels";
 import { type Facts, Kind } from "../facts/facts";
 import { EdgeUse, type Entity, type SourceFile } from "../graph/model";
 import type { Place, SelectedTest, Tests } from "../protocol/report";
@@ -39,7 +40,7 @@ const placeOfStep = ({ entity, edge }: Step): Place =>
 export const chainOf = ({ steps }: Proof): Place[] => steps.map(placeOfStep);
 
 function basisOf({ steps }: Proof): SelectedTest["basis"] {
-  if (steps.some(({ edge }) => edge?.use === EdgeUse.Request)) return "route";
+  if (steps.some(({ edge }) => edge?.origin === `channel:${ROUTE}`)) return "route";
   return steps.some(({ edge }) => edge?.use === EdgeUse.Load) ? "imports" : "calls";
 }
 

@@ -1,5 +1,6 @@
 // From a file's content to its facts, within the limits on what is parsed.
 import { emptyFacts, type Facts, Flag } from "../facts/facts";
+import { pluginsOf } from "../frameworks/registry";
 import type { Source } from "../languages/language";
 import { languageOfExtension } from "../languages/registry";
 import type { Content } from "../repository/types";
@@ -22,7 +23,7 @@ const REASONS = {
   link: "it is a link",
 };
 
-export interface Job extends Omit<Source, "text"> {
+export interface Job extends Omit<Source, "text" | "plugins"> {
   content: Content;
 }
 
@@ -43,8 +44,9 @@ export async function extractFacts({ content, extension, isCompared }: Job): Pro
   if (text.length > MINIFIED_FILE_LENGTH && text.length / new Lines(text).count > MINIFIED_LINE_LENGTH) {
     return skipped("it is minified", true);
   }
-  const { extract } = await languageOfExtension(extension)!.extractor();
-  const read = (): Facts => extract({ text, extension, isCompared });
+  const language = languageOfExtension(extension)!;
+  const [{ extract }, plugins] = [await language.extractor(), await pluginsOf(language.family)];
+  const read = (): Facts => extract({ text, extension, isCompared, plugins });
   try {
     const facts = await withParsers(text.length > WATCHED_LENGTH ? () => withinTime(MAX_MILLISECONDS, read) : read);
     return { facts, repeatable: true };

@@ -6,6 +6,7 @@ import type { Version } from "../change/last-good";
 import type { Configuration } from "../configuration/types";
 import type { Facts } from "../facts/facts";
 import type { ModuleLookup } from "../facts/rules";
+import { frameworksOf } from "../frameworks/registry";
 import { type Environment, type FileUpdate, Graph } from "../graph/graph";
 import type { Language } from "../languages/language";
 import { languageOf, LANGUAGES } from "../languages/registry";
@@ -219,6 +220,7 @@ export class Indexer {
       const value: Environment = {
         lookupsOf: (family) => lookups.get(family) ?? [],
         roleOf: (path, rules, facts) => roleOf(path, rules, facts, configuration, runners),
+        frameworksOf: (_, { family }) => frameworksOf(family),
         setupFilesOf: (path) => runners.setupFilesOf(path),
         isDeleted: (path) => deleted.has(path),
       };

@@ -12,7 +12,7 @@ export function roleOf(
   runners: Runners,
 ): Role {
   if (configuration.tests(path)) return "test";
-  const conventional = rules.roleOf(path);
+  const conventional = rules.files.roleOf(path);
   const declaresTests = (facts.definitions[0]!.flags & Flag.Test) !== 0;
   if (conventional === "source") return declaresTests && runners.collects(path) ? "test" : "source";
   const isCollected = runners.collects(path) ?? (conventional === "test" || declaresTests);

@@ -2,12 +2,15 @@
 import type { Facts } from "../facts/facts";
 import type { LanguageRules, ModuleLookup } from "../facts/rules";
 import type { FileView } from "../repository/types";
+import type { LoadedPlugins } from "./plugins";
 
 export interface Source {
   text: string;
   extension: string;
   /** It is one side of a change, so it needs the hashes of its tokens. Other files give the same facts without. */
   isCompared: boolean;
+  /** Those of every framework of its language. Each decides from the text whether it has anything to say. */
+  plugins: LoadedPlugins;
 }
 
 export interface Language extends LanguageRules {

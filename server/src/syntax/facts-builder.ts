@@ -1,7 +1,9 @@
 // What every extractor writes to: it walks a syntax tree and reports definitions, locals and references here.
+import { isOnChannel } from "../facts/channels";
 import {
   blankDefinition,
   type Definition,
+  Entry,
   Facts,
   Flag,
   Kind,
@@ -33,6 +35,7 @@ export interface Draft {
   name: string;
   kind: Kind;
   flags: Flag;
+  entry: Entry;
   at: Range;
   extent: Range;
   value: Expression;
@@ -100,7 +103,7 @@ export class FactsBuilder {
   private add(name: string, kind: Kind, flags: Flag, parent: Draft | undefined, at: Range, extent: Range): Draft {
     const index = this.drafts.length;
     // prettier-ignore
-    const draft = { index, parent, name, kind, flags, at, extent, value: UNKNOWN, supertypes: [], parameters: NONE, typeParameters: NONE };
+    const draft = { index, parent, name, kind, flags, entry: Entry.None, at, extent, value: UNKNOWN, supertypes: [], parameters: NONE, typeParameters: NONE };
     this.drafts.push(draft);
     return draft;
   }
@@ -302,7 +305,7 @@ export class FactsBuilder {
     let size = 0;
     for (const { use, target, at, owner, flags, given } of this.references) {
       const subject = use === Use.Receiver ? target.operand! : target;
-      const isDeclaration = use === Use.Register || use === Use.Route || use === Use.Mount || use === Use.Request;
+      const isDeclaration = use === Use.Register || isOnChannel(use);
       if (subject === UNKNOWN && !isDeclaration) continue;
       // Whoever put a function in a variable has used it; reading the variable is no second use.
       const local = isDeclaration ? undefined : localOf(subject);
@@ -313,13 +316,14 @@ export class FactsBuilder {
       rows[size++] = line;
       rows[size++] = at.start - this.lines.startOf(line);
       rows[size++] = tables.list(given);
-      rows[size++] = use | (flags << 4) | (Math.min(at.end - at.start, 0xffff) << 8);
+      rows[size++] = use | (flags << 8) | (Math.min(at.end - at.start, 0xffff) << 16);
     }
     return rows.subarray(0, size);
   }
 
   private definitionOf(draft: Draft, tables: Tables, hashes: Int32Array): Definition {
     const definition = blankDefinition(draft.name, draft.kind, draft.flags, draft.parent?.index ?? -1);
+    definition.entry = draft.entry;
     definition.line = this.lines.lineOf(draft.at.start);
     definition.column = draft.at.start - this.lines.startOf(definition.line);
     definition.length = draft.at.end - draft.at.start;
@@ -331,7 +335,10 @@ export class FactsBuilder {
     definition.typeParameters = tables.list(draft.typeParameters);
     definition.signatureHash = hashes[signatureMark(draft.index)]!;
     definition.bodyHash = hashes[bodyMark(draft.index)]!;
-    const own = mix(mix(draft.flags, tables.hashOf(definition.value)), tables.hashOfList(definition.supertypes));
+    const own = mix(
+      mix(mix(draft.flags, draft.entry), tables.hashOf(definition.value)),
+      tables.hashOfList(definition.supertypes),
+    );
     const parameters = mix(own, tables.hashOfList(definition.parameters));
     definition.shapeHash = mix(parameters, tables.hashOfList(definition.typeParameters));
     return definition;

@@ -1,5 +1,5 @@
 // Functions, methods in and out of line, their prototypes, and the tests that macros declare.
-import { Flag, Kind, Use } from "../../facts/facts";
+import { Entry, Flag, Kind, Use } from "../../facts/facts";
 import { instance, member, UNKNOWN } from "../../syntax/expressions";
 import type { SyntaxNode } from "../../syntax/tree";
 import { argumentsOf, expression } from "./expressions";
@@ -34,9 +34,8 @@ function flagsOf(w: Walk, node: SyntaxNode, signature: SyntaxNode, name: string,
   let flags = hasBody ? Flag.None : Flag.Abstract;
   if (/^(~|operator\b)/.test(name)) flags |= Flag.Implicit;
   if (holder.kind === Kind.Module) {
-    if (name === "main") return flags | Flag.EntryPoint;
     // An argument's type, or a directive in a header, may bring it into scope.
-    return w.namespace.length > 0 ? flags | Flag.Global : flags;
+    return w.namespace.length > 0 && name !== "main" ? flags | Flag.Global : flags;
   }
   if (name === holder.name) return flags | Flag.Constructor;
   if (hasSpecifier(node, "static")) return flags | Flag.Static;
@@ -67,7 +66,10 @@ export function functionDeclaration(w: Walk, node: SyntaxNode, declarator: Decla
     const spec = { name, kind: Kind.Function, at: written.at, node: template?.node ?? node, body, flags };
     const draft = w.declare(spec, hasSpecifier(node, "static") || name === "main");
     draft.typeParameters = template?.parameters ?? [];
-    if (flags & Flag.EntryPoint) w.file.flags |= Flag.Test;
+    if (name === "main" && w.current.kind === Kind.Module) {
+      draft.entry = Entry.Program;
+      w.file.flags |= Flag.Test;
+    }
     w.within(draft, () => {
       draft.parameters = parametersOf(w, signature.get("parameters"), (value) => expression(w, value));
       const result = typeOf(w, signature.find("trailing_return_type")?.lastNamed ?? node.get("type"));

@@ -1,5 +1,5 @@
 // The facts of a C# file: its usings, namespaces and types. Other files see its types in its first namespace.
-import { type Facts, Flag, Kind } from "../../facts/facts";
+import { type Facts, Entry, Kind } from "../../facts/facts";
 import { firstOf, foreign, moduleNamed, UNKNOWN } from "../../syntax/expressions";
 import type { Draft } from "../../syntax/facts-builder";
 import { parserFor } from "../../syntax/parser";
@@ -74,7 +74,7 @@ export function extract({ text, isCompared }: Source): Facts {
     else if (/^preproc_(if|elif|else)/.test(node.type)) node.namedChildren.forEach(visit);
     else if (/^preproc_(region|endregion|pragma)/.test(node.type)) w.ignore(node);
     else if (node.type === "global_statement") {
-      w.file.flags |= Flag.EntryPoint;
+      w.file.entry = Entry.Program;
       expression(w, node);
     }
   };

@@ -1,5 +1,5 @@
 // The members of C#'s types: methods, constructors, operators, properties and fields.
-import { Flag, Kind, ParameterFlag, Use } from "../../facts/facts";
+import { Entry, Flag, Kind, ParameterFlag, Use } from "../../facts/facts";
 import { construct, expected, type Expression, parameter, UNKNOWN, unwrap } from "../../syntax/expressions";
 import type { Draft } from "../../syntax/facts-builder";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
@@ -82,10 +82,10 @@ export function method(w: Walk, node: SyntaxNode, context: TypeContext): void {
   let flags = accessOf(node, context) | (node.get("body") ? 0 : Flag.Abstract);
   if (node.type === "constructor_declaration" && !(flags & Flag.Static)) flags |= Flag.Constructor;
   else if (!isOrdinary || CALLED_BY_STATEMENTS.test(name)) flags |= Flag.Implicit;
-  if (name === "Main" && flags & Flag.Static) flags |= Flag.EntryPoint;
   // A partial method's declaration is only a promise of its other half.
   if (flags & Flag.Abstract && hasModifier(node, "partial") && !node.find("attribute_list")) return;
   const draft = w.define({ name, kind: Kind.Function, at, node, body: node.get("body"), flags });
+  if (name === "Main" && flags & Flag.Static) draft.entry = Entry.Program;
   const first = node.get("parameters")?.firstNamed;
   if (first && hasModifier(first, "this")) {
     w.define({

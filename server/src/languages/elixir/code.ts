@@ -4,7 +4,6 @@ import { ANY_ARGUMENTS, content, type Expression, member, UNKNOWN } from "../../
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { attribute, definitionCall } from "./definitions";
 import { aliasKey, INJECTED } from "./names";
-import { noteConventions, routerCall } from "./phoenix";
 import { template } from "./templates";
 import { argumentsOf, namesModule, optionOf, type Walk } from "./walk";
 
@@ -45,7 +44,9 @@ function call(w: Walk, node: SyntaxNode, piped: SyntaxNode | undefined): void {
   if (
     !holder &&
     name &&
-    (definitionCall(w, node, name.text) || directive(w, node, name.text) || routerCall(w, node, name.text, visitBlock))
+    (definitionCall(w, node, name.text) ||
+      directive(w, node, name.text) ||
+      w.hooks.some((hooks) => hooks.macro?.(node, name.text, visitBlock)))
   )
     return;
   if (name && namesModule(holder)) {
@@ -59,7 +60,7 @@ function call(w: Walk, node: SyntaxNode, piped: SyntaxNode | undefined): void {
       w.refer(Use.Call, member(UNKNOWN, name.text), name, ANY_ARGUMENTS);
   } else if (name?.type === "identifier") {
     w.refer(Use.Call, w.name(name.text), name, ANY_ARGUMENTS);
-    noteConventions(w, name, piped ? [piped, ...argumentsOf(node)] : argumentsOf(node));
+    for (const hooks of w.hooks) hooks.call?.(name, piped ? [piped, ...argumentsOf(node)] : argumentsOf(node));
     // `plug :check` names a function of this module.
     const plugged = /^(plug|setup|setup_all)$/.test(name.text) ? argumentsOf(node)[0] : undefined;
     for (const atom of plugged ? [plugged, ...plugged.children].filter(({ type }) => type === "atom") : [])

@@ -2,6 +2,7 @@
 import type { Facts } from "../../facts/facts";
 import { member, moduleNamed, union } from "../../syntax/expressions";
 import { parserFor } from "../../syntax/parser";
+import { hooksFor } from "../../syntax/plugin";
 import type { TokenRules } from "../../syntax/token-hash";
 import { SyntaxNode } from "../../syntax/tree";
 import type { Source } from "../language";
@@ -33,10 +34,11 @@ function extractTemplate(text: string): Facts {
   return w.finish({ root, comments: [], errors: [] }, TOKEN_RULES);
 }
 
-export function extract({ text, extension, isCompared }: Source): Facts {
+export function extract({ text, extension, isCompared, plugins }: Source): Facts {
   if (extension === ".heex") return extractTemplate(text);
   const tree = parserFor("elixir")(text);
   const w = new Walk(text);
+  w.hooks = hooksFor(w, plugins.elixir);
   visitChildren(w, tree.root);
   return w.finish(tree, isCompared && TOKEN_RULES);
 }

@@ -52,9 +52,12 @@ export const elixir: Language = {
   extensions: [".ex", ".exs", ".heex"],
   extractor: () => import("./extract"),
   modules,
-  roleOf,
-  isEntryPoint: (path) => path.endsWith(".exs"),
-  isConfiguration: (path) => /(^|\/)(config\/[^/]+|priv\/repo\/migrations\/[^/]+)\.exs$/.test(path),
-  findsTypesAtRunTime: true,
-  isBuiltIn,
+  files: {
+    roleOf,
+    isEntryPoint: (path) => /\.exs$|(^|\/)mix\/tasks\//.test(path),
+    isConfiguration: (path) => /(^|\/)(config\/[^/]+|priv\/repo\/migrations\/[^/]+)\.exs$/.test(path),
+  },
+  names: { isBuiltIn },
+  types: { unseenInstances: "anywhere" },
+  calls: {},
 };

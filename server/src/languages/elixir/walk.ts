@@ -3,6 +3,7 @@ import type { Expression } from "../../syntax/expressions";
 import { type Draft, FactsBuilder } from "../../syntax/facts-builder";
 import type { SyntaxNode } from "../../syntax/tree";
 import { aliasKey } from "./names";
+import type { ElixirHooks } from "./plugin";
 
 export interface ModuleContext {
   type: Draft;
@@ -14,12 +15,11 @@ export interface ModuleContext {
 }
 
 export class Walk extends FactsBuilder {
+  hooks: readonly ElixirHooks[] = [];
   module: ModuleContext | undefined = undefined;
   aliases = new Map<string, string>();
   /** What each alias first meant in this file; a later alias of the same name is not defined. */
   readonly aliasTargets = new Map<string, string>();
-  /** The path and the alias of the router's scopes around the code. */
-  routing = { path: "", alias: "" };
   isQuoted = false;
 
   fullName(written: string): string {

@@ -1,16 +1,17 @@
 // Go's package-level types, values, functions and methods. All are visible to the package's other files.
-import { Flag, Kind, Op, Use } from "../../facts/facts";
+import { Entry, Flag, Kind, Op, Use } from "../../facts/facts";
 import { type Expression, instance, named, record, typeParameter, UNKNOWN } from "../../syntax/expressions";
-import type { Draft, FactsBuilder } from "../../syntax/facts-builder";
+import type { Draft } from "../../syntax/facts-builder";
 import type { SyntaxNode } from "../../syntax/tree";
 import { isCalledByLibraries } from "./library-methods";
 import { CALL_SIGNATURE } from "./names";
 import { assignedValues, functionBody } from "./statements";
 import { type Declarations, interfaceMembers, nameOfType, typeOf, typeParametersOf } from "./types";
+import type { Walk } from "./walk";
 
 export const specsOf = (node: SyntaxNode): SyntaxNode[] => (node.find("var_spec_list") ?? node).namedChildren;
 
-function structMembers(w: FactsBuilder, type: Draft, node: SyntaxNode): void {
+function structMembers(w: Walk, type: Draft, node: SyntaxNode): void {
   for (const field of node.firstNamed?.namedChildren ?? []) {
     const [written, names, tag] = [field.get("type"), field.all("name"), field.get("tag")];
     // Making a struct makes its fields, and decoding one makes what its tagged fields point to.
@@ -26,7 +27,7 @@ function structMembers(w: FactsBuilder, type: Draft, node: SyntaxNode): void {
   }
 }
 
-export function typeDeclaration(w: FactsBuilder, spec: SyntaxNode): void {
+export function typeDeclaration(w: Walk, spec: SyntaxNode): void {
   const [name, written] = [spec.get("name"), spec.get("type")];
   if (!name || !written) return;
   const type = w.define({ name: name.text, kind: Kind.Type, at: name, node: spec, flags: Flag.Exported });
@@ -49,7 +50,7 @@ export function typeDeclaration(w: FactsBuilder, spec: SyntaxNode): void {
   });
 }
 
-export function valueDeclaration(w: FactsBuilder, node: SyntaxNode): void {
+export function valueDeclaration(w: Walk, node: SyntaxNode): void {
   let repeated: Draft | undefined;
   for (const spec of specsOf(node)) {
     const drafts = spec.all("name").map((name, position) => {
@@ -74,20 +75,21 @@ export function valueDeclaration(w: FactsBuilder, node: SyntaxNode): void {
   }
 }
 
-function define(w: FactsBuilder, node: SyntaxNode, name: SyntaxNode, flags: Flag, receiver?: Declarations): void {
+function define(w: Walk, node: SyntaxNode, name: SyntaxNode, flags: Flag, receiver?: Declarations): Draft {
   const draft = w.define({ name: name.text, kind: Kind.Function, at: name, node, body: node.get("body"), flags });
   w.within(draft, () => {
     draft.typeParameters = typeParametersOf(w, node);
     [draft.parameters, draft.value] = functionBody(w, node, receiver);
   });
+  return draft;
 }
 
-export function functionDeclaration(w: FactsBuilder, node: SyntaxNode): void {
+export function functionDeclaration(w: Walk, node: SyntaxNode): void {
   const name = node.get("name");
   if (!name) return;
-  const isProgram = name.text === "main" && w.notes.packageName === "main";
   const runsFirst = name.text === "init" || name.text === "TestMain";
-  define(w, node, name, runsFirst ? Flag.Implicit : Flag.Exported | (isProgram ? Flag.EntryPoint : Flag.None));
+  const draft = define(w, node, name, runsFirst ? Flag.Implicit : Flag.Exported);
+  if (name.text === "main" && w.notes.packageName === "main") draft.entry = Entry.Program;
 }
 
 /**
@@ -95,7 +97,7 @@ export function functionDeclaration(w: FactsBuilder, node: SyntaxNode): void {
  * When those are a library's, the library may call any exported method.
  */
 export function methodDeclaration(
-  w: FactsBuilder,
+  w: Walk,
   node: SyntaxNode,
   extensions: Map<string, Draft>,
   contracts: ReadonlyMap<string, Expression[]>,

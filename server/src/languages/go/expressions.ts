@@ -14,18 +14,18 @@ import {
   union,
   UNKNOWN,
 } from "../../syntax/expressions";
-import type { FactsBuilder } from "../../syntax/facts-builder";
+import { firstAnswer } from "../../syntax/plugin";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { ELEMENT } from "./names";
-import { routeArguments } from "./routes";
 import { functionBody, statement } from "./statements";
 import { INTEGER, isBasicType, typeOf } from "./types";
+import type { Walk } from "./walk";
 
 const STRING = foreign("string");
 
 const elementOf = (collection: Expression): Expression => content(member(collection, ELEMENT));
 
-export function expression(w: FactsBuilder, node: SyntaxNode | undefined, use = Use.Value): Expression {
+export function expression(w: Walk, node: SyntaxNode | undefined, use = Use.Value): Expression {
   if (!node) return UNKNOWN;
   switch (node.type) {
     case "identifier":
@@ -91,7 +91,7 @@ export function expression(w: FactsBuilder, node: SyntaxNode | undefined, use = 
 }
 
 /** What a name or selector means, and where its last name is. */
-function nameIn(w: FactsBuilder, node: SyntaxNode): [Expression, SyntaxNode] {
+function nameIn(w: Walk, node: SyntaxNode): [Expression, SyntaxNode] {
   const [operand, field] = [node.get("operand") ?? node.get("package"), node.get("field") ?? node.get("name")];
   if (!operand || !field) return [w.name(node.text), node];
   // A method may run whatever its receiver holds, so the receiver is read whole.
@@ -101,12 +101,7 @@ function nameIn(w: FactsBuilder, node: SyntaxNode): [Expression, SyntaxNode] {
 
 const NAMES = new Set(["identifier", "selector_expression", "type_identifier", "qualified_type"]);
 
-function invocation(
-  w: FactsBuilder,
-  node: SyntaxNode,
-  callee: SyntaxNode | undefined,
-  given: SyntaxNode[],
-): Expression {
+function invocation(w: Walk, node: SyntaxNode, callee: SyntaxNode | undefined, given: SyntaxNode[]): Expression {
   const builtIn = callee?.type === "identifier" && !w.scope.find(callee.text) ? callee.text : "";
   if (builtIn === "new" || builtIn === "make") {
     for (const size of given.slice(1)) expression(w, size);
@@ -118,7 +113,9 @@ function invocation(
   // What is passed to a call is not merely stored: the call may run it.
   const { stores } = w;
   w.stores = false;
-  const values = routeArguments(w, callee, given) ?? given.map((argument) => expression(w, argument));
+  const values =
+    firstAnswer(w.hooks, (hooks) => hooks.arguments?.(callee, given)) ??
+    given.map((argument) => expression(w, argument));
   w.stores = stores;
   if (isBasicType(builtIn)) return foreign(builtIn);
   // A lone call may supply several arguments.
@@ -131,7 +128,7 @@ function invocation(
 const countOnly = (value: Expression): Expression => (value.op === Op.Spread ? spread(UNKNOWN) : UNKNOWN);
 
 /** `f[x](…)` calls a generic function, or an element of `f`. */
-function indirectCallee(w: FactsBuilder, callee: SyntaxNode | undefined): Expression {
+function indirectCallee(w: Walk, callee: SyntaxNode | undefined): Expression {
   if (callee?.type !== "index_expression") return expression(w, callee);
   expression(w, callee.get("index"));
   const operand = expression(w, callee.get("operand"));
@@ -141,12 +138,7 @@ function indirectCallee(w: FactsBuilder, callee: SyntaxNode | undefined): Expres
 const COLLECTIONS = new Set(["slice_type", "array_type", "implicit_length_array_type", "map_type"]);
 
 /** `written` is the type as far as the source spells it out. Inner literals may leave theirs out. */
-function literal(
-  w: FactsBuilder,
-  body: SyntaxNode | undefined,
-  written: SyntaxNode | undefined,
-  type: Expression,
-): Expression {
+function literal(w: Walk, body: SyntaxNode | undefined, written: SyntaxNode | undefined, type: Expression): Expression {
   const isCollection = COLLECTIONS.has(written?.type ?? "");
   for (const entry of body?.namedChildren ?? []) {
     const isKeyed = entry.type === "keyed_element";
@@ -164,7 +156,7 @@ function literal(
 }
 
 /** A name before a colon is a field, unless the literal's type turns out to be a named map or array. */
-function fieldOrKey(w: FactsBuilder, type: Expression, key: SyntaxNode): void {
+function fieldOrKey(w: Walk, type: Expression, key: SyntaxNode): void {
   w.refer(Use.Write, ifHas(type, key.text, member(type, key.text)), key);
   w.refer(Use.Value, ifHas(type, ELEMENT, w.name(key.text)), key);
 }

@@ -2,14 +2,16 @@
 import { append } from "../../base/collections";
 import { type Facts, Flag } from "../../facts/facts";
 import { type Expression, instance, member } from "../../syntax/expressions";
-import { type Draft, FactsBuilder } from "../../syntax/facts-builder";
+import type { Draft } from "../../syntax/facts-builder";
 import { parserFor } from "../../syntax/parser";
+import { hooksFor } from "../../syntax/plugin";
 import { ERROR, type SyntaxNode, type SyntaxTree } from "../../syntax/tree";
 import type { Source } from "../language";
 import { functionDeclaration, methodDeclaration, specsOf, typeDeclaration, valueDeclaration } from "./declarations";
 import { expression } from "./expressions";
 import { importDeclaration, packageClause } from "./imports";
 import { TOKEN_RULES } from "./tokens";
+import { Walk } from "./walk";
 
 /** A test, a fuzz target, a suite's method, an example whose output is checked, or a Ginkgo container. */
 const DECLARES_TESTS =
@@ -17,7 +19,7 @@ const DECLARES_TESTS =
 const DIRECTIVE = /^\/\/(go:(?!generate)|export | ?\+build )/;
 
 /** By type name: the other packages' types that it embeds, or is asserted to implement with `var _ pkg.I = …`. */
-function contractsIn(w: FactsBuilder, root: SyntaxNode): Map<string, Expression[]> {
+function contractsIn(w: Walk, root: SyntaxNode): Map<string, Expression[]> {
   const contracts = new Map<string, Expression[]>();
   const add = (name: string | undefined, type: SyntaxNode | undefined): void => {
     const qualifier = type?.get("package")?.text;
@@ -34,7 +36,7 @@ function contractsIn(w: FactsBuilder, root: SyntaxNode): Map<string, Expression[
 }
 
 /** Comments that the compiler reads: build constraints, pragmas, and the C code above `import "C"`. */
-function directives(w: FactsBuilder, { root, comments }: SyntaxTree): void {
+function directives(w: Walk, { root, comments }: SyntaxTree): void {
   const cgo = root.children.findIndex(({ type, text }) => type === "import_declaration" && text.includes('"C"'));
   const [from, to] = cgo > 0 ? [root.children[cgo - 1]!.end, root.children[cgo]!.end] : [0, 0];
   for (const comment of comments) {
@@ -45,15 +47,16 @@ function directives(w: FactsBuilder, { root, comments }: SyntaxTree): void {
 }
 
 /** The comment that ends an example is what its test asserts. */
-function expectedOutput(w: FactsBuilder, root: SyntaxNode, comment: SyntaxNode): void {
+function expectedOutput(w: Walk, root: SyntaxNode, comment: SyntaxNode): void {
   const example = root.children.find(({ start, end }) => start < comment.start && comment.end < end);
   if (example?.get("name")?.text.startsWith("Example"))
     w.directive(comment, w.source.slice(comment.start, example.end).replaceAll(/\s+/g, " "));
 }
 
-export function extract({ text, isCompared }: Source): Facts {
+export function extract({ text, isCompared, plugins }: Source): Facts {
   const tree = parserFor("go")(text);
-  const w = new FactsBuilder(text);
+  const w = new Walk(text);
+  w.hooks = hooksFor(w, plugins.go);
   const [contracts, extensions] = [contractsIn(w, tree.root), new Map<string, Draft>()];
 
   function declaration(node: SyntaxNode): unknown {

@@ -10,11 +10,10 @@ export const go: Language = {
   extractor: () => import("./extract"),
   modules: (view) => new GoModules(view),
   // A `_test.go` file counts as a test once it is seen to declare tests.
-  roleOf: (path) => (/_test\.go$|(^|\/)testdata\//.test(path) ? "support" : "source"),
-  loadsWholePackages: true,
-  isStaticallyTyped: true,
-  callMember: CALL_SIGNATURE,
-  isBuiltIn: (name) => BUILT_IN.has(name),
+  files: { roleOf: (path) => (/_test\.go$|(^|\/)testdata\//.test(path) ? "support" : "source") },
+  names: { isBuiltIn: (name) => BUILT_IN.has(name), packages: { loadsWhole: true } },
+  types: { areStatic: true, callMember: CALL_SIGNATURE },
+  calls: {},
 };
 
 const BUILT_IN = new Set(

@@ -1,22 +1,22 @@
 // Go's statements. A name is in scope from the end of its declaration, so each declaration opens a scope.
 import { Use } from "../../facts/facts";
 import { content, type Expression, firstOf, ifHas, member, received, UNKNOWN } from "../../syntax/expressions";
-import type { FactsBuilder } from "../../syntax/facts-builder";
 import { Scope } from "../../syntax/scope";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { specsOf, typeDeclaration } from "./declarations";
 import { expression } from "./expressions";
 import { RANGE_VARIABLES } from "./names";
 import { type Declarations, parametersOf, resultOf, typeOf } from "./types";
+import type { Walk } from "./walk";
 
-function declare(w: FactsBuilder, declared: Declarations): void {
+function declare(w: Walk, declared: Declarations): void {
   w.scope = new Scope(w.scope, w.scope.container);
   for (const [name, value] of declared) w.scope.declare(name, value);
 }
 
 /** Visits a function's signature and body. `declared` holds its receiver. */
 export function functionBody(
-  w: FactsBuilder,
+  w: Walk,
   node: SyntaxNode,
   declared: Declarations = [],
 ): [parameters: readonly Expression[], result: Expression] {
@@ -28,7 +28,7 @@ export function functionBody(
 }
 
 /** What each of `count` names gets from the expressions on the right. */
-export function assignedValues(w: FactsBuilder, count: number, right: SyntaxNode | undefined): Expression[] {
+export function assignedValues(w: Walk, count: number, right: SyntaxNode | undefined): Expression[] {
   const nodes = right?.type === "expression_list" ? right.namedChildren : right ? [right] : [];
   const values = nodes.map((node) => expression(w, node));
   if (values.length !== 1 || count === 1) return values;
@@ -37,7 +37,7 @@ export function assignedValues(w: FactsBuilder, count: number, right: SyntaxNode
   return Array.from({ length: count }, (_, position) => content(member(values[0]!, String(position))));
 }
 
-function bind(w: FactsBuilder, node: SyntaxNode, values: (count: number) => Expression[]): void {
+function bind(w: Walk, node: SyntaxNode, values: (count: number) => Expression[]): void {
   const targets = node.get("left")?.namedChildren ?? [];
   const given = values(targets.length);
   if (node.find(":="))
@@ -48,7 +48,7 @@ function bind(w: FactsBuilder, node: SyntaxNode, values: (count: number) => Expr
   else for (const target of targets) expression(w, target, Use.Write);
 }
 
-function typeSwitch(w: FactsBuilder, node: SyntaxNode): void {
+function typeSwitch(w: Walk, node: SyntaxNode): void {
   for (const initializer of node.all("initializer")) expression(w, initializer);
   const [name, value] = [node.get("alias")?.text, expression(w, node.get("value"))];
   for (const branch of node.namedChildren.filter(({ field }) => field === "")) {
@@ -62,7 +62,7 @@ function typeSwitch(w: FactsBuilder, node: SyntaxNode): void {
 
 const SCOPED = /^(block|(if|for|expression_switch)_statement|(expression|default|communication)_case)$/;
 
-export function statement(w: FactsBuilder, node: SyntaxNode): void {
+export function statement(w: Walk, node: SyntaxNode): void {
   switch (node.type) {
     case "short_var_declaration":
     case "assignment_statement":

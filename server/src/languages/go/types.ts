@@ -15,10 +15,11 @@ import {
   typeParameter,
   UNKNOWN,
 } from "../../syntax/expressions";
-import type { Draft, FactsBuilder } from "../../syntax/facts-builder";
+import type { Draft } from "../../syntax/facts-builder";
 import type { SyntaxNode } from "../../syntax/tree";
 import { expression } from "./expressions";
 import { ELEMENT, RANGE_VARIABLES } from "./names";
+import type { Walk } from "./walk";
 
 const BASIC = /^(u?int(8|16|32|64)?|uintptr|float(32|64)|complex(64|128)|string|bool|byte|rune|error|any|comparable)$/;
 const SYNONYMS: Readonly<Record<string, string>> = { byte: "uint8", rune: "int32" };
@@ -38,7 +39,7 @@ export function nameOfType(node: SyntaxNode | undefined): SyntaxNode | undefined
 }
 
 /** Refers to a named type. Where types and values look alike, the grammar gives an expression's nodes. */
-function typeReference(w: FactsBuilder, node: SyntaxNode, use: Use): Expression {
+function typeReference(w: Walk, node: SyntaxNode, use: Use): Expression {
   const name = node.get("name") ?? node.get("field") ?? node;
   const qualifier = node.get("package") ?? node.get("operand");
   const type = qualifier ? member(w.name(qualifier.text), name.text) : w.name(name.text);
@@ -47,7 +48,7 @@ function typeReference(w: FactsBuilder, node: SyntaxNode, use: Use): Expression 
 }
 
 /** `use` is `Use.Value` where the mention makes a zero value of the type. */
-export function typeOf(w: FactsBuilder, node: SyntaxNode | undefined, use = Use.Type): Expression {
+export function typeOf(w: Walk, node: SyntaxNode | undefined, use = Use.Type): Expression {
   switch (node?.type) {
     case "type_identifier":
     case "identifier":
@@ -95,7 +96,7 @@ export function typeOf(w: FactsBuilder, node: SyntaxNode | undefined, use = Use.
   }
 }
 
-function anonymousStruct(w: FactsBuilder, node: SyntaxNode, use: Use): Expression {
+function anonymousStruct(w: Walk, node: SyntaxNode, use: Use): Expression {
   const entries = (node.firstNamed?.namedChildren ?? []).flatMap((field) => {
     const [type, names] = [typeOf(w, field.get("type"), use), field.all("name")];
     if (names.length > 0) return names.map((name) => named(name.text, type));
@@ -104,13 +105,13 @@ function anonymousStruct(w: FactsBuilder, node: SyntaxNode, use: Use): Expressio
   return record(entries);
 }
 
-function anonymousInterface(w: FactsBuilder, node: SyntaxNode): Expression {
+function anonymousInterface(w: Walk, node: SyntaxNode): Expression {
   const draft = w.define({ name: "interface", kind: Kind.Type, at: node.children[0]!, flags: Flag.Local });
   w.within(draft, () => interfaceMembers(w, draft, node));
   return instance(w.definition(draft));
 }
 
-export function interfaceMembers(w: FactsBuilder, type: Draft, node: SyntaxNode): void {
+export function interfaceMembers(w: Walk, type: Draft, node: SyntaxNode): void {
   type.flags |= Flag.ImplicitlyImplemented;
   for (const element of node.namedChildren) {
     const name = element.get("name");
@@ -126,7 +127,7 @@ export function interfaceMembers(w: FactsBuilder, type: Draft, node: SyntaxNode)
   }
 }
 
-export function typeParametersOf(w: FactsBuilder, node: SyntaxNode): readonly Expression[] {
+export function typeParametersOf(w: Walk, node: SyntaxNode): readonly Expression[] {
   return (node.get("type_parameters")?.namedChildren ?? []).flatMap((declaration) => {
     const locals = declaration
       .all("name")
@@ -140,7 +141,7 @@ export function typeParametersOf(w: FactsBuilder, node: SyntaxNode): readonly Ex
 export type Declarations = [name: string, value: Expression][];
 
 export function parametersOf(
-  w: FactsBuilder,
+  w: Walk,
   list: SyntaxNode | undefined,
   declared: Declarations = [],
   use = Use.Type,
@@ -156,7 +157,7 @@ export function parametersOf(
   });
 }
 
-export function resultOf(w: FactsBuilder, signature: SyntaxNode, declared?: Declarations): Expression {
+export function resultOf(w: Walk, signature: SyntaxNode, declared?: Declarations): Expression {
   const result = signature.get("result");
   if (result?.type !== "parameter_list") return result ? typeOf(w, result) : NOTHING;
   const types = parametersOf(w, result, declared, declared ? Use.Value : Use.Type).map(({ operand }) => operand!);

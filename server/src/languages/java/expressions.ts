@@ -25,7 +25,6 @@ import type { SyntaxNode } from "../../syntax/tree";
 import { renamedKey } from "../jvm/rules";
 import { arrayOf, BOOLEAN, elementOf, INT, type JvmWalk, STRING } from "../jvm/walk";
 import { anonymousClass } from "./classes";
-import { noteRequest } from "./routes";
 import { declarePattern, statement } from "./statements";
 import { classOf, parametersOf, partsOf, typeArgumentsOf, typeOf, withDimensions } from "./types";
 
@@ -176,7 +175,7 @@ export function argumentsOf(
 function invocation(w: JvmWalk, node: SyntaxNode): Expression {
   const [object, name] = [node.get("object"), node.get("name")];
   if (!name) return UNKNOWN;
-  noteRequest(w, node, name);
+  for (const hooks of w.hooks) hooks.call?.(node, name);
   const key = methodKey(name.text);
   // `Interface.super.method()`.
   const through = node.children.find(({ type, field }) => type === "super" && field === "");

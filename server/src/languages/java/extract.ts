@@ -3,6 +3,7 @@ import type { Facts } from "../../facts/facts";
 import { methodKey } from "../../facts/rules";
 import { member } from "../../syntax/expressions";
 import { parserFor } from "../../syntax/parser";
+import { hooksFor } from "../../syntax/plugin";
 import type { TokenRules } from "../../syntax/token-hash";
 import type { SyntaxNode } from "../../syntax/tree";
 import { JvmWalk } from "../jvm/walk";
@@ -36,9 +37,10 @@ function importDeclaration(w: JvmWalk, node: SyntaxNode): void {
   for (const key of [methodKey(last.text), last.text]) w.alias(key, member(holder, key), last);
 }
 
-export function extract({ text, isCompared }: Source): Facts {
+export function extract({ text, isCompared, plugins }: Source): Facts {
   const tree = parserFor("java")(text);
   const w = new JvmWalk(text);
+  w.hooks = hooksFor(w, plugins.jvm);
   for (const node of tree.root.namedChildren) {
     if (node.type === "package_declaration")
       w.notes.packageName = partsOf(node)

@@ -9,5 +9,5 @@ export const java: Language = {
   extensions: [".java"],
   extractor: () => import("./extract"),
   prelude: { extension: ".java", text: preludeText() },
-  isConfiguration: (path) => /(^|\/)module-info\.java$/.test(path),
+  files: { ...JVM_RULES.files, isConfiguration: (path) => /(^|\/)module-info\.java$/.test(path) },
 };

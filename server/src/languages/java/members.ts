@@ -1,12 +1,11 @@
 // Java's methods, constructors and fields.
-import { Flag, Kind, Use } from "../../facts/facts";
+import { Entry, Flag, Kind, Use } from "../../facts/facts";
 import { UNKNOWN } from "../../syntax/expressions";
 import type { Draft } from "../../syntax/facts-builder";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { isInjected, marksTest, runsUnnamed } from "../jvm/annotations";
 import type { ClassContext, JvmWalk } from "../jvm/walk";
 import { expression } from "./expressions";
-import { mappedMethod } from "./routes";
 import {
   annotationsOf,
   hasModifier,
@@ -27,7 +26,6 @@ function flagsOfMethod(node: SyntaxNode, name: string, annotations: readonly str
   if (node.type.endsWith("constructor_declaration")) flags |= Flag.Constructor;
   if (!node.get("body") && !hasModifier(node, "native")) flags |= Flag.Abstract;
   if (annotations.includes("Override")) flags |= Flag.Override;
-  if (name === "main" && (flags & Flag.Static || !node.get("parameters")?.firstNamed)) flags |= Flag.EntryPoint;
   const hasSupertypes = type.supertypes.length > 0 && !(flags & (Flag.Static | Flag.Private));
   return runsUnnamed(flags & Flag.Static ? "" : name, annotations, hasSupertypes) ? flags | Flag.Implicit : flags;
 }
@@ -39,7 +37,9 @@ export function methodDeclaration(w: JvmWalk, node: SyntaxNode, context?: ClassC
   const holder = context?.type ?? w.file;
   const flags = flagsOfMethod(node, name.text, annotations, holder);
   const method = w.define({ name: name.text, kind: Kind.Function, at: name, node, body, flags });
-  if (mappedMethod(w, node, method)) method.flags &= ~Flag.Implicit;
+  if (name.text === "main" && (flags & Flag.Static || !node.get("parameters")?.firstNamed))
+    method.entry = Entry.Program;
+  for (const hooks of w.hooks) hooks.method?.(node, method);
   context?.methods.push(method);
   if (context && marksTest(annotations)) context.hasTests = true;
   w.within(method, () => {

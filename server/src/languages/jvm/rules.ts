@@ -58,24 +58,21 @@ export const isLibraryType = isOneOf(`
   ThreadLocal UnsupportedOperationException Void ArrayDeque Base64 Deque HexFormat Objects Optional StringJoiner UUID
   BiConsumer BiFunction Consumer Function Predicate Supplier UncheckedIOException StandardCharsets Duration Instant`);
 
-export const JVM_RULES: Omit<Language, "name" | "extensions" | "extractor"> = {
+export const JVM_RULES: Required<Omit<Language, "name" | "extensions" | "extractor" | "prelude">> = {
   family: "jvm",
   modules,
-  mayNameModule: (name) => FACADE.test(name),
-  roleOf,
-  buildUnitOf: (path) => /^(.*?\/)?src\//.exec(path)?.[1] ?? "",
-  isEntryPoint: (path) => SOURCE_SET.exec(path)?.[1] === "jmh",
-  overloads: true,
-  conversionCost,
-  arrayType: ARRAY,
-  isPrimitive,
-  callMember: CALL_SIGNATURE,
-  keepsMethodsApart: true,
-  hasOpenPackages: true,
-  isStandardPackage,
-  isLibraryName: isLibraryType,
-  isStaticallyTyped: true,
-  findsTypesAtRunTime: true,
+  files: { roleOf, isEntryPoint: (path) => SOURCE_SET.exec(path)?.[1] === "jmh" },
+  names: {
+    mayNameModule: (name) => FACADE.test(name),
+    keepsMethodsApart: true,
+    packages: {
+      buildUnitOf: (path) => /^(.*?\/)?src\//.exec(path)?.[1] ?? "",
+      open: { isStandard: isStandardPackage },
+    },
+  },
+  types: { areStatic: true, callMember: CALL_SIGNATURE, unseenInstances: "anywhere" },
+  calls: { isLibraryName: isLibraryType },
+  overloads: { conversionCost, arrays: { type: ARRAY, isPrimitive } },
 };
 
 /** `a.b.C.d` as the package `a.b` and the names after it. By convention only a type's name has a capital first. */

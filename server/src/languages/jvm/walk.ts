@@ -16,6 +16,7 @@ import {
 import { type Draft, FactsBuilder, type Range } from "../../syntax/facts-builder";
 import { Scope } from "../../syntax/scope";
 import type { SyntaxNode } from "../../syntax/tree";
+import type { JvmHooks } from "./plugin";
 import { ARRAY, CALL_SIGNATURE, ELEMENT } from "./prelude";
 import { splitQualified } from "./rules";
 
@@ -34,6 +35,7 @@ export interface ClassContext {
 }
 
 export class JvmWalk extends FactsBuilder {
+  hooks: readonly JvmHooks[] = [];
   enclosing: ClassContext | undefined = undefined;
   /** What the function being visited is declared to return. */
   expectedResult = UNKNOWN;

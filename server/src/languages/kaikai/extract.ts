@@ -1,5 +1,5 @@
 // The facts of a Kaikai file, from its tokens. No types are followed, and a local name hides a function throughout.
-import { type Facts, Flag, Kind, ReferenceFlag, Use } from "../../facts/facts";
+import { type Facts, Entry, Flag, Kind, ReferenceFlag, Use } from "../../facts/facts";
 import { ANY_ARGUMENTS, member, moduleNamed, UNKNOWN } from "../../syntax/expressions";
 import { FactsBuilder } from "../../syntax/facts-builder";
 import type { SyntaxNode } from "../../syntax/tree";
@@ -102,8 +102,9 @@ function definition(w: FactsBuilder, node: SyntaxNode, keyword: number, kind: Ki
     at,
     node,
     body,
-    flags: flags | Flag.LooseSignature | (name === "main" ? Flag.EntryPoint : 0),
+    flags: flags | Flag.LooseSignature,
   });
+  if (name === "main") draft.entry = Entry.Program;
   const header = signature.slice(keyword + 1);
   const locals = localsOf(w.source, header, code);
   w.within(draft, () => {

@@ -47,5 +47,8 @@ export const kaikai: Language = {
   extensions: [".kai"],
   extractor: () => import("./extract"),
   modules,
-  roleOf: (path) => (/_test\.kai$|(^|\/)tests?\/[^/]+$/.test(path) ? "test" : "source"),
+  files: { roleOf: (path) => (/_test\.kai$|(^|\/)tests?\/[^/]+$/.test(path) ? "test" : "source") },
+  names: {},
+  types: {},
+  calls: {},
 };

@@ -20,7 +20,9 @@ export const kotlin: Language = {
   extensions: [".kt"],
   extractor: () => import("./extract"),
   prelude: { extension: ".java", text: PRELUDE },
-  isCommonName,
-  isLibraryName: (name, _, isExtension) =>
-    isExtension ? isCommonName(name) || isStandardExtension(name) : isImportedByDefault(name) || isLibraryType(name),
+  overloads: { ...JVM_RULES.overloads, isCommonName },
+  calls: {
+    isLibraryName: (name, _, isExtension) =>
+      isExtension ? isCommonName(name) || isStandardExtension(name) : isImportedByDefault(name) || isLibraryType(name),
+  },
 };

@@ -1,5 +1,5 @@
 // Kotlin's functions and properties, at the top level, in a class or inside a function.
-import { Flag, Kind, RECEIVER_TYPE, Use } from "../../facts/facts";
+import { Entry, Flag, Kind, RECEIVER_TYPE, Use } from "../../facts/facts";
 import { methodKey } from "../../facts/rules";
 import {
   ANY_ARGUMENTS,
@@ -83,8 +83,8 @@ export function functionDeclaration(w: JvmWalk, node: SyntaxNode, home?: Home): 
     hasModifier(node, "operator") || runsUnnamed(hasModifier(node, "override") ? name : "", annotations, true);
   let flags = accessOf(node, home) | (isImplicit ? Flag.Implicit : Flag.None);
   if (!body && !hasModifier(node, "external")) flags |= Flag.Abstract;
-  if (name === "main" && (!home || home.isSingleton)) flags |= Flag.EntryPoint;
   const draft = w.define({ name, kind: Kind.Function, at, node, body, flags });
+  if (name === "main" && (!home || home.isSingleton)) draft.entry = Entry.Program;
   if (home) home.context.methods.push(draft);
   else if (draft.flags & Flag.Local) w.scope.declare(methodKey(name), w.definition(draft), { alias: true });
   const javaName = /@JvmName\("(\w+)"\)/.exec(w.source.slice(node.start, at.start))?.[1];

@@ -10,13 +10,13 @@ import {
   union,
   UNKNOWN,
 } from "../../syntax/expressions";
+import { firstAnswer } from "../../syntax/plugin";
 import type { SyntaxNode } from "../../syntax/tree";
 import { noteElement } from "./assignments";
 import { denotedBy, importComputed, readGlobals, uncertainly } from "./by-name";
 import { noteStored } from "./decorators";
 import { expression, memberOf, use } from "./expressions";
 import { askForFixtures } from "./fixtures";
-import { routeCall } from "./routes";
 import { instanceOfAny, typeOf } from "./types";
 import { argumentsOf, bare, dottedName, isStarred, lastName, literalText, NUMBER, type Walk } from "./walk";
 
@@ -41,7 +41,9 @@ export function invocation(w: Walk, node: SyntaxNode): Expression {
   const callee = bare(node.children[0]!);
   const nodes = argumentsOf(node);
   const name = w.qualified(callee);
-  if (routeCall(w, node, callee, name)) return UNKNOWN;
+  const written = { node, callee, name };
+  const answer = firstAnswer(w.hooks, (hooks) => hooks.call?.(written));
+  if (answer) return answer;
   const { stores } = w;
   w.stores = false;
   const result = builtIn(w, node, name, nodes) ?? ordinaryCall(w, callee, lastName(name), nodes, stores);

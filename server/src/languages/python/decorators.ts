@@ -4,7 +4,6 @@ import { ANY_ARGUMENTS, call, type Expression, member, UNKNOWN } from "../../syn
 import type { Draft } from "../../syntax/facts-builder";
 import type { SyntaxNode } from "../../syntax/tree";
 import { expression, use } from "./expressions";
-import { routeDecorator } from "./routes";
 import { REGISTRY } from "./specifiers";
 import { bare, dottedName, lastName, type Walk } from "./walk";
 
@@ -48,7 +47,8 @@ export function applyDecorators(
       const { node, callee } = decorator;
       // `@name.setter` does not read the property.
       if (/^(setter|getter|deleter)$/.test(decorator.name) && callee.children[0]?.type === "identifier") return UNKNOWN;
-      if (isOwner && !isTransparent(decorator) && !routeDecorator(w, decorator, draft)) register(w, decorator, draft);
+      if (isOwner && !isTransparent(decorator) && !w.hooks.some((hooks) => hooks.decorator?.(decorator, draft)))
+        register(w, decorator, draft);
       return node === callee ? use(w, node, Use.Call, ANY_ARGUMENTS) : expression(w, node);
     }),
   );

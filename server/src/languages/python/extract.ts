@@ -1,6 +1,7 @@
 // The facts of a Python file.
 import type { Facts } from "../../facts/facts";
 import { type Parse, parserFor } from "../../syntax/parser";
+import { hooksFor } from "../../syntax/plugin";
 import type { SyntaxNode, SyntaxTree } from "../../syntax/tree";
 import type { Source } from "../language";
 import { settleAssignments } from "./assignments";
@@ -30,11 +31,12 @@ function dropContinuations(node: SyntaxNode): void {
   for (const child of node.children) dropContinuations(child);
 }
 
-export function extract({ text, isCompared }: Source): Facts {
+export function extract({ text, isCompared, plugins }: Source): Facts {
   const parse = parserFor("python");
   const tree = parseLeniently(parse, text);
   if (/\\\r?\n/.test(text)) dropContinuations(tree.root);
   const w = new Walk(text, parse);
+  w.hooks = hooksFor(w, plugins.python);
   w.namespace = w.module = new Namespace(w.file, fixturesIn(tree.root));
   statements(w, tree.root);
   settleAssignments(w, w.module);

@@ -6,8 +6,7 @@ import { PRELUDE } from "./prelude";
 import { STAR_EXPORTS } from "./specifiers";
 import { BUILT_INS } from "./standard-names";
 
-const RUN_BY_LOCATION =
-  /(^|\/)((__main__|setup|manage|wsgi|asgi|noxfile|fabfile|conf)\.py$|(migrations|alembic|docs?)\/)/;
+const RUN_BY_LOCATION = /(^|\/)((__main__|setup|wsgi|asgi|noxfile|fabfile|conf)\.py$|docs?\/)/;
 const isSpecial = (name: string): boolean => /^__\w+__$/.test(name);
 
 export const python: Language = {
@@ -17,17 +16,20 @@ export const python: Language = {
   extractor: () => import("./extract"),
   modules: (view) => new PythonModules(view),
   prelude: { extension: ".py", text: PRELUDE },
-  roleOf,
-  isEntryPoint: (path) => RUN_BY_LOCATION.test(path),
-  isConfiguration: (path) => /^setup\.py$|(^|\/)sitecustomize\.py$/.test(path),
-  testOfDataFile: (path) =>
-    /(^|\/)__snapshots__\/[^/]+\.ambr$/.test(path)
-      ? path.replace("__snapshots__/", "").replace(/ambr$/, "py")
-      : undefined,
-  callMember: "__call__",
-  makerOf: (name) => (name.startsWith(":") ? name : "__getattr__"),
-  passesReceiverThroughType: true,
-  wildcardSkips: (name) => name === STAR_EXPORTS,
-  isBuiltIn: (name) => BUILT_INS.has(name) || isSpecial(name),
-  everyTypeHas: isSpecial,
+  files: {
+    roleOf,
+    isEntryPoint: (path) => RUN_BY_LOCATION.test(path),
+    isConfiguration: (path) => /^setup\.py$|(^|\/)sitecustomize\.py$/.test(path),
+    testOfDataFile: (path) =>
+      /(^|\/)__snapshots__\/[^/]+\.ambr$/.test(path)
+        ? path.replace("__snapshots__/", "").replace(/ambr$/, "py")
+        : undefined,
+  },
+  names: {
+    makerOf: (name) => (name.startsWith(":") ? name : "__getattr__"),
+    wildcardSkips: (name) => name === STAR_EXPORTS,
+    isBuiltIn: (name) => BUILT_INS.has(name) || isSpecial(name),
+  },
+  types: { callMember: "__call__" },
+  calls: { passesReceiverThroughType: true, everyTypeHas: isSpecial },
 };

@@ -1,5 +1,5 @@
 // Visits statements.
-import { Flag, Kind, ReferenceFlag, Use } from "../../facts/facts";
+import { Entry, Flag, Kind, ReferenceFlag, Use } from "../../facts/facts";
 import { content, type Expression, member, NOTHING, resultOf, UNKNOWN } from "../../syntax/expressions";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { assignment, bindName, bindTarget, typeAlias } from "./assignments";
@@ -116,8 +116,9 @@ function mainBlock(w: Walk, node: SyntaxNode): void {
     name: "__main__",
     kind: Kind.Value,
     at: node.get("condition")!,
-    flags: Flag.EntryPoint | Flag.Exported,
+    flags: Flag.Exported,
   });
+  draft.entry = Entry.Program;
   w.within(draft, () =>
     w.closure(() =>
       w.using({ namespace: undefined, frame: new Frame(w.scope, new Set()) }, () =>

@@ -1,6 +1,7 @@
 // The state of one walk over a Python file, and small questions about its nodes.
 import {
   content,
+  dotted,
   type Expression,
   foreign,
   member,
@@ -16,6 +17,7 @@ import type { Parse } from "../../syntax/parser";
 import type { Scope } from "../../syntax/scope";
 import type { SyntaxNode } from "../../syntax/tree";
 import type { Decorator } from "./decorators";
+import type { PythonHooks } from "./plugin";
 
 /** A module or a class: what is assigned in its body is a definition. */
 export class Namespace {
@@ -65,6 +67,7 @@ export interface Method {
 }
 
 export class Walk extends FactsBuilder {
+  hooks: readonly PythonHooks[] = [];
   module!: Namespace;
   /** Exactly one of these two is set: code is directly in a module or class, or else in a function. */
   namespace: Namespace | undefined = undefined;
@@ -142,7 +145,7 @@ export function bare(node: SyntaxNode): SyntaxNode {
 }
 
 export const isStarred = (node: SyntaxNode): boolean => node.source[node.start] === "*";
-export const lastName = (dotted: string): string => dotted.slice(dotted.lastIndexOf(".") + 1);
+export const lastName = (name: string): string => name.slice(name.lastIndexOf(".") + 1);
 
 /** `a.b.c` as text, when the node is nothing more. */
 export function dottedName(node: SyntaxNode): string | undefined {
@@ -160,6 +163,14 @@ export function literalText(node: SyntaxNode | undefined): string | undefined {
 export function argumentsOf(node: SyntaxNode): SyntaxNode[] {
   const list = node.get("arguments");
   return list?.type === "argument_list" ? list.namedChildren : list ? [list] : [];
+}
+
+export const positionalArguments = (call: SyntaxNode): SyntaxNode[] =>
+  argumentsOf(call).filter(({ type }) => type !== "keyword_argument");
+
+/** What a dotted name, or the callee of a call, means. It reports no use. */
+export function denoted(w: Walk, node: SyntaxNode | undefined): Expression {
+  return dotted(node && dottedName(node.type === "call" ? node.children[0]! : node), (name) => w.variable(name));
 }
 
 export function keywordArgument(node: SyntaxNode, keyword: string): SyntaxNode | undefined {

@@ -1,5 +1,5 @@
 // The items of a module, a block, a trait or an `impl`.
-import { Flag, Kind, ParameterFlag, ReferenceFlag, Use } from "../../facts/facts";
+import { Entry, Flag, Kind, ParameterFlag, ReferenceFlag, Use } from "../../facts/facts";
 import { foreign, member, moduleNamed, NOTHING, parameter } from "../../syntax/expressions";
 import type { Draft } from "../../syntax/facts-builder";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
@@ -181,12 +181,15 @@ function memberFlags({ current }: Walk): Flag {
 const isReceiver = (node: SyntaxNode): boolean =>
   node.type === "self_parameter" || node.get("pattern")?.type === "self";
 
+const isMain = (parent: Draft, node: SyntaxNode): boolean =>
+  parent.kind === Kind.Module && node.get("name")?.text === "main";
+
 function functionFlags(w: Walk, node: SyntaxNode): Flag {
   const { kind, flags } = w.current;
   const isOwn = kind !== Kind.Type && !(flags & Flag.Override) && !w.macro;
   const access = isOwn && !node.find("visibility_modifier") ? Flag.Private : Flag.None;
   if (w.itemScope || (kind !== Kind.Type && kind !== Kind.Extension))
-    return kind === Kind.Module && node.get("name")?.text === "main" ? Flag.EntryPoint : access;
+    return isMain(w.current, node) ? Flag.None : access;
   const withoutReceiver = kind === Kind.Type || flags & Flag.Override ? Flag.CalledOnType : Flag.Static;
   return (
     memberFlags(w) |
@@ -197,6 +200,7 @@ function functionFlags(w: Walk, node: SyntaxNode): Flag {
 }
 
 function functionCode(w: Walk, node: SyntaxNode, draft: Draft): void {
+  if (isMain(draft.parent!, node)) draft.entry = Entry.Program;
   const list = node.get("parameters");
   if (list?.find("attribute_item") ?? list?.find("variadic_parameter")) draft.flags |= Flag.LooseSignature;
   draft.parameters = partsOf(list).flatMap((each) => {

@@ -5,7 +5,6 @@ import type { Draft } from "../../syntax/facts-builder";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { expression } from "./expressions";
 import { functionDefinition } from "./functions";
-import { controllerMethod } from "./routes";
 import { broken, statements } from "./statements";
 import { declaredMember, mention, typeArgumentsOf, typeOf, typeParametersOf } from "./types";
 import { type ClassContext, dottedName, isFunction, keyName, uncast, type Walk } from "./walk";
@@ -124,8 +123,8 @@ function declareMember(
   if (name === "constructor") flags |= Flag.Constructor;
   const kind = code ? Kind.Function : Kind.Value;
   const draft = w.define({ name, kind, at: key, node, body: code?.get("body") ?? initial, flags, value: NOTHING });
-  const isServed = controllerMethod(w, draft, attached, context.decorators);
-  if ((!isServed && attached.some(({ type }) => type === "decorator")) || (initial && !code))
+  const isExplained = w.hooks.some((hooks) => hooks.member?.(draft, attached, context.decorators));
+  if ((!isExplained && attached.some(({ type }) => type === "decorator")) || (initial && !code))
     draft.flags |= Flag.Implicit;
   if (attached[0]) draft.extent = { start: Math.min(attached[0].start, node.start), end: node.end };
   context.fields.set(name, code || annotation ? null : draft);

@@ -1,5 +1,5 @@
 // The top level of a file or namespace, where declarations become definitions.
-import { Flag, Kind, Use, WHOLE_EXPORT } from "../../facts/facts";
+import { Entry, Flag, Kind, Use, WHOLE_EXPORT } from "../../facts/facts";
 import { call, content, type Expression, member, NOTHING, UNKNOWN } from "../../syntax/expressions";
 import type { DefinitionSpec, Draft } from "../../syntax/facts-builder";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
@@ -8,7 +8,6 @@ import { exportAssignment, exportNode } from "./commonjs";
 import { expression } from "./expressions";
 import { bindPattern, closureOf, functionDefinition } from "./functions";
 import { aliasedModule, EXPORT_ONLY, importStatement, reexport } from "./imports";
-import { fileRoute, noteRouter } from "./routes";
 import { statement } from "./statements";
 import { storeInDefinition } from "./stores";
 import { mention, typeDeclaration, typeOf } from "./types";
@@ -101,7 +100,7 @@ function declare(w: Walk, node: SyntaxNode, flags: Flag): Draft | undefined {
       return undefined;
     }
     case "hash_bang_line":
-      w.file.flags |= Flag.EntryPoint;
+      w.file.entry = Entry.Program;
       w.ignore(node);
       return undefined;
     case ERROR:
@@ -133,7 +132,7 @@ function exportStatement(w: Walk, node: SyntaxNode): Draft | undefined {
   if (declared) {
     w.ignore(node);
     const draft = declaration(w, declared, byDefault ? Flag.None : Flag.Exported);
-    if (draft) fileRoute(w, draft);
+    if (draft) for (const hooks of w.hooks) hooks.exported?.(draft);
     if (draft && byDefault) w.alias("default", w.definition(draft), draft.at, EXPORT_ONLY);
     return draft;
   }
@@ -163,8 +162,8 @@ function variable(w: Walk, declarator: SyntaxNode, flags: Flag): void {
       declarator.get("type"),
     );
     if (w.current === w.file) w.topLevel.set(draft.name, draft);
-    if (initial) noteRouter(w, pattern, initial);
-    if (flags & Flag.Exported) fileRoute(w, draft);
+    if (initial) for (const hooks of w.hooks) hooks.variable?.(pattern, initial);
+    if (flags & Flag.Exported) for (const hooks of w.hooks) hooks.exported?.(draft);
     if (draft.kind === Kind.Value && !declarator.get("type") && declarator.parent?.get("kind")?.type !== "const")
       w.untyped.add(draft);
     return;

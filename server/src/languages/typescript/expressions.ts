@@ -16,13 +16,13 @@ import {
   union,
   UNKNOWN,
 } from "../../syntax/expressions";
+import { firstAnswer } from "../../syntax/plugin";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { assignment } from "./assignments";
 import { localClass } from "./classes";
 import { closureOf } from "./functions";
 import { importedModule, moduleAsValue, scriptByPath } from "./imports";
 import { narrowed } from "./narrowing";
-import { routeCall } from "./routes";
 import { broken } from "./statements";
 import { mention, typeArgumentsOf, typeOf } from "./types";
 import {
@@ -182,7 +182,8 @@ function invocation(w: Walk, node: SyntaxNode): Expression {
   const isNew = node.type === "new_expression";
   let callee = node.get(isNew ? "constructor" : "function");
   if (!callee) return last(w, node);
-  if (!isNew && routeCall(w, node, callee)) return UNKNOWN;
+  const answer = isNew ? undefined : firstAnswer(w.hooks, (hooks) => hooks.call?.(node, callee!));
+  if (answer) return answer;
   // The grammar reads `await f<T>(x)` as a call of `await f`.
   const misreadAwait = callee.type === "await_expression" ? callee.firstNamed : undefined;
   callee = misreadAwait ?? callee;

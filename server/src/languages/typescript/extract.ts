@@ -2,6 +2,7 @@
 import { type Facts, Flag, Kind, SILENCING_COMMENT, Use } from "../../facts/facts";
 import { member, spread, UNKNOWN } from "../../syntax/expressions";
 import { parserFor } from "../../syntax/parser";
+import { hooksFor } from "../../syntax/plugin";
 import type { SyntaxNode, SyntaxTree } from "../../syntax/tree";
 import type { Source } from "../language";
 import { finishCommonJs } from "./commonjs";
@@ -40,20 +41,22 @@ function parse(text: string, grammar: string): SyntaxTree {
 
 const isComponent = (extension: string): boolean => extension === ".vue" || extension === ".svelte";
 
-export function extract({ text, extension, isCompared }: Source): Facts {
-  if (isComponent(extension)) return extractComponent(text, extension);
+export function extract(source: Source): Facts {
+  const { text, extension, isCompared } = source;
+  if (isComponent(extension)) return extractComponent(source);
   // A skim does not see comments.
-  const quick = isCompared || text.includes(SILENCING_COMMENT) ? undefined : skim(text, extension);
+  const quick = isCompared || text.includes(SILENCING_COMMENT) ? undefined : skim(source);
   if (quick) return quick;
-  const facts = extractWithGrammar(text, extension);
+  const facts = extractWithGrammar(source);
   // The grammar misreads some valid code, such as `!a!.b()`, so a skim knows better what is used.
-  const skimmed = facts.notes.gaps ? undefined : skim(text, extension);
+  const skimmed = facts.notes.gaps ? undefined : skim(source);
   return (skimmed && withHashesOf(facts, skimmed)) ?? facts;
 }
 
-export function extractWithGrammar(text: string, extension: string): Facts {
+export function extractWithGrammar(source: Source): Facts {
+  const { text, extension } = source;
   const tree = parse(text, extension === ".tsx" ? "tsx" : extension.endsWith("ts") ? "typescript" : "javascript");
-  return walk(text, tree).finish(tree, TOKEN_RULES);
+  return walk(source, tree).finish(tree, TOKEN_RULES);
 }
 
 /** Undefined when the two do not hold the same definitions. */
@@ -71,24 +74,30 @@ function withHashesOf(parsed: Facts, skimmed: Facts): Facts | undefined {
   return skimmed;
 }
 
-export function skim(text: string, extension: string): Facts | undefined {
-  const tree = skimTree(text, extension);
-  return tree && walk(text, tree).finish(tree, false);
+export function skim(source: Source): Facts | undefined {
+  const tree = skimTree(source.text, source.extension);
+  return tree && walk(source, tree).finish(tree, false);
 }
 
-function walk(text: string, tree: SyntaxTree): Walk {
+function startWalk({ text, plugins }: Source): Walk {
   const w = new Walk(text);
+  w.hooks = hooksFor(w, plugins.javascript);
+  return w;
+}
+
+function walk(source: Source, tree: SyntaxTree): Walk {
+  const w = startWalk(source);
   declarations(w, tree.root);
   finishCommonJs(w);
   if (w.moduleSystem === "none" && w.commonJsExports.size === 0) w.file.flags |= Flag.Global | Flag.Dynamic;
   return w;
 }
 
-function extractComponent(text: string, extension: string): Facts {
-  const component = readComponent(text, extension);
+function extractComponent(source: Source): Facts {
+  const component = readComponent(source.text, source.extension);
   const tree = parse(component.script, component.hasJsx ? "tsx" : "typescript");
   const template = parserFor("typescript")(component.expressions).root;
-  const w = new Walk(text);
+  const w = startWalk(source);
   declarations(w, tree.root);
   w.file.flags |= Flag.Dynamic;
   if (/\bexport\s+default\b/.test(component.script)) guessMembers(w, template);

@@ -1,6 +1,7 @@
 // TypeScript and JavaScript, with Vue and Svelte components.
 import type { Role } from "../../facts/rules";
 import type { Language } from "../language";
+import { isGlobalName } from "./global-names";
 import { NodeModules } from "./module-lookup";
 import { PRELUDE } from "./prelude";
 
@@ -15,24 +16,11 @@ function roleOf(path: string): Role {
   return TEST_FOLDER.test(path) || SUPPORT.test(path) ? "support" : "source";
 }
 
-const RUN_BY_LOCATION = [
-  /\.(stories|story|bench|benchmark|config)\.\w+$/,
-  /(^|\/)pages\/.+/,
-  /(^|\/)app\/(.+\/)?(page|layout|route|loading|error|not-found|template|default|root)\.\w+$/,
-  /(^|\/)app\/routes\/.+/,
-  /(^|\/)\+(page|layout|server|error)[.\w]*$/,
-  /(^|\/)(main|cli|middleware|gulpfile|Gruntfile)\.\w+$/,
-];
+const RUN_BY_LOCATION = /\.(stories|story|bench|benchmark|config)\.\w+$|(^|\/)(main|cli|gulpfile|Gruntfile)\.\w+$/;
 
 /** Application code has files such as `app.config.ts` too, so only the tools that build or run tests are named. */
 const CONFIGURATION =
   /(^|\/)((vite|vitest|jest|babel|webpack|rollup|tsup|tsdown|next|nuxt|svelte|astro|playwright|cypress|karma|ava|postcss)\.([\w-]+\.)?(config|conf|workspace)(\.[\w-]+)?|\.(babelrc|mocharc|swcrc))\.[cm]?[jt]s$/;
-
-// prettier-ignore
-const BROWSER_GLOBALS = new Set([
-  "fetch", "open", "close", "focus", "blur", "print", "alert", "confirm", "prompt", "stop", "scroll", "name", "status", "event",
-  "location", "history", "document", "window", "navigator", "Node", "Element", "Text", "Image", "Option", "Range", "Selection",
-]);
 
 export const typescript: Language = {
   name: "TypeScript and JavaScript",
@@ -41,17 +29,16 @@ export const typescript: Language = {
   extractor: () => import("./extract"),
   modules: (view) => new NodeModules(view),
   prelude: { extension: ".ts", text: PRELUDE },
-  roleOf,
-  isEntryPoint: (path) => RUN_BY_LOCATION.some((pattern) => pattern.test(path)),
-  isConfiguration: (path) => CONFIGURATION.test(path),
-  testOfDataFile: (path) =>
-    /(^|\/)__snapshots__\/[^/]+\.snap$/.test(path)
-      ? path.replace("__snapshots__/", "").slice(0, -".snap".length)
-      : undefined,
-  // Folders in parentheses or after an @ group a Next.js application's files without adding to the path.
-  routeOfFile: (path) => /(?:^|\/)app\/(.*)\broute\.\w+$/.exec(path)?.[1]?.replaceAll(/(\([^/]*\)|@[^/]*)\//g, ""),
-  callMember: "()",
-  toleratesSurplus: (path) => !/\.[cm]?tsx?$/.test(path),
-  wildcardSkips: (name) => name === "default",
-  isBuiltIn: (name) => name in globalThis || BROWSER_GLOBALS.has(name),
+  files: {
+    roleOf,
+    isEntryPoint: (path) => RUN_BY_LOCATION.test(path),
+    isConfiguration: (path) => CONFIGURATION.test(path),
+    testOfDataFile: (path) =>
+      /(^|\/)__snapshots__\/[^/]+\.snap$/.test(path)
+        ? path.replace("__snapshots__/", "").slice(0, -".snap".length)
+        : undefined,
+  },
+  names: { isBuiltIn: isGlobalName, wildcardSkips: (name) => name === "default" },
+  types: { callMember: "()" },
+  calls: { toleratesSurplus: (path) => !/\.[cm]?tsx?$/.test(path) },
 };

@@ -8,7 +8,6 @@ import { expression, use } from "./expressions";
 import { bindLocals, bindPattern, closureOf } from "./functions";
 import { aliasedModule, importedModule } from "./imports";
 import { assume, narrowed, proofsOf } from "./narrowing";
-import { noteRouter } from "./routes";
 import { typeDeclaration, typeOf } from "./types";
 import { awaited, elementOf, STRING, type Walk } from "./walk";
 
@@ -130,7 +129,7 @@ function localVariable(w: Walk, declarator: SyntaxNode, home: Scope): void {
   bindPattern(w, pattern, declared ?? value, (name, held) => {
     home.declare(name.text, held === NOTHING ? undefined : held, { open });
   });
-  if (initial) noteRouter(w, pattern, initial);
+  if (initial) for (const hooks of w.hooks) hooks.variable?.(pattern, initial);
 }
 
 /** The parser keeps the parts that it understood. Any name between them may be a call. */

@@ -3,6 +3,7 @@ import { type Expression, foreign, member, UNKNOWN, unwrap } from "../../syntax/
 import { type Draft, FactsBuilder } from "../../syntax/facts-builder";
 import type { Scope } from "../../syntax/scope";
 import type { SyntaxNode } from "../../syntax/tree";
+import type { TypeScriptHooks } from "./plugin";
 
 export interface ClassContext {
   type: Draft;
@@ -14,6 +15,7 @@ export interface ClassContext {
 }
 
 export class Walk extends FactsBuilder {
+  hooks: readonly TypeScriptHooks[] = [];
   /** What `this` is. */
   self: Expression = UNKNOWN;
   enclosingClass: ClassContext | undefined = undefined;
@@ -30,9 +32,6 @@ export class Walk extends FactsBuilder {
   readonly namespaces = new Set<string>();
   /** What the file assigns to `exports` and `module.exports`, by name. */
   readonly commonJsExports = new Map<string, Expression>();
-  /** Variables that were given a new router. */
-  readonly routers = new Set<string>();
-  usesWebFramework: boolean | undefined = undefined;
   moduleSystem: "none" | "esm" | "commonjs" = "none";
 }
 
@@ -85,3 +84,13 @@ export function dottedName(node: SyntaxNode): string | undefined {
   const head = object && dottedName(object);
   return head && `${head}.${node.get("property")?.text}`;
 }
+
+export const argumentsOf = (call: SyntaxNode): SyntaxNode[] => call.get("arguments")?.namedChildren ?? [];
+
+/** The entry of an object literal under a key, and that entry's value. */
+export const entryOf = (object: SyntaxNode | undefined, key: string): SyntaxNode | undefined =>
+  object?.type === "object"
+    ? object.namedChildren.find((entry) => keyName(entry.get("key") ?? entry.get("name") ?? entry) === key)
+    : undefined;
+export const optionOf = (object: SyntaxNode | undefined, key: string): SyntaxNode | undefined =>
+  entryOf(object, key)?.get("value");

@@ -1,17 +1,16 @@
 // Routes and requests in net/http and chi, and in routers that spell theirs alike, such as Gin and Echo.
-import { RUNTIME_TEXT } from "../../facts/facts";
+import { RUNTIME_TEXT } from "../../facts/channels";
+import { expression, type GoPlugin, type Walk } from "../../languages/go/plugin";
 import { type Expression, member, UNKNOWN } from "../../syntax/expressions";
-import type { FactsBuilder } from "../../syntax/facts-builder";
-import { HTTP_METHODS, mount, pathOfUrl, request, serveInline } from "../../syntax/routes";
 import type { SyntaxNode } from "../../syntax/tree";
-import { expression } from "./expressions";
+import { HTTP_METHODS, mount, pathOfUrl, request, serveInline } from "../routing/routes";
 
 const ROUTE_CALL =
   /^(Handle(Func)?|Method(Func)?|Route|Mount|NewRequest(WithContext)?|PostForm|Get|Post|Put|Patch|Delete|Head|Options|GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)$/;
 const SERVES = /"github\.com\/(go-chi\/chi|gin-gonic\/gin|labstack\/echo)[/"]/;
 
 /** The prefix of the `Route` closures around the code being visited. */
-const prefixes = new WeakMap<FactsBuilder, string>();
+const prefixes = new WeakMap<Walk, string>();
 
 /** The text of a string, with RUNTIME_TEXT for each part that is computed. */
 function textOf(node: SyntaxNode | undefined): string {
@@ -28,7 +27,7 @@ const methodOf = (node: SyntaxNode | undefined): string =>
     .join("") ?? "";
 
 /** A router in a field or behind a call is known by the function that uses or builds it. */
-function routerOf(w: FactsBuilder, node: SyntaxNode | undefined): Expression {
+function routerOf(w: Walk, node: SyntaxNode | undefined): Expression {
   const callee = node?.get("function");
   if (callee?.get("field")?.text === "With") return routerOf(w, callee.get("operand"));
   if (node?.type === "identifier") return w.name(node.text);
@@ -40,7 +39,7 @@ function routerOf(w: FactsBuilder, node: SyntaxNode | undefined): Expression {
   return w.definition(w.owner);
 }
 
-function noteRequest(w: FactsBuilder, receiver: string, name: string, given: SyntaxNode[], at: SyntaxNode): void {
+function noteRequest(w: Walk, receiver: string, name: string, given: SyntaxNode[], at: SyntaxNode): void {
   const isBuilt = name.startsWith("NewRequest");
   const [method, url] = isBuilt ? given.slice(name === "NewRequest" ? 0 : 1) : [undefined, given[0]];
   const isClient = /^http(test)?$|[cC]lient(\(\))?$/.test(receiver);
@@ -50,11 +49,7 @@ function noteRequest(w: FactsBuilder, receiver: string, name: string, given: Syn
 }
 
 /** Visits the arguments of a call that registers routes, and returns their values; undefined for any other call. */
-export function routeArguments(
-  w: FactsBuilder,
-  callee: SyntaxNode | undefined,
-  given: SyntaxNode[],
-): Expression[] | undefined {
+function routeArguments(w: Walk, callee: SyntaxNode | undefined, given: SyntaxNode[]): Expression[] | undefined {
   const [receiver, at] = [callee?.get("operand"), callee?.get("field")];
   if (!receiver || !at || !ROUTE_CALL.test(at.text)) return undefined;
   const name = at.text;
@@ -88,3 +83,5 @@ export function routeArguments(
   serveInline(w, router, { method, path: pattern }, at, code, () => code.forEach((node) => expression(w, node)));
   return given.map(() => UNKNOWN);
 }
+
+export const plugin: GoPlugin = (w) => ({ arguments: (callee, given) => routeArguments(w, callee, given) });

@@ -1,5 +1,5 @@
 // Matches a requested path against a route's pattern, in the spelling of any supported framework.
-import { RUNTIME_TEXT } from "../facts/facts";
+import { RUNTIME_TEXT } from "../../facts/channels";
 
 /** `*`, `*name`, `{path:path}`, `{rest...}`, `{*rest}`, `<path:p>`, `[...slug]`, `:rest*`. */
 const REST = /^(\*.*|\{\w*(:path|\.\.\.|:\.[*+])\}|\{\*.*\}|<path:.*>|\[+\.\.\..*\]|:\w+[*+]|\(\.\*\))$/;

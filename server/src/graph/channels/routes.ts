@@ -1,8 +1,10 @@
 // Joins the requests in test code to the handlers that serve them, through the routers that are mounted in between.
-import { append } from "../base/collections";
-import { Kind, Op, UNREADABLE_PATH, Use } from "../facts/facts";
-import { Edge, EdgeUse, type Entity, type SourceFile } from "./model";
-import { Resolver, type World } from "./resolver";
+import { append } from "../../base/collections";
+import { concernsRoutes, MOUNT, ROUTE, UNREADABLE_PATH } from "../../facts/channels";
+import { Kind, Op } from "../../facts/facts";
+import type { Edge, Entity, SourceFile } from "../model";
+import { Resolver, type World } from "../resolver";
+import { edgeBetween, type Ends } from "./ends";
 import { matchPath, segmentsOf } from "./route-patterns";
 
 /** A definition, or a local variable of one. */
@@ -58,7 +60,7 @@ class Routers {
     return entities.map((entity) => {
       const mayHoldRouter = entity.kind === Kind.Value && depth < MAX_MOUNT_DEPTH;
       const source = mayHoldRouter ? this.named(entity.file, entity.definition.value, depth + 1)[0] : undefined;
-      return source?.entity.file.facts.notes.hasRoutes ? source : this.of(entity, "");
+      return source && concernsRoutes(source.entity.file.facts) ? source : this.of(entity, "");
     });
   }
 }
@@ -76,34 +78,24 @@ function placesOf(router: Router | undefined, trail: readonly Router[] = []): { 
   return places.slice(0, MAX_PLACES);
 }
 
-function referencesOf(files: readonly SourceFile[], use: Use): [SourceFile, number, number[]][] {
-  const found: [SourceFile, number, number[]][] = [];
-  for (const file of files) {
-    const { facts } = file;
-    for (let reference = 0; reference < facts.referenceCount; reference++) {
-      if (facts.use(reference) === use) found.push([file, reference, facts.items(facts.arguments(reference))]);
-    }
-  }
-  return found;
-}
+const routeOfFile = (file: SourceFile): string | undefined =>
+  (file.successor ?? file).frameworks.map((each) => each.routeOfFile?.(file.path)).find((path) => path !== undefined);
 
-function routesIn(files: readonly SourceFile[], routers: Routers): Map<string | undefined, Route[]> {
-  for (const [file, reference, [prefix, parent]] of referencesOf(files, Use.Mount)) {
-    for (const child of routers.named(file, file.facts.target(reference))) {
+function routesIn(ends: Ends, routers: Routers): Map<string | undefined, Route[]> {
+  for (const { file, subject, keys } of ends.providing(MOUNT)) {
+    const [prefix, parent] = keys;
+    for (const child of routers.named(file, subject)) {
       if (parent === undefined) child.ownPrefix = file.facts.name(prefix!);
       else child.mounts.push({ parent: routers.named(file, parent)[0], prefix: file.facts.name(prefix!) });
     }
   }
   const routes = new Map<string | undefined, Route[]>();
-  for (const [file, reference, given] of referencesOf(files, Use.Route)) {
-    const [method = "", written = ""] = given.map((item) => file.facts.name(item));
+  for (const { file, owner: handler, subject, keys } of ends.providing(ROUTE)) {
+    const [method = "", written = ""] = keys.map((item) => file.facts.name(item));
     // An empty path on no router is served at the file's own place, if the file has one.
-    const target = file.facts.target(reference);
-    const path =
-      written === "" && file.facts.op(target) === Op.Nothing ? file.rules?.routeOfFile?.(file.path) : written;
+    const path = written === "" && file.facts.op(subject) === Op.Nothing ? routeOfFile(file) : written;
     if (path === undefined) continue;
-    const handler = file.entities[file.facts.owner(reference)]!;
-    for (const { prefix, routers: through } of placesOf(routers.named(file, target)[0])) {
+    for (const { prefix, routers: through } of placesOf(routers.named(file, subject)[0])) {
       const pattern = path === UNREADABLE_PATH ? undefined : segmentsOf(`${prefix}/${path}`);
       append(routes, file.rules?.family, { handler, method, pattern, routers: through });
     }
@@ -137,17 +129,16 @@ function served(routes: readonly Route[], path: string): [Route[], sure: boolean
   return [[...byEnd, ...routes.filter(({ pattern }) => !pattern)], false];
 }
 
-/** `files` are those with any route, mount or request, in order. */
-export function requestEdges(world: World, files: readonly SourceFile[]): Edge[] {
+export function joinRoutes(world: World, ends: Ends): Edge[] {
   const routers = new Routers(world);
-  const routes = routesIn(files, routers);
+  const routes = routesIn(ends, routers);
   const edges: Edge[] = [];
   const linked = new Map<Entity, Map<Entity, boolean>>();
-  for (const [file, reference, given] of routes.size > 0 ? referencesOf(files, Use.Request) : []) {
-    const from = file.entities[file.facts.owner(reference)]!;
+  for (const request of routes.size > 0 ? ends.consuming(ROUTE) : []) {
+    const { file, owner: from, subject, keys } = request;
     if (!from.isTestCode || file.successor) continue;
-    const [method = "", path = ""] = given.map((item) => file.facts.name(item));
-    const applications = routers.named(file, file.facts.target(reference)).map(({ entity }) => entity);
+    const [method = "", path = ""] = keys.map((item) => file.facts.name(item));
+    const applications = routers.named(file, subject).map(({ entity }) => entity);
     const offered = (routes.get(file.rules?.family) ?? []).filter(
       (route) => !method || !route.method || route.method === method || (method === "HEAD" && route.method === "GET"),
     );
@@ -161,7 +152,7 @@ export function requestEdges(world: World, files: readonly SourceFile[]): Edge[]
     for (const { handler } of found) {
       if (known.get(handler) === true || known.get(handler) === sure) continue;
       known.set(handler, sure);
-      const edge = new Edge(file, reference, from, handler, EdgeUse.Request);
+      const edge = edgeBetween(request, handler);
       edge.uncertain = !sure;
       // A route declared on an interface is served by what implements it.
       if (handler.parent?.kind === Kind.Type) edge.receiver = handler.parent;

@@ -1,10 +1,12 @@
-// How an extractor reports web routes, and the requests that tests send to them. graph/routes.ts joins the two.
+// How a framework reports web routes, and the requests that tests send to them. graph/channels/ joins the two.
 // A router is the expression that names it. An empty method means any, and an undefined path one that cannot be read.
-import { Flag, Kind, RUNTIME_TEXT, UNREADABLE_PATH, Use } from "../facts/facts";
-import { type Expression, named, UNKNOWN } from "./expressions";
-import type { Draft, FactsBuilder, Range } from "./facts-builder";
-import { localOf } from "./tables";
-import type { SyntaxNode } from "./tree";
+import { MOUNT, ROUTE, RUNTIME_TEXT, UNREADABLE_PATH } from "../../facts/channels";
+import { Entry, Flag, Kind } from "../../facts/facts";
+import { consume, provide, textKey } from "../../syntax/channels";
+import { type Expression, named } from "../../syntax/expressions";
+import type { Draft, FactsBuilder, Range } from "../../syntax/facts-builder";
+import { localOf } from "../../syntax/tables";
+import type { SyntaxNode } from "../../syntax/tree";
 
 export const HTTP_METHODS: ReadonlySet<string> = new Set(["get", "post", "put", "patch", "delete", "head", "options"]);
 
@@ -20,24 +22,16 @@ function identityOf(builder: FactsBuilder, router: Expression): Expression {
   return local && !local.alias ? named(router.name, builder.definition(builder.owner)) : router;
 }
 
-function report(builder: FactsBuilder, use: Use, router: Expression, at: Range, given: Expression[]): void {
-  builder.notes.hasRoutes = true;
-  builder.refer(use, router, at, given);
-}
-
 const describe = ({ method, path }: Endpoint): Expression[] => [
-  named(method.toUpperCase(), UNKNOWN),
-  named(path ?? UNREADABLE_PATH, UNKNOWN),
+  textKey(method.toUpperCase()),
+  textKey(path ?? UNREADABLE_PATH),
 ];
 
 /** `handler` serves the endpoint. Report no other use of it: a route replaces its registration. */
 export function serve(builder: FactsBuilder, router: Expression, endpoint: Endpoint, handler: Draft): void {
-  const identity = identityOf(builder, router);
-  const { owner } = builder;
-  builder.owner = handler;
-  handler.flags |= Flag.Handler;
-  report(builder, Use.Route, identity, handler.at, describe(endpoint));
-  builder.owner = owner;
+  handler.entry |= Entry.Request;
+  const subject = identityOf(builder, router);
+  provide(builder, { channel: ROUTE, subject, keys: describe(endpoint), at: handler.at, owner: handler });
 }
 
 /** A route that is given closures or the names of functions. `visit` reports their code, which only a request runs. */
@@ -76,13 +70,13 @@ export function mount(
   child: Expression,
   at: Range,
 ): void {
-  const given = [named(prefix, UNKNOWN), ...(parent ? [identityOf(builder, parent)] : [])];
-  report(builder, Use.Mount, identityOf(builder, child), at, given);
+  const keys = [textKey(prefix), ...(parent ? [identityOf(builder, parent)] : [])];
+  provide(builder, { channel: MOUNT, subject: identityOf(builder, child), keys, at });
 }
 
 /** `application` may be UNKNOWN. Only a request in test code has any effect. */
 export function request(builder: FactsBuilder, application: Expression, endpoint: Endpoint, at: Range): void {
-  report(builder, Use.Request, application, at, describe(endpoint));
+  consume(builder, { channel: ROUTE, subject: application, keys: describe(endpoint), at });
 }
 
 /** The path in a URL, or undefined when the text is none. A computed start is taken for the server's address. */

@@ -1,9 +1,10 @@
 // Phoenix: routes with their scopes, the requests of tests, and the views of controllers.
-import { RUNTIME_TEXT, Use } from "../../facts/facts";
+import { RUNTIME_TEXT } from "../../facts/channels";
+import { Use } from "../../facts/facts";
+import { argumentsOf, type ElixirPlugin, optionOf, type Walk } from "../../languages/elixir/plugin";
 import { member, UNKNOWN } from "../../syntax/expressions";
-import { HTTP_METHODS, pathOfUrl, request, serveInline } from "../../syntax/routes";
 import type { SyntaxNode } from "../../syntax/tree";
-import { argumentsOf, optionOf, type Walk } from "./walk";
+import { HTTP_METHODS, pathOfUrl, request, serveInline } from "../routing/routes";
 
 // prettier-ignore
 const RESOURCE_ROUTES = [
@@ -20,16 +21,26 @@ function textOf(node: SyntaxNode | undefined): string {
     .join("");
 }
 
+/** The path and the alias of the router's scopes around the code being visited. */
+interface RouterScope {
+  path: string;
+  alias: string;
+}
+
+const scopes = new WeakMap<Walk, RouterScope>();
+const scopeOf = (w: Walk): RouterScope => scopes.get(w) ?? { path: "", alias: "" };
+
 function inScope(w: Walk, path: string, alias: string, visit: () => void): void {
-  const outer = w.routing;
-  w.routing = { path: `${outer.path}/${path}`, alias: [outer.alias, alias].filter(Boolean).join(".") };
+  const outer = scopeOf(w);
+  scopes.set(w, { path: `${outer.path}/${path}`, alias: [outer.alias, alias].filter(Boolean).join(".") });
   visit();
-  w.routing = outer;
+  scopes.set(w, outer);
 }
 
 function route(w: Walk, call: SyntaxNode, method: string, path: string, plug: SyntaxNode, action?: string): void {
-  const served = w.routing.alias ? w.typeName(`${w.routing.alias}.${plug.text}`) : w.moduleAt(plug.text);
-  const whole = `${w.routing.path}/${path}`.replaceAll(/\/+/g, "/");
+  const scope = scopeOf(w);
+  const served = scope.alias ? w.typeName(`${scope.alias}.${plug.text}`) : w.moduleAt(plug.text);
+  const whole = `${scope.path}/${path}`.replaceAll(/\/+/g, "/");
   w.ignore(call);
   serveInline(w, UNKNOWN, { method, path: whole.includes(RUNTIME_TEXT) ? undefined : whole }, plug, [], () => {
     w.refer(Use.Value, served, plug);
@@ -41,7 +52,7 @@ function route(w: Walk, call: SyntaxNode, method: string, path: string, plug: Sy
 }
 
 /** Visits a call that a router makes; false for any other. `visitBlock` visits its `do` block. */
-export function routerCall(w: Walk, call: SyntaxNode, name: string, visitBlock: () => void): boolean {
+function routerCall(w: Walk, call: SyntaxNode, name: string, visitBlock: () => void): boolean {
   if (w.functionDepth > 0 || !w.module?.type.name.endsWith("Router")) return false;
   const given = argumentsOf(call);
   const [first, plug, action] = given;
@@ -74,7 +85,7 @@ export function routerCall(w: Walk, call: SyntaxNode, name: string, visitBlock: 
 }
 
 /** `given` has the piped-in argument first. */
-export function noteConventions(w: Walk, at: SyntaxNode, given: readonly (SyntaxNode | undefined)[]): void {
+function noteConventions(w: Walk, at: SyntaxNode, given: readonly (SyntaxNode | undefined)[]): void {
   const [name, second] = [at.text, given[1]];
   if (!second) return;
   if (HTTP_METHODS.has(name) || name === "live") {
@@ -91,3 +102,8 @@ export function noteConventions(w: Walk, at: SyntaxNode, given: readonly (Syntax
     for (const each of shown ? [shown, "render"] : ["render"]) w.refer(Use.Value, member(view, each), at);
   }
 }
+
+export const plugin: ElixirPlugin = (w) => ({
+  macro: (node, name, visitBlock) => routerCall(w, node, name, visitBlock),
+  call: (name, given) => noteConventions(w, name, given),
+});

@@ -1,0 +1,7 @@
+import type { Framework } from "../framework";
+
+export const alembic: Framework = {
+  name: "Alembic",
+  families: ["python"],
+  isEntryPoint: (path) => /(^|\/)alembic\//.test(path),
+};

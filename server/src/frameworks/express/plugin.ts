@@ -1,0 +1,128 @@
+// Routes in Express, and in Fastify, Hono and Koa, which spell theirs alike.
+import { Use } from "../../facts/facts";
+import {
+  argumentsOf,
+  bare,
+  denoted,
+  entryOf,
+  expression,
+  isFunction,
+  literalText,
+  optionOf,
+  type TypeScriptPlugin,
+  uncast,
+  use,
+  type Walk,
+} from "../../languages/typescript/plugin";
+import { type Expression, member, moduleNamed, spread, UNKNOWN } from "../../syntax/expressions";
+import type { SyntaxNode } from "../../syntax/tree";
+import { HTTP_METHODS, mount, serveInline } from "../routing/routes";
+
+const FRAMEWORK = /["'](express|fastify|fastify-plugin|hono|@hono\/[\w-]+|@?koa[/-]router|express-promise-router)["']/;
+const MAKES_ROUTER =
+  /^(await\s+)?(new\s+)?(require\(["']express["']\)|express|[Ff]astify|\w*Hono|(\w+\.)?\w*Router)(\.Router)?\s*[(<]/;
+/** Names that mean a router even where it comes from a parameter or another file. */
+const ROUTER_NAME = /^(app|fastify|\w*[rR]outer)$/;
+const SERVER_NAME = /^(server|instance|api|\w*[rR]outes|\w+App)$/;
+
+/** What the walk over one file has seen so far. */
+interface Known {
+  /** Variables that were given a new router. */
+  routers: Set<string>;
+  importsFramework?: boolean;
+}
+
+/** The start of a chain such as `router.get(…).post(…)`, with the path of any `.route("/a")` in it. */
+function chainStart(node: SyntaxNode): { start: SyntaxNode; path: SyntaxNode | undefined } {
+  const callee = node.type === "call_expression" ? node.get("function") : undefined;
+  const object = callee?.get("object");
+  const method = callee?.get("property")?.text ?? "";
+  if (!object || !(HTTP_METHODS.has(method) || /^(all|use|route|basePath)$/.test(method)))
+    return { start: node, path: undefined };
+  const inner = chainStart(bare(object));
+  return method === "route" && argumentsOf(node).length === 1
+    ? { start: inner.start, path: argumentsOf(node)[0] }
+    : inner;
+}
+
+function routerOf(w: Walk, known: Known, start: SyntaxNode): Expression | undefined {
+  if (start.type === "new_expression") return MAKES_ROUTER.test(start.text) ? w.definition(w.owner) : undefined;
+  const name = (start.get("property") ?? start).text;
+  if (start.type !== "identifier" && start.type !== "member_expression") return undefined;
+  const isRouter =
+    known.routers.has(name) ||
+    ROUTER_NAME.test(name) ||
+    (SERVER_NAME.test(name) && (known.importsFramework ??= FRAMEWORK.test(w.source)));
+  return !isRouter
+    ? undefined
+    : start.get("object")?.type === "this" && w.enclosingClass
+      ? w.definition(w.enclosingClass.type)
+      : denoted(w, start);
+}
+
+/** Notes a variable that is given a new router, and that router's own prefix. */
+function noteRouter(w: Walk, known: Known, name: SyntaxNode, value: SyntaxNode): void {
+  if (!value.type.endsWith("_expression") || !MAKES_ROUTER.test(w.source.slice(value.start, value.start + 40))) return;
+  known.routers.add(name.text);
+  const prefix = /\.basePath\(["']([^"']*)|^new Router\(\{\s*prefix:\s*["']([^"']*)/.exec(value.text);
+  if (prefix) mount(w, undefined, prefix[1] ?? prefix[2]!, w.name(name.text), name);
+}
+
+const mountedValue = (w: Walk, node: SyntaxNode): Expression => {
+  const inner = uncast(node);
+  const callee = inner.type === "call_expression" ? inner.get("function") : undefined;
+  const specifier = callee && /^(require|import)$/.test(callee.text) ? literalText(argumentsOf(inner)[0]) : undefined;
+  if (specifier !== undefined) return member(moduleNamed(specifier), "default");
+  // Koa mounts `router.routes()`.
+  return denoted(w, callee?.get("property")?.text === "routes" ? callee.get("object") : (callee ?? inner));
+};
+
+function noteMounts(w: Walk, router: Expression, method: string, given: SyntaxNode[], at: SyntaxNode): void {
+  const written = method === "register" ? optionOf(given[1], "prefix") : given[0];
+  const prefix = literalText(written);
+  for (const child of method === "register" ? given.slice(0, 1) : given.slice(prefix === undefined ? 0 : 1)) {
+    const value = mountedValue(w, child);
+    if (value !== UNKNOWN) mount(w, router, prefix ?? "", value, at);
+  }
+}
+
+/** Visits a call that registers a route; false for any other call, which is left to the caller. */
+function routeCall(w: Walk, known: Known, call: SyntaxNode, callee: SyntaxNode): boolean {
+  const object = callee.get("object");
+  const property = callee.get("property");
+  const method = property?.text ?? callee.text;
+  const isVerb = HTTP_METHODS.has(method) || method === "all";
+  if (!isVerb && !/^(use|route|register)$/.test(method)) return false;
+  const given = argumentsOf(call);
+  const chain = object && chainStart(bare(object));
+  const router = chain && routerOf(w, known, chain.start);
+  const options = method === "route" && given[0]?.type === "object" ? given[0] : undefined;
+  const code = options ? [options] : given.slice(chain?.path ? 0 : 1);
+  const last = code.at(-1);
+  const hasHandler =
+    last &&
+    (last.type === "object"
+      ? entryOf(last, "handler")
+      : !/^(string|number|template_string|true|false)$/.test(last.type));
+  if (!router || !property || !(isVerb || options) || !hasHandler) {
+    if (router && property && /^(use|route|register)$/.test(method)) noteMounts(w, router, method, given, property);
+    return false;
+  }
+  const written = options ? (optionOf(options, "url") ?? optionOf(options, "path")) : (chain.path ?? given[0]);
+  const path = literalText(written);
+  if (path === undefined ? !code.some(isFunction) && !known.routers.has(chain.start.text) : !/^([/*:]|$)/.test(path))
+    return false;
+  const verb = options ? (literalText(optionOf(options, "method")) ?? "") : method === "all" ? "" : method;
+  use(w, callee, Use.Call, [spread(UNKNOWN)]);
+  if (!options && !chain.path && written) expression(w, written);
+  serveInline(w, router, { method: verb, path }, property, code, () => code.forEach((node) => expression(w, node)));
+  return true;
+}
+
+export const plugin: TypeScriptPlugin = (w) => {
+  const known: Known = { routers: new Set() };
+  return {
+    call: (node, callee) => (routeCall(w, known, node, callee) ? UNKNOWN : undefined),
+    variable: (name, value) => noteRouter(w, known, name, value),
+  };
+};

@@ -1,0 +1,7 @@
+import type { Framework } from "../framework";
+
+export const fastapi: Framework = {
+  name: "FastAPI",
+  families: ["python"],
+  plugins: { python: () => import("./plugin") },
+};

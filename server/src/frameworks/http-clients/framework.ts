@@ -1,0 +1,7 @@
+import type { Framework } from "../framework";
+
+export const httpClients: Framework = {
+  name: "HTTP clients",
+  families: ["javascript", "jvm", "python"],
+  plugins: { javascript: () => import("./typescript"), jvm: () => import("./java"), python: () => import("./python") },
+};

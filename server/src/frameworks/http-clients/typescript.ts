@@ -1,0 +1,78 @@
+// Requests from TypeScript: `fetch("/orders")`, `request(app).get("/orders")`, `app.inject({ url })` and their kin.
+import { RUNTIME_TEXT } from "../../facts/channels";
+import {
+  argumentsOf,
+  bare,
+  denoted,
+  dottedName,
+  literalText,
+  optionOf,
+  type TypeScriptPlugin,
+  type Walk,
+} from "../../languages/typescript/plugin";
+import { UNKNOWN } from "../../syntax/expressions";
+import type { SyntaxNode } from "../../syntax/tree";
+import { HTTP_METHODS, pathOfUrl, request } from "../routing/routes";
+
+const CLIENT_NAME = /(request|client|agent|supertest|axios|superagent|\bapi|\bgot|\bky)(\(.*\))?$/is;
+const SENDS_TO = /^(request|supertest|agent|testClient)$/;
+
+/** The text of a string, with RUNTIME_TEXT for each part that is computed. */
+function textOf(written: SyntaxNode | undefined): string {
+  const node = written && bare(written);
+  if (node?.type === "binary_expression" && node.get("operator")?.type === "+")
+    return textOf(node.get("left")) + textOf(node.get("right"));
+  if (node?.type !== "template_string") return literalText(node) ?? RUNTIME_TEXT;
+  let text = "";
+  let from = node.start + 1;
+  for (const part of node.children.filter(({ type }) => type === "template_substitution")) {
+    text += node.source.slice(from, part.start) + RUNTIME_TEXT;
+    from = part.end;
+  }
+  return text + node.source.slice(from, node.end - 1);
+}
+
+function noteRequest(
+  w: Walk,
+  object: SyntaxNode | undefined,
+  method: string,
+  given: SyntaxNode[],
+  at: SyntaxNode,
+): void {
+  const [first, second] = given;
+  const isVerb = HTTP_METHODS.has(method);
+  if (!first || (object ? !isVerb && !/^(inject|request|fetch)$/.test(method) : method !== "fetch")) return;
+  const wrapped = first.type === "new_expression" ? argumentsOf(first) : given;
+  const options = first.type === "object" ? first : (wrapped[1] ?? second);
+  const text = textOf(first.type === "object" ? (optionOf(first, "url") ?? optionOf(first, "path")) : wrapped[0]);
+  const path = pathOfUrl(text);
+  const isClient =
+    !object || !isVerb || CLIENT_NAME.test(w.source.slice(Math.max(object.start, object.end - 80), object.end));
+  if (path === undefined && !(isClient && text.startsWith(RUNTIME_TEXT))) return;
+  const written = optionOf(options, "method");
+  const verb = isVerb
+    ? method
+    : written
+      ? (literalText(written) ?? "")
+      : !options || options.type === "object"
+        ? "GET"
+        : "";
+  const maker = object?.type === "call_expression" ? object.get("function") : undefined;
+  const application =
+    maker && SENDS_TO.test((maker.get("property") ?? maker).text)
+      ? argumentsOf(object!)[0]
+      : isVerb
+        ? undefined
+        : object;
+  request(w, application && dottedName(application) ? denoted(w, application) : UNKNOWN, { method: verb, path }, at);
+}
+
+export const plugin: TypeScriptPlugin = (w) => ({
+  call(node, callee) {
+    const name = callee.get("property") ?? callee;
+    const method = name.text;
+    if (HTTP_METHODS.has(method) || /^(inject|request|fetch)$/.test(method))
+      noteRequest(w, callee.get("object"), method, argumentsOf(node), name);
+    return undefined;
+  },
+});

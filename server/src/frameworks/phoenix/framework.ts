@@ -1,0 +1,7 @@
+import type { Framework } from "../framework";
+
+export const phoenix: Framework = {
+  name: "Phoenix",
+  families: ["elixir"],
+  plugins: { elixir: () => import("./plugin") },
+};
