@@ -5,7 +5,7 @@ import { compileGlobs } from "../configuration/globs";
 import { type Coverage, CoverageReader } from "../evidence/coverage/coverage";
 import { measureDiffusion } from "../history/diffusion";
 import { History } from "../history/history";
-import { analyse } from "../impact/analyse";
+import { analysisOf, impactOfChange } from "../impact/analyse";
 import type { Analysis } from "../impact/analysis";
 import type { Context } from "../impact/context";
 import { Derived } from "../impact/derived";
@@ -107,14 +107,11 @@ export class Engine {
         diffusion: measureDiffusion(comparison.changes),
         logical_radius: radius ?? NO_HISTORY,
       };
-      const analysis = analyse(context, comparison, request, history);
+      const impact = impactOfChange(context, comparison, request);
       // A sibling's own seams are not followed, so checkouts that name each other cannot loop.
-      if (!this.isSibling)
-        await this.siblings.extend(
-          analysis.report,
-          analysis.seams.filter(({ consumer }) => isInSibling(consumer)),
-        );
-      return analysis;
+      const seams = this.isSibling ? [] : impact.seams.filter(({ consumer }) => isInSibling(consumer));
+      const parts = await this.siblings.widen(impact.parts, seams);
+      return analysisOf(context, comparison, request, { ...impact, parts }, history);
     });
   }
 

@@ -4,8 +4,9 @@ import { dirname, join, relative, resolve } from "node:path";
 import { UserError } from "../base/errors";
 import { compareText, joinPath } from "../base/paths";
 import type { Analysis } from "../impact/analysis";
+import type { SourceParts } from "../impact/impact";
 import { type CrossedSeam, pathIn } from "../impact/seams";
-import type { Place, Report, Tests } from "../protocol/report";
+import type { Place, ReachedCaller, Tests, Trust } from "../protocol/report";
 import type { AnalysisRequest } from "./requests";
 
 export interface Checkout {
@@ -25,24 +26,23 @@ export class Siblings {
     private readonly open: (directory: string) => Promise<Checkout>,
   ) {}
 
-  /** Adds to `report` the tests of each consumer, or an uncertainty where they cannot be found. */
-  async extend(report: Report, seams: readonly CrossedSeam[]): Promise<void> {
+  /** `own` with the callers and tests of each consumer, or with an uncertainty where they cannot be found. */
+  async widen(own: SourceParts, seams: readonly CrossedSeam[]): Promise<SourceParts> {
+    let parts = own;
     for (const { provider, consumer } of seams) {
-      const problem = await this.follow(report, provider, consumer).catch((error: unknown) => {
-        if (error instanceof UserError) return error.message;
-        throw error;
-      });
-      if (problem === undefined) continue;
-      const message = `The seam's consumer ${consumer} cannot be followed: ${problem}. Check it out beside this repository, or run its tests yourself.`;
-      report.trust.uncertainties.push({ kind: "seam-unresolved", file: pathIn(consumer), message });
-      report.trust.fully_verified = false;
-      if (report.trust.coverage === "full") report.trust.coverage = "partial";
+      try {
+        parts = await this.follow(parts, provider, consumer);
+      } catch (error) {
+        if (!(error instanceof UserError)) throw error;
+        parts = { ...parts, trust: withUnresolved(parts.trust, consumer, error.message) };
+      }
     }
+    return parts;
   }
 
-  private async follow(report: Report, provider: Place, consumer: string): Promise<string | undefined> {
+  private async follow(parts: SourceParts, provider: Place, consumer: string): Promise<SourceParts> {
     const written = resolve(this.root, pathIn(consumer));
-    if (!existsSync(written)) return "there is no such file";
+    if (!existsSync(written)) throw new UserError("there is no such file");
     const file = realpathSync(written);
     const checkout = this.checkouts.get(dirname(file)) ?? (await this.open(dirname(file)));
     this.checkouts.set(dirname(file), checkout);
@@ -52,27 +52,25 @@ export class Siblings {
     const name = consumer.slice(pathIn(consumer).length);
     const subjects = name ? [path + name] : (analysis.lenses(path) ?? []).map(({ line }) => `${path}:${line}`);
     const answers = analysis.callers(subjects).subjects.filter(({ tests }) => tests);
-    if (answers.length === 0) return "no such function was found in it";
-    for (const { tests, line, name: own, tested } of answers) {
-      const caller = {
-        file: joinPath(home, path),
-        line: line!,
-        name: own!,
-        edge: "exact" as const,
-        test: false,
-        tested: tested!,
-      };
-      report.callers.push({
-        ...caller,
-        calls: provider.name,
-        calls_file: provider.file,
-        distance: 1,
-        origins: [],
-        seam: true,
-      });
-      report.tests = merged(report.tests, tests!, home, provider);
-    }
-    return undefined;
+    if (answers.length === 0) throw new UserError("no such function was found in it");
+    const callers = answers.map(({ line, name: own, tested }): ReachedCaller => ({
+      file: joinPath(home, path),
+      line: line!,
+      name: own!,
+      edge: "exact",
+      test: false,
+      tested: tested!,
+      calls: provider.name,
+      calls_file: provider.file,
+      distance: 1,
+      origins: [],
+      seam: true,
+    }));
+    return {
+      ...parts,
+      callers: [...parts.callers, ...callers],
+      tests: answers.reduce((all, { tests }) => merged(all, tests!, home, provider), parts.tests),
+    };
   }
 
   refresh(): void {
@@ -82,6 +80,16 @@ export class Siblings {
   async dispose(): Promise<void> {
     await Promise.all([...this.checkouts.values()].map((checkout) => checkout.dispose()));
   }
+}
+
+function withUnresolved(trust: Trust, consumer: string, problem: string): Trust {
+  const message = `The seam's consumer ${consumer} cannot be followed: ${problem}. Check it out beside this repository, or run its tests yourself.`;
+  return {
+    ...trust,
+    coverage: trust.coverage === "full" ? "partial" : trust.coverage,
+    fully_verified: false,
+    uncertainties: [...trust.uncertainties, { kind: "seam-unresolved", file: pathIn(consumer), message }],
+  };
 }
 
 function merged(own: Tests, other: Tests, home: string, provider: Place): Tests {

@@ -3,7 +3,7 @@ import { Flag, Kind, Op, RECEIVER_TYPE } from "../facts/facts";
 import { MAY_FIT } from "../facts/rules";
 import { ArgumentCosts, typesOfArgument } from "./argument-costs";
 import { bindReceiver } from "./calls";
-import { strictMemberOf } from "./members";
+import { declaredMemberOf } from "./members";
 import type { Entity, SourceFile } from "./model";
 import { UNDECLARED } from "./names";
 import { chooseOverload } from "./overloads";
@@ -12,8 +12,8 @@ import type { Resolver } from "./resolver";
 import {
   type Bindings,
   type EntityValue,
-  gather,
-  holdsLive,
+  distinctValues,
+  hasLiveValue,
   isGone,
   NO_VALUES,
   OPEN,
@@ -30,7 +30,7 @@ export function firstOf(resolver: Resolver, file: SourceFile, expression: number
     const isUndeclared = values[0]?.kind === "foreign" && values[0].origin === UNDECLARED;
     if (found.length > 0 && isUndeclared && facts.name(expression) !== "") continue;
     found = found.length === 0 ? values : [...found, ...values];
-    if (holdsLive(values)) break;
+    if (hasLiveValue(values)) break;
   }
   return found;
 }
@@ -39,7 +39,7 @@ export function ifHas(resolver: Resolver, file: SourceFile, expression: number, 
   const { facts } = file;
   const has = resolver
     .held(file, facts.operand(expression), bindings)
-    .some((holder) => strictMemberOf(resolver, holder, facts.name(expression), file).length > 0);
+    .some((holder) => declaredMemberOf(resolver, holder, facts.name(expression), file).length > 0);
   return has ? resolver.evaluate(file, facts.items(facts.list(expression))[0]!, bindings) : NO_VALUES;
 }
 
@@ -92,7 +92,9 @@ export function firstCandidate(resolver: Resolver, file: SourceFile, expression:
 /** The result is open when the receiver is not known well enough to tell. */
 export function applicable(resolver: Resolver, file: SourceFile, expression: number, bindings?: Bindings): Values {
   const { facts } = file;
-  const extensions = gather(facts.items(facts.list(expression)), (item) => resolver.evaluate(file, item, bindings))
+  const extensions = distinctValues(facts.items(facts.list(expression)), (item) =>
+    resolver.evaluate(file, item, bindings),
+  )
     .filter(isNamed)
     .filter(({ entity }) => entity.kind !== Kind.Alias && receiverTypeOf(entity) !== undefined);
   if (extensions.length === 0) return NO_VALUES;

@@ -1,7 +1,7 @@
 // How well one argument fits one parameter: 0 is perfect, more is worse, and undefined does not fit.
 import { Flag, Kind } from "../facts/facts";
 import { MAY_FIT } from "../facts/rules";
-import { strictMemberOf, supertypesOf } from "./members";
+import { declaredMemberOf, supertypesOf } from "./members";
 import type { SourceFile } from "./model";
 import type { Resolver } from "./resolver";
 import { type InstanceValue, instanceValue, type Value, type Values } from "./values";
@@ -123,7 +123,9 @@ export class ArgumentCosts {
   private ofClosure(given: Value, wanted: Value): number | undefined {
     const { resolver, from } = this;
     const signatureOf = (value: Value): Value | undefined =>
-      value.kind === "instance" ? strictMemberOf(resolver, value, from.rules?.types.callMember ?? "", from)[0] : value;
+      value.kind === "instance"
+        ? declaredMemberOf(resolver, value, from.rules?.types.callMember ?? "", from)[0]
+        : value;
     const countOf = (value: Value | undefined): number | undefined => {
       if (value?.kind !== "callable") return undefined;
       const { facts } = value.file;

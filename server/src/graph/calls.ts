@@ -1,6 +1,6 @@
 // What a call returns and what it expects, with type arguments inferred from the arguments where none are written.
 import { Flag, Kind, LAST_ARGUMENT, Op, ParameterFlag, RECEIVER_TYPE } from "../facts/facts";
-import { asSupertype, constructorsOf, strictMemberOf } from "./members";
+import { asSupertype, constructorsOf, declaredMemberOf } from "./members";
 import type { Entity, SourceFile } from "./model";
 import { UNDECLARED } from "./names";
 import { chooseOverload } from "./overloads";
@@ -12,7 +12,7 @@ import {
   entityValue,
   foreignValue,
   type ForeignValue,
-  gather,
+  distinctValues,
   lazy,
   type Lazy,
   NO_VALUES,
@@ -47,14 +47,14 @@ function calleesOf(resolver: Resolver, values: Values, site: CallSite): Values {
     site.expression === 0
       ? values
       : chooseOverload(resolver, values, file, file.facts.list(site.expression), site.bindings).values;
-  return gather(resolver.content(chosen), (value) => {
+  return distinctValues(resolver.content(chosen), (value) => {
     const isObject =
       value.kind === "instance" ||
       value.kind === "record" ||
       (value.kind === "entity" && value.entity.kind === Kind.Value);
     if (!isObject) return value.kind === "entity" && value.entity.has(Flag.TypeOnly) ? NO_VALUES : [value];
     const name = file.rules?.types.callMember;
-    return name === undefined ? NO_VALUES : resolver.content(strictMemberOf(resolver, value, name, file));
+    return name === undefined ? NO_VALUES : resolver.content(declaredMemberOf(resolver, value, name, file));
   });
 }
 
@@ -66,14 +66,14 @@ function match(resolver: Resolver, patterns: Values, actual: Values, from: Sourc
   const inside = (pattern: Value): Values => {
     const calledThrough = from.rules?.types.callMember;
     if (pattern.kind === "instance" && calledThrough && actual.some(isCallable)) {
-      const signature = resolver.content(strictMemberOf(resolver, pattern, calledThrough, from));
+      const signature = resolver.content(declaredMemberOf(resolver, pattern, calledThrough, from));
       return match(resolver, signature, actual, from, depth);
     }
     if (pattern.kind === "instance") {
-      return gather(actual, (value) => {
+      return distinctValues(actual, (value) => {
         const given =
           value.kind === "instance" ? asSupertype(resolver, value, pattern.type)?.[0].typeArguments : undefined;
-        return gather([...pattern.typeArguments.entries()], ([index, argument]) =>
+        return distinctValues([...pattern.typeArguments.entries()], ([index, argument]) =>
           given?.[index] ? match(resolver, argument(), given[index](), from, depth + 1) : NO_VALUES,
         );
       });
@@ -85,16 +85,17 @@ function match(resolver: Resolver, patterns: Values, actual: Values, from: Sourc
       resultOfCall(resolver, callee, { file: from, expression: 0, bindings: undefined });
     if (pattern.kind === "callable") return match(resolver, returned([pattern]), returned(actual), from, depth + 1);
     const fields = file.facts.items(file.facts.list(expression)).filter((field) => file.facts.isGeneric(field));
-    return gather(fields, (field) => {
+    return distinctValues(fields, (field) => {
       const name = file.facts.name(field);
       const given =
         name === from.rules?.types.callMember
           ? actual
-          : gather(actual, (value) => strictMemberOf(resolver, value, name, from));
+          : distinctValues(actual, (value) => declaredMemberOf(resolver, value, name, from));
       return match(resolver, resolver.held(file, field, bindings), resolver.content(given), from, depth + 1);
     });
   };
-  const found = depth < MAX_MATCH_DEPTH ? gather(patterns, inside).filter(({ kind }) => kind !== "unknown") : NO_VALUES;
+  const found =
+    depth < MAX_MATCH_DEPTH ? distinctValues(patterns, inside).filter(({ kind }) => kind !== "unknown") : NO_VALUES;
   return found.length === 0 && patterns.includes(PLACEHOLDER[0]!) ? actual : found;
 }
 
@@ -203,7 +204,7 @@ export function resultOfCall(resolver: Resolver, values: Values, site: CallSite)
   const isNew = site.file.facts.op(site.expression) === Op.New;
   const callees = calleesOf(resolver, values, site);
   if (callees.length === 0) return ANYTHING;
-  return gather(callees, (callee) => {
+  return distinctValues(callees, (callee) => {
     if (callee.kind === "foreign") {
       const made = isNew && !callee.isInstance ? [foreignValue(callee.name, callee.origin, true)] : undefined;
       return made ?? (staysForeign(resolver, callee, site) ? SOMETHING_FOREIGN : ANYTHING);
@@ -227,7 +228,7 @@ export function resultOfCall(resolver: Resolver, values: Values, site: CallSite)
 export function expectedArgument(resolver: Resolver, values: Values, site: CallSite, position: number): Values {
   // The call does not hold all its arguments here, so it cannot choose among overloads.
   const callees = calleesOf(resolver, values, { ...site, expression: 0 });
-  const found = gather(callees, (callee) => {
+  const found = distinctValues(callees, (callee) => {
     const signature = signatureOf(resolver, callee, site);
     const last = signature?.parameters.at(-1);
     const rest = last !== undefined && signature!.file.facts.extra(last) & ParameterFlag.Rest ? last : undefined;

@@ -9,7 +9,7 @@ import { pairDefinitions } from "./pairing";
 /** Consulted by whoever lists all the members of something. */
 export const EVERY_NAME = "\0every";
 /** Names that a lookup consults in no particular file start with this. */
-export const ANYWHERE = "\0";
+export const IN_ANY_FILE = "\0";
 
 function installEntities(file: SourceFile, facts: Facts): void {
   const pairs = file.entities.length > 0 ? pairDefinitions(file.facts, facts) : undefined;
@@ -45,7 +45,7 @@ function addMember(entity: Entity): void {
   if (!parent || entity.kind === Kind.Extension || (entity.has(Flag.Local) && !parent.has(Flag.Local))) return;
   const path = pathOf(entity);
   if (path) {
-    const { module } = entity.file.successor ?? entity.file;
+    const { module } = entity.file.current;
     append((module.members ??= new Map<string, Entity[]>()), qualifiedKey(path, entity.has(Flag.Private)), entity);
     if (parent.kind === Kind.Module) return;
   }
@@ -85,9 +85,9 @@ function attachBase(file: SourceFile, facts: Facts | undefined): void {
   file.gone = [...gone];
 }
 
-/** What others can know of an entity. With the same `standing`, it differs at most in its types and parameters. */
+/** What others can know of an entity. With the same `kindAndFlags`, it differs at most in its types and parameters. */
 interface Shape {
-  standing: string;
+  kindAndFlags: string;
   types: number;
 }
 
@@ -96,8 +96,8 @@ function shapesOf(file: SourceFile): Map<Entity, Shape> {
   for (const entity of [...file.entities, ...file.gone]) {
     const { shapeHash, kind, flags, entry } = entity.definition;
     const earlier = entity.before?.definition.shapeHash ?? shapeHash;
-    const standing = `${kind},${flags},${entry},${entity.parent?.kind === Kind.Extension ? entity.parent.definition.shapeHash : ""}`;
-    shapes.set(entity, { standing, types: mix(shapeHash, earlier) });
+    const kindAndFlags = `${kind},${flags},${entry},${entity.parent?.kind === Kind.Extension ? entity.parent.definition.shapeHash : ""}`;
+    shapes.set(entity, { kindAndFlags, types: mix(shapeHash, earlier) });
   }
   return shapes;
 }
@@ -110,7 +110,7 @@ export function namesOf(entity: Entity): string[] {
   if (entity.has(Flag.Constructor) && entity.parent) names.push(entity.parent.name);
   const path = pathOf(entity);
   if (path) names.push(qualifiedKey(path), qualifiedKey(path, true));
-  if (extension) names.push(ANYWHERE + extension.name);
+  if (extension) names.push(IN_ANY_FILE + extension.name);
   return names;
 }
 
@@ -131,7 +131,7 @@ export function installFacts(file: SourceFile, facts: Facts, base: Facts | undef
   const changed: ChangedShapes = { reshaped: [], replaced: [] };
   for (const [entity, shape] of shapesOf(file)) {
     const old = earlier.get(entity);
-    if (old?.standing !== shape.standing) changed.replaced.push(entity);
+    if (old?.kindAndFlags !== shape.kindAndFlags) changed.replaced.push(entity);
     else if (old.types !== shape.types) changed.reshaped.push(entity);
     earlier.delete(entity);
   }

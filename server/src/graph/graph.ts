@@ -6,7 +6,7 @@ import { emptyFacts, type Facts, Flag, Kind } from "../facts/facts";
 import type { FrameworkRules, LanguageRules, ModuleLookup, ModuleTarget, Role } from "../facts/rules";
 import { channelEdges, isOnAnyChannel } from "./channels/channels";
 import { Delta, EdgeStore } from "./edge-store";
-import { ANYWHERE, installFacts, namesOf } from "./file-versions";
+import { IN_ANY_FILE, installFacts, namesOf } from "./file-versions";
 import { Linker } from "./linker";
 import { compareEntities, type Entity, NO_ENTITIES, Package, SourceFile } from "./model";
 import { pointsElsewhere } from "./names";
@@ -31,13 +31,14 @@ export interface FileUpdate {
   base: Facts | undefined;
 }
 
+/** Stands among a file's specifiers for what it loads with no import. */
 const ALSO_LOADS = "\0";
 
-const isIndexed = (entity: Entity): boolean =>
+const isStructuralMember = (entity: Entity): boolean =>
   entity.parent?.has(Flag.Structural | Flag.ImplicitlyImplemented) ?? false;
 
 /** Whether its coming or going can alter the uses or the reach of an entity with another name. */
-const concernsOthers = ({ kind, parent, definition }: Entity): boolean =>
+const altersOtherNames = ({ kind, parent, definition }: Entity): boolean =>
   kind === Kind.Type ||
   kind === Kind.Extension ||
   parent?.kind !== Kind.Module ||
@@ -81,16 +82,16 @@ export class Graph implements World {
   update(updates: readonly FileUpdate[], environment: Environment): void {
     const isFirst = this.files.size === 0;
     const earlier = this.environment;
-    const hasMoved = environment !== earlier;
+    const isNewEnvironment = environment !== earlier;
     this.environment = environment;
     const changes = new Map<SourceFile | Package, Set<string>>();
     const anywhere = new Set<string>();
-    const note = (file: SourceFile, entities: readonly Entity[]): void => {
+    const noteChanged = (file: SourceFile, entities: readonly Entity[]): void => {
       if (entities.length === 0) return;
       if (isFirst) return;
       for (const entity of entities) this.edges.delta.entities.add(entity);
       const names = entities.flatMap(namesOf);
-      for (const name of names) if (name.startsWith(ANYWHERE)) anywhere.add(name);
+      for (const name of names) if (name.startsWith(IN_ANY_FILE)) anywhere.add(name);
       for (const place of file.packageKey === undefined ? [file] : [file, this.packageAt(file, file.packageKey)]) {
         changes.set(place, new Set([...(changes.get(place) ?? []), ...names]));
       }
@@ -102,30 +103,30 @@ export class Graph implements World {
       if (!file && !facts && !base) continue;
       if (!file?.rules || (!facts && !base)) {
         pathsChanged = true;
-        if (!isFirst) for (const part of path.split(/[/.]/)) anywhere.add(ANYWHERE + part);
+        if (!isFirst) for (const part of path.split(/[/.]/)) anywhere.add(IN_ANY_FILE + part);
       }
       // An excluded file that something imported was an asset until now.
-      if (file && !file.rules) note(file, [file.module]);
+      if (file && !file.rules) noteChanged(file, [file.module]);
       if (!file?.rules) this.files.set(path, (file = new SourceFile(path, rules)));
       this.channelsAreStale ||= isOnAnyChannel(file) || Boolean(facts?.notes.channels);
-      this.index(file, false);
+      this.indexByName(file, "remove");
       const { reshaped, replaced } = installFacts(file, facts ?? emptyFacts(), base);
-      note(file, reshaped.concat(replaced));
-      if (file.isDeleted !== !facts) note(file, [file.module]);
-      this.edges.delta.isTotal ||= file.isDeleted !== !facts || replaced.some(concernsOthers);
+      noteChanged(file, reshaped.concat(replaced));
+      if (file.isDeleted !== !facts) noteChanged(file, [file.module]);
+      this.edges.delta.isTotal ||= file.isDeleted !== !facts || replaced.some(altersOtherNames);
       file.isDeleted = !facts;
-      this.index(file, true);
+      this.indexByName(file, "add");
       if (facts?.notes.gaps ?? facts?.notes.skipped) this.unreadable.add(file);
       else this.unreadable.delete(file);
       this.unlinked.add(file);
       if (!facts && !base) this.files.delete(path);
-      this.place(file, note);
+      this.assignRoleAndPackage(file, noteChanged);
       if (file.base) file.base.rank = file.rank;
     }
     if (pathsChanged) this.rank();
-    if (hasMoved && !isFirst) this.relocate(earlier, note);
-    if (changes.size + anywhere.size > 0) this.invalidate(changes, anywhere);
-    if (hasMoved || changes.size + anywhere.size > 0) {
+    if (isNewEnvironment && !isFirst) this.followEnvironment(earlier, noteChanged);
+    if (changes.size + anywhere.size > 0) this.unlinkConsulters(changes, anywhere);
+    if (isNewEnvironment || changes.size + anywhere.size > 0) {
       for (const file of this.adopted) this.unlinked.add(file);
       this.adopted = [];
     }
@@ -143,8 +144,10 @@ export class Graph implements World {
     return delta;
   }
 
-  /** Gives a file its role and package. */
-  private place(file: SourceFile, note: (file: SourceFile, entities: readonly Entity[]) => void): void {
+  private assignRoleAndPackage(
+    file: SourceFile,
+    noteChanged: (file: SourceFile, entities: readonly Entity[]) => void,
+  ): void {
     const { facts } = file.isDeleted && file.base ? file.base : file;
     const role = this.environment.roleOf(file.path, file.rules!, facts);
     const key = this.files.has(file.path)
@@ -154,7 +157,7 @@ export class Graph implements World {
     file.frameworks = this.environment.frameworksOf(file.path, file.rules!);
     if (role === file.role && key === file.packageKey) return;
     const everything = [...file.entities, ...file.gone];
-    note(file, everything);
+    noteChanged(file, everything);
     if (file.packageKey !== undefined) {
       const group = this.packageAt(file, file.packageKey);
       group.files = group.files.filter((other) => other !== file);
@@ -162,7 +165,7 @@ export class Graph implements World {
     [file.role, file.packageKey] = [role, key];
     file.modules.delete(ALSO_LOADS);
     if (key !== undefined) this.packageAt(file, key).files.push(file);
-    note(file, everything);
+    noteChanged(file, everything);
     this.unlinked.add(file);
     this.needsRanking = this.edges.delta.isTotal = true;
   }
@@ -178,7 +181,10 @@ export class Graph implements World {
   }
 
   /** Paths or manifests changed, so a file may have another role, and a specifier another meaning. */
-  private relocate(before: Environment, note: (file: SourceFile, entities: readonly Entity[]) => void): void {
+  private followEnvironment(
+    before: Environment,
+    noteChanged: (file: SourceFile, entities: readonly Entity[]) => void,
+  ): void {
     const moved = new Set<SourceFile | Package>();
     for (const file of this.files.values()) {
       if (!file.rules) {
@@ -188,7 +194,7 @@ export class Graph implements World {
         moved.add(file);
         continue;
       }
-      this.place(file, note);
+      this.assignRoleAndPackage(file, noteChanged);
       const hasSameLookups = before.lookupsOf(file.rules.family) === this.lookupsFor(file);
       for (const version of file.base ? [file, file.base] : [file]) {
         for (const [specifier, target] of version.modules) {
@@ -206,7 +212,8 @@ export class Graph implements World {
     }
   }
 
-  private invalidate(
+  /** Marks for linking each file that looked one of the changed names up: in that place, or for `anywhere`, at all. */
+  private unlinkConsulters(
     changes: ReadonlyMap<SourceFile | Package, ReadonlySet<string>>,
     anywhere: ReadonlySet<string>,
   ): void {
@@ -222,22 +229,22 @@ export class Graph implements World {
     }
   }
 
-  private index(file: SourceFile, add: boolean): void {
+  private indexByName(file: SourceFile, action: "add" | "remove"): void {
     for (const entity of file.gone.length > 0 ? [...file.entities, ...file.gone] : file.entities) {
       const name = entity.name;
       if (entity.kind === Kind.Extension) {
-        if (add) append(this.extensions, name, entity);
+        if (action === "add") append(this.extensions, name, entity);
         else
           this.extensions.set(
             name,
             this.extensions.get(name)!.filter((other) => other !== entity),
           );
         this.needsRanking = true;
-      } else if (isIndexed(entity)) {
+      } else if (isStructuralMember(entity)) {
         // A set, since thousands of types may have a member of one name.
         const members = this.structuralMembers.get(name) ?? new Set<Entity>();
         this.structuralMembers.set(name, members);
-        if (add) members.add(entity);
+        if (action === "add") members.add(entity);
         else members.delete(entity);
       }
     }

@@ -8,7 +8,7 @@ import { allExports, UNDECLARED } from "./names";
 import { chooseOverload, isOverloadSet } from "./overloads";
 import { argumentsIn } from "./parameters";
 import { Resolver, type World } from "./resolver";
-import { type EntityValue, holdsLive, isGone, OPEN, type Value, type Values } from "./values";
+import { type EntityValue, hasLiveValue, isGone, OPEN, type Value, type Values } from "./values";
 
 export interface Ancestry {
   entity: Entity;
@@ -111,7 +111,8 @@ export class Linker {
     if (use === Use.Call && facts.op(subject) === Op.Member && facts.name(subject) === ANY_MEMBER)
       this.linkComputed(facts.operand(subject));
     if (use === Use.Value)
-      for (const value of values) if (value.kind === "modules") for (const file of value.files) this.hold(file.module);
+      for (const value of values)
+        if (value.kind === "modules") for (const file of value.files) this.linkWholeModule(file.module);
     if (values.some(isTarget)) this.linkTargets(values, use, target);
   }
 
@@ -137,7 +138,7 @@ export class Linker {
     for (const value of values.filter(isTarget))
       if (value.entity.has(Flag.Getter) && !this.file.rules?.types.areStatic) this.add(value.entity, EdgeUse.Value);
     if (values.length === 0) this.unresolvedImports.push(this.reference);
-    else if (!holdsLive(values))
+    else if (!hasLiveValue(values))
       for (const value of values.filter(isTarget)) this.add(value.entity, EdgeUse.Import).dangles = true;
   }
 
@@ -150,6 +151,7 @@ export class Linker {
       if (isSure || holder.kind !== Kind.Module) this.add(registered, EdgeUse.Registered, holder);
   }
 
+  /** `thing.save()` on an unknown `thing` gives an edge with no target, which any method `save` may match. */
   private linkByName(subject: number, values: Values, use: Use): void {
     const { facts } = this.file;
     const op = facts.op(subject);
@@ -184,7 +186,7 @@ export class Linker {
     }
   }
 
-  private hold(module: Entity): void {
+  private linkWholeModule(module: Entity): void {
     for (const entity of new Set(allExports(this.resolver, module)))
       if (!entity.has(Flag.TypeOnly)) this.add(entity, EdgeUse.Held);
   }
@@ -198,7 +200,7 @@ export class Linker {
     if (mustFit && choice?.fitsNone && !all.some((value) => isTarget(value) && wasReshaped(value.entity))) return;
     const values = choice?.values ?? all;
     const targets = values.filter(isTarget);
-    const dangles = !holdsLive(all);
+    const dangles = !hasLiveValue(all);
     const has = (test: (entity: Entity) => boolean): boolean =>
       targets.length > 1 && targets.some(({ entity }) => test(entity));
     // Only a member with code of its own takes over from its holder: an interface's member says nothing of what runs.
@@ -211,7 +213,7 @@ export class Linker {
     for (const { entity, receiver } of targets) {
       if (entity.kind === Kind.Module) {
         const isComputed = use === Use.Receiver && file.facts.name(target) === ANY_MEMBER;
-        if (isComputed || (use === Use.Value && targets.length === 1)) this.hold(entity);
+        if (isComputed || (use === Use.Value && targets.length === 1)) this.linkWholeModule(entity);
         continue;
       }
       // A type and a value may share a name, as may a getter and a setter.

@@ -1,8 +1,8 @@
 // Finds a member on a receiver: in its type, that type's extensions, then its supertypes.
 import { ANY_MEMBER, EMPTY_LIST, Flag, Kind, Op } from "../facts/facts";
-import { ANYWHERE } from "./file-versions";
+import { IN_ANY_FILE } from "./file-versions";
 import { type Entity, NO_ENTITIES, type SourceFile } from "./model";
-import { denote, memberOfPackage, membersNamed, moduleMember } from "./names";
+import { meaningOf, memberOfPackage, membersNamed, moduleMember } from "./names";
 import { sameParameters } from "./parameters";
 import type { Resolver } from "./resolver";
 import {
@@ -12,8 +12,8 @@ import {
   type Bindings,
   type EntityValue,
   foreignValue,
-  gather,
-  holdsLive,
+  distinctValues,
+  hasLiveValue,
   type InstanceValue,
   instanceValue,
   joined,
@@ -99,14 +99,14 @@ class Search {
     if (entity.kind === Kind.Module) return moduleMember(resolver, entity, name);
     if (entity.kind === Kind.Type) {
       if (entity.has(Flag.TypeOnly)) return NO_VALUES;
-      return gather(resolver.instancesOf(entity, []), (type) => this.in(type, value));
+      return distinctValues(resolver.instancesOf(entity, []), (type) => this.in(type, value));
     }
-    if (value.named) return gather(resolver.content([value]), (held) => this.in(held, origin));
+    if (value.named) return distinctValues(resolver.content([value]), (held) => this.in(held, origin));
     if (this.seen.has(entity)) return NO_VALUES;
     this.seen.add(entity);
-    const own = gather(membersNamed(resolver, entity, name), (member) => denote(resolver, member));
+    const own = distinctValues(membersNamed(resolver, entity, name), (member) => meaningOf(resolver, member));
     if (entity.kind === Kind.Function) this.metForeign = true;
-    if (holdsLive(own)) return own;
+    if (hasLiveValue(own)) return own;
     // What was spread or assigned last wins, and a declared type comes first in the list.
     const sources = entity.file.facts.items(entity.definition.supertypes).reverse();
     return joined(own, this.inFirst(entity.file, sources, bindings, undefined));
@@ -123,9 +123,9 @@ class Search {
       const values = this.resolver.held(file, source, bindings);
       found = joined(
         found,
-        this.resolver.bounded(() => gather(values, (value) => this.in(value, origin))),
+        this.resolver.bounded(() => distinctValues(values, (value) => this.in(value, origin))),
       );
-      if (holdsLive(found) && !file.rules?.overloads) break;
+      if (hasLiveValue(found) && !file.rules?.overloads) break;
     }
     return found;
   }
@@ -143,11 +143,11 @@ class Search {
     let found = NO_VALUES;
     for (const member of own) {
       const bindings = resolver.bind(member.parent!, instance.typeArguments, undefined, self);
-      found = joined(found, denote(resolver, member, bindings, receiver));
+      found = joined(found, meaningOf(resolver, member, bindings, receiver));
     }
     const inheritsOverloads =
       type.file.rules?.overloads && this.name !== CONSTRUCTOR && own.every(({ kind }) => kind === Kind.Function);
-    for (let at = -1; at < extensions.length && (inheritsOverloads || !holdsLive(found)); at++) {
+    for (let at = -1; at < extensions.length && (inheritsOverloads || !hasLiveValue(found)); at++) {
       const container = at < 0 ? type : extensions[at]!;
       const { file, definition } = container;
       if (definition.supertypes === EMPTY_LIST) continue;
@@ -202,7 +202,7 @@ class Search {
 export function extensionsOf(resolver: Resolver, type: Entity): readonly Entity[] {
   let extensions = resolver.extensions.get(type);
   if (extensions) return extensions;
-  resolver.consultedNames.add(ANYWHERE + type.name);
+  resolver.consultedNames.add(IN_ANY_FILE + type.name);
   const candidates = resolver.world.extensionsNamed(type.name);
   resolver.extensions.set(type, NO_ENTITIES);
   if (candidates.length === 0) return NO_ENTITIES;
@@ -217,16 +217,16 @@ export function extendedBy(resolver: Resolver, extension: Entity): Entity[] {
 }
 
 /** Only what is declared: empty when nothing is. */
-export function strictMemberOf(resolver: Resolver, receiver: Value, name: string, from: SourceFile): Values {
+export function declaredMemberOf(resolver: Resolver, receiver: Value, name: string, from: SourceFile): Values {
   return new Search(resolver, name, from).in(receiver);
 }
 
 export function constructorsOf(resolver: Resolver, type: Entity): Values {
   let constructors = resolver.constructors.get(type);
   if (constructors) return constructors;
-  constructors = gather(resolver.instancesOf(type, []), (value) =>
+  constructors = distinctValues(resolver.instancesOf(type, []), (value) =>
     value.kind === "instance"
-      ? strictMemberOf(resolver, instanceValue(value.type, [], true), CONSTRUCTOR, type.file)
+      ? declaredMemberOf(resolver, instanceValue(value.type, [], true), CONSTRUCTOR, type.file)
       : NO_VALUES,
   );
   resolver.constructors.set(type, constructors);
@@ -237,21 +237,21 @@ export function memberOf(resolver: Resolver, receivers: Values, name: string, fr
   if (receivers.length === 0 || receivers === ANYTHING) return ANY_OF_THAT_NAME;
   const held = resolver.content(receivers);
   const search = new Search(resolver, name, from);
-  const found = gather(held, (value) => {
+  const found = distinctValues(held, (value) => {
     const isForeignName = value.kind === "foreign" && !value.isInstance;
     return isForeignName ? [foreignValue(name, value.origin, false)] : search.startAt(value);
   });
   const isOpen = held.length === 0 || held.some(({ kind }) => kind === "unknown");
-  if (holdsLive(found)) return isOpen ? [...found, ...ANY_OF_THAT_NAME] : found;
+  if (hasLiveValue(found)) return isOpen ? [...found, ...ANY_OF_THAT_NAME] : found;
   if (isOpen || search.metUnknown) return [...found, ...ANY_OF_THAT_NAME];
   if (found.length > 0) return search.metForeign ? [...found, ...ANYTHING] : found;
 
   const elements =
     name === ANY_MEMBER
       ? NO_VALUES
-      : gather(held, (value) =>
+      : distinctValues(held, (value) =>
           value.kind === "instance" || value.kind === "record"
-            ? strictMemberOf(resolver, value, ANY_MEMBER, from)
+            ? declaredMemberOf(resolver, value, ANY_MEMBER, from)
             : NO_VALUES,
         );
   if (elements.length > 0) return resolver.content(elements);
@@ -290,9 +290,11 @@ export function asSupertype(
 }
 
 export function supertypesOf(resolver: Resolver, { type, typeArguments }: InstanceValue): Values {
-  return gather([type, ...extensionsOf(resolver, type)], (container) => {
+  return distinctValues([type, ...extensionsOf(resolver, type)], (container) => {
     const bindings = resolver.bind(container, typeArguments, undefined);
     const { file, definition } = container;
-    return gather(file.facts.items(definition.supertypes), (supertype) => resolver.held(file, supertype, bindings));
+    return distinctValues(file.facts.items(definition.supertypes), (supertype) =>
+      resolver.held(file, supertype, bindings),
+    );
   });
 }

@@ -6,10 +6,12 @@ export const NO_ENTITIES: readonly Entity[] = [];
 
 const NO_FRAMEWORKS: readonly FrameworkRules[] = [];
 
+/** One definition, as a node of the graph. */
 export class Entity {
   /** Of its definition, in its file's facts. */
   index = 0;
   parent: Entity | undefined = undefined;
+  /** By `key`; several share one where they are overloads, or a getter and a setter. */
   members: Map<string, Entity[]> | undefined = undefined;
   incoming: Edge[] = [];
   /** What this was in the base, when its file has changed and had it there. */
@@ -100,6 +102,10 @@ export class SourceFile {
   get module(): Entity {
     return this.entities[0]!;
   }
+  /** The file as it is now, also when this is its base version. */
+  get current(): SourceFile {
+    return this.successor ?? this;
+  }
   /** Its language or a framework runs it because of where it lies. */
   get isRunByLocation(): boolean {
     return [this.rules?.files, ...this.frameworks].some((rules) => rules?.isEntryPoint?.(this.path));
@@ -116,7 +122,7 @@ export const enum EdgeUse {
   Call,
   /** Read, written or handed on. */
   Value,
-  /** Only a member of the target is used, and that member has an edge of its own. */
+  /** The `cart` in `cart.total()`: only a member of the target is used, and that member has an edge of its own. */
   Receiver,
   /** Named as a type. */
   Mention,
@@ -124,9 +130,9 @@ export const enum EdgeUse {
   TypeLoad,
   /** An import of something that is gone. */
   Import,
-  /** The target is an export of a module that is handed on whole. */
+  /** The target is an export of a module that is handed on whole: `import * as tools from "./tools"; run(tools)`. */
   Held,
-  /** The target registered itself with `from`. */
+  /** The target registered itself with `from`, as `@cli.command()` does with `cli`. */
   Registered,
   /** `from` consumes a key that the target provides, such as the path of a route. */
   Consume,
@@ -146,7 +152,9 @@ export class Edge {
   name = "";
   /** The static type of the receiver, when the call may go to an override. */
   receiver: Entity | undefined = undefined;
+  /** It is at most `possible`. */
   uncertain = false;
+  /** It is followed while its file loads, although it lies in a definition: `const rate = readRate()`. */
   onLoad = false;
   /** Its target is gone, and nothing has taken its place. */
   dangles = false;

@@ -1,8 +1,8 @@
 // Looks names up in scopes, modules and packages, and follows imports and re-exports to what they mean.
 import { Flag, Kind, WHOLE_EXPORT } from "../facts/facts";
 import { methodKey, type ModuleTarget } from "../facts/rules";
-import { ANYWHERE, EVERY_NAME } from "./file-versions";
-import { strictMemberOf } from "./members";
+import { IN_ANY_FILE, EVERY_NAME } from "./file-versions";
+import { declaredMemberOf } from "./members";
 import { type Entity, NO_ENTITIES, type Package, type SourceFile } from "./model";
 import type { Resolver } from "./resolver";
 import {
@@ -10,8 +10,8 @@ import {
   type Bindings,
   entityValue,
   foreignValue,
-  gather,
-  holdsLive,
+  distinctValues,
+  hasLiveValue,
   instanceValue,
   isGone,
   NO_VALUES,
@@ -52,7 +52,7 @@ export function pointsElsewhere(resolver: Resolver, alias: Entity): boolean {
 }
 
 /** An alias gives way to its target. One that is gone or points elsewhere stays beside it, to collect its users. */
-export function denote(resolver: Resolver, entity: Entity, bindings?: Bindings, receiver?: Entity): Values {
+export function meaningOf(resolver: Resolver, entity: Entity, bindings?: Bindings, receiver?: Entity): Values {
   const itself = entityValue(entity, true, bindings, receiver);
   if (entity.kind !== Kind.Alias) return [itself];
   const targets = targetsOf(resolver, entity).filter(({ kind }) => kind !== "open");
@@ -64,7 +64,7 @@ function ownMembers(resolver: Resolver, container: Entity, name: string, fromOut
   const members = membersNamed(resolver, container, name);
   if (members.length === 0) return NO_VALUES;
   const visible = members.filter((member) => (fromOutside ? member.has(Flag.Exported) : !member.has(Flag.OutwardOnly)));
-  return gather(visible, (member) => denote(resolver, member));
+  return distinctValues(visible, (member) => meaningOf(resolver, member));
 }
 
 /** `foreign` is set when a wildcard over something outside the repository may provide the name. */
@@ -88,7 +88,7 @@ function wildcardMembers(
   for (const wildcard of wildcards) {
     if (wildcard.kind !== Kind.Alias || (fromOutside ? !wildcard.has(Flag.Exported) : wildcard.has(Flag.OutwardOnly)))
       continue;
-    const values = gather(targetsOf(resolver, wildcard), (source) => {
+    const values = distinctValues(targetsOf(resolver, wildcard), (source) => {
       if (source.kind === "entity" && source.entity.kind === Kind.Module) {
         return resolver.bounded(() => exportOf(resolver, source.entity, name, search));
       }
@@ -96,40 +96,40 @@ function wildcardMembers(
       if (source.kind === "foreign") search.foreign ??= foreignValue(name, source.origin, false);
       return source.kind === "package"
         ? packageMember(resolver, source.package, name, container.file)
-        : strictMemberOf(resolver, source, name, container.file);
+        : declaredMemberOf(resolver, source, name, container.file);
     });
     if (values.length === 0) continue;
     found = [...found, ...(wildcard.isGone ? [entityValue(wildcard, true), ...values.filter(isGone)] : values)];
-    if (holdsLive(found) && !container.file.rules?.overloads) break;
+    if (hasLiveValue(found) && !container.file.rules?.overloads) break;
   }
   return found;
 }
 
 function exportOf(resolver: Resolver, module: Entity, name: string, search: Search): Values {
   const own = ownMembers(resolver, module, name, true);
-  return holdsLive(own) ? own : [...own, ...wildcardMembers(resolver, module, name, true, search)];
+  return hasLiveValue(own) ? own : [...own, ...wildcardMembers(resolver, module, name, true, search)];
 }
 
 /** Empty only when the module surely has no such member. */
 export function moduleMember(resolver: Resolver, module: Entity, name: string): Values {
   const own = ownMembers(resolver, module, name, true);
-  if (holdsLive(own)) return own;
+  if (hasLiveValue(own)) return own;
   const search: Search = { seen: new Set(), foreign: undefined };
   const found = [...own, ...wildcardMembers(resolver, module, name, true, search)];
-  if (holdsLive(found)) return found;
+  if (hasLiveValue(found)) return found;
   const inner = module.parent ? NO_VALUES : submoduleValues(resolver, module.file, module.file, name);
   if (inner.length > 0) return [...found, ...inner];
   if (search.foreign) return [...found, search.foreign];
   resolver.consult(module.file, module.name);
   const maker = module.file.rules?.names.makerOf?.(name) ?? name;
   const made = maker === name ? NO_VALUES : ownMembers(resolver, module, maker, true);
-  if (holdsLive(made)) return [...found, ...made, ...ANYTHING];
+  if (hasLiveValue(made)) return [...found, ...made, ...ANYTHING];
   return found.length === 0 && module.has(Flag.Dynamic) ? ANYTHING : found;
 }
 
 function submoduleValues(resolver: Resolver, from: SourceFile, parent: SourceFile | Package, name: string): Values {
   const target = resolver.world.submodule(from, parent, name);
-  resolver.consultedNames.add(ANYWHERE + name);
+  resolver.consultedNames.add(IN_ANY_FILE + name);
   return target === undefined ? NO_VALUES : valuesOfTarget(resolver, from, target, name);
 }
 
@@ -139,9 +139,9 @@ function packageMember(resolver: Resolver, group: Package, name: string, from: S
   resolver.consulted.add(group);
   resolver.consultedNames.add(name);
   const holders = group.files.filter(
-    (file) => file.module.members?.has(name) && (file.role === "source" || (from.successor ?? from).role !== "source"),
+    (file) => file.module.members?.has(name) && (file.role === "source" || from.current.role !== "source"),
   );
-  const found = gather(holders, (file) => ownMembers(resolver, file.module, name, true));
+  const found = distinctValues(holders, (file) => ownMembers(resolver, file.module, name, true));
   const packages = from.rules?.names.packages;
   if (found.length < 2 || !packages?.buildUnitOf) return found;
   const unit = packages.buildUnitOf(from.path);
@@ -151,12 +151,12 @@ function packageMember(resolver: Resolver, group: Package, name: string, from: S
       value.entity.kind === Kind.Type &&
       packages.buildUnitOf!(value.entity.file.path) === unit,
   );
-  return holdsLive(near) ? near : found;
+  return hasLiveValue(near) ? near : found;
 }
 
 export function memberOfPackage(resolver: Resolver, group: Package, name: string, from: SourceFile): Values {
   const found = packageMember(resolver, group, name, from);
-  if (holdsLive(found)) return found;
+  if (hasLiveValue(found)) return found;
   const all = [...found, ...submoduleValues(resolver, from, group, name)];
   const open = from.rules?.names.packages?.open;
   if (all.length > 0 || !open) return all;
@@ -167,7 +167,7 @@ export function memberOfPackage(resolver: Resolver, group: Package, name: string
 function preludeMember(resolver: Resolver, from: SourceFile, name: string): Values | undefined {
   const declared = from.isPrelude ? undefined : resolver.world.preludeOf(from)?.module.members?.get(name);
   const visible = declared?.filter((entity) => !entity.has(Flag.OutwardOnly));
-  return visible?.length ? gather(visible, (entity) => denote(resolver, entity)) : undefined;
+  return visible?.length ? distinctValues(visible, (entity) => meaningOf(resolver, entity)) : undefined;
 }
 
 /** In order: the containers around the name, the file's package, wildcard imports, and the prelude. */
@@ -175,9 +175,9 @@ export function freeName(resolver: Resolver, file: SourceFile, innermost: Entity
   const found: Value[] = [];
   const settles = (values: Values): boolean => {
     found.push(...values);
-    return holdsLive(values);
+    return hasLiveValue(values);
   };
-  const live = file.successor ?? file;
+  const live = file.current;
   const search: Search = { seen: new Set(), foreign: undefined };
   for (let container: Entity | undefined = innermost; container; container = container.parent) {
     if (!container.has(Flag.MembersInScope)) continue;
@@ -186,7 +186,7 @@ export function freeName(resolver: Resolver, file: SourceFile, innermost: Entity
         container.kind === Kind.Type
           ? [instanceValue(container)]
           : resolver.instances(targetsOf(resolver, container), []);
-      if (settles(gather(types, (type) => strictMemberOf(resolver, type, name, file)))) return found;
+      if (settles(distinctValues(types, (type) => declaredMemberOf(resolver, type, name, file)))) return found;
       continue;
     }
     const isSettled = settles(ownMembers(resolver, container, name, false));
@@ -203,7 +203,7 @@ export function freeName(resolver: Resolver, file: SourceFile, innermost: Entity
     const group = seesPackage ? resolver.world.packageAt(live, live.packageKey!) : undefined;
     if ((group && settles(packageMember(resolver, group, name, file))) || isSettled) {
       if (addsUp) settles(wildcardMembers(resolver, container, name, false, search));
-      return gather(found, (value) => [value]);
+      return distinctValues(found, (value) => [value]);
     }
     if (settles(wildcardMembers(resolver, container, name, false, search))) return found;
   }
@@ -228,7 +228,7 @@ function valuesOfTarget(resolver: Resolver, from: SourceFile, target: ModuleTarg
 }
 
 export function moduleValues(resolver: Resolver, file: SourceFile, specifier: string): Values {
-  resolver.consulted.add(file.successor ?? file);
+  resolver.consulted.add(file.current);
   return valuesOfTarget(resolver, file, resolver.world.moduleTarget(file, specifier), specifier);
 }
 
@@ -240,7 +240,7 @@ export function allExports(resolver: Resolver, module: Entity, seen = new Set<En
   const exported = [...(module.members?.values() ?? [])].flat().filter((member) => member.has(Flag.Exported));
   return exported.flatMap((member) => {
     const values =
-      member.kind === Kind.Alias ? resolver.afresh(() => denote(resolver, member)) : [entityValue(member, true)];
+      member.kind === Kind.Alias ? resolver.afresh(() => meaningOf(resolver, member)) : [entityValue(member, true)];
     return values.flatMap((value) => {
       if (value.kind !== "entity") return [];
       return value.entity.kind === Kind.Module ? allExports(resolver, value.entity, seen) : [value.entity];

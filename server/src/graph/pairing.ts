@@ -1,21 +1,16 @@
 // Says which definition in one version of a file is which in another. Positions play no part.
 import { append } from "../base/collections";
-import { type Definition, type Facts, Flag, Kind } from "../facts/facts";
+import type { Definition, Facts } from "../facts/facts";
+import { qualifiedNamesOf } from "./identity";
 
 export const UNPAIRED = -1;
 
-function keysOf({ definitions }: Facts): string[] {
-  const paths: string[] = [];
-  return definitions.map(({ name, kind, flags, parent }, index) => {
-    paths[index] = parent < 0 ? "" : `${paths[parent]}\0${name}`;
-    const isType = kind === Kind.Type && flags & Flag.TypeOnly;
-    const space = kind === Kind.Alias || kind === Kind.Extension || kind === Kind.Module || isType ? kind : "";
-    const traits =
-      flags & (Flag.Static | Flag.Getter | Flag.Setter | Flag.Local | (kind === Kind.Alias ? Flag.OutwardOnly : 0));
-    // A wildcard has no name, so only an equal one is the same.
-    return `${paths[index]}\0${space},${traits},${name === "*" ? definitions[index]!.shapeHash : ""}`;
+/** A wildcard has no name, so only an equal one is the same. */
+const keysOf = (facts: Facts): string[] =>
+  qualifiedNamesOf(facts).map((qualified, index) => {
+    const { name, shapeHash } = facts.definitions[index]!;
+    return name === "*" ? `${qualified} ${shapeHash}` : qualified;
   });
-}
 
 /** Definitions that share a name, such as overloads, pair by the first of these that holds. */
 const LIKENESS: ((a: Definition, b: Definition) => boolean)[] = [

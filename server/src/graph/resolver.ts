@@ -4,7 +4,7 @@ import { EXPRESSION_WIDTH, Flag, Kind, Op, UNKNOWN_EXPRESSION } from "../facts/f
 import type { ModuleTarget } from "../facts/rules";
 import { applicable, firstCandidate, firstOf, ifHas } from "./alternatives";
 import { type CallSite, expectedArgument, receivedArgument, resultOfCall } from "./calls";
-import { memberOf, strictMemberOf } from "./members";
+import { memberOf, declaredMemberOf } from "./members";
 import type { Entity, Package, SourceFile } from "./model";
 import { freeName, moduleValues } from "./names";
 import {
@@ -12,8 +12,8 @@ import {
   type Bindings,
   entityValue,
   foreignValue,
-  gather,
-  holdsLive,
+  distinctValues,
+  hasLiveValue,
   instanceValue,
   lazy,
   type Lazy,
@@ -70,7 +70,7 @@ export class Resolver {
 
   consult(file: SourceFile, name: string): void {
     if (file.isPrelude) return;
-    this.consulted.add(file.successor ?? file);
+    this.consulted.add(file.current);
     this.consultedNames.add(name);
   }
 
@@ -119,7 +119,7 @@ export class Resolver {
 
   content(values: Values): Values {
     if (values.every((value) => value.kind !== "open" && (value.kind !== "entity" || !value.named))) return values;
-    return gather(values, (value) => this.contentOf(value));
+    return distinctValues(values, (value) => this.contentOf(value));
   }
 
   private contentOf(value: Value): Values {
@@ -187,19 +187,19 @@ export class Resolver {
         // The first supertype that has a member provides it.
         if (supertypes.length > 1 && !file.rules?.overloads && type.kind === Kind.Type)
           return [{ ...instanceValue(type, [], true), inherited: true }];
-        const values = gather(supertypes, (supertype) => this.held(type.file, supertype, undefined));
+        const values = distinctValues(supertypes, (supertype) => this.held(type.file, supertype, undefined));
         return values.map((value) => (value.kind === "instance" ? { ...value, direct: true } : value));
       }
       case Op.Union:
-        return gather(facts.items(facts.list(expression)), (item) => this.evaluate(file, item, bindings));
+        return distinctValues(facts.items(facts.list(expression)), (item) => this.evaluate(file, item, bindings));
       case Op.Unwrap:
         return this.unwrapped(this.held(file, operand, bindings), facts.name(expression), file);
       case Op.Narrow: {
         const guard = this.held(file, facts.items(facts.list(expression))[0]!, bindings);
-        const proved = gather(guard, (value) =>
-          this.content(strictMemberOf(this, value, facts.name(expression), file)),
+        const proved = distinctValues(guard, (value) =>
+          this.content(declaredMemberOf(this, value, facts.name(expression), file)),
         );
-        return holdsLive(proved) && !proved.includes(ANYTHING[0]!) ? proved : this.held(file, operand, bindings);
+        return hasLiveValue(proved) && !proved.includes(ANYTHING[0]!) ? proved : this.held(file, operand, bindings);
       }
       case Op.FirstOf:
         return firstOf(this, file, expression, bindings);
@@ -260,7 +260,7 @@ export class Resolver {
   /** Values of the types that `types` name. What is already a value, like a bound type parameter, stays as it is. */
   instances(types: Values, typeArguments: readonly Lazy[]): Values {
     const namesType = types.some((value) => value.kind === "entity" && value.entity.kind === Kind.Type);
-    return gather(types, (value): Values => {
+    return distinctValues(types, (value): Values => {
       if (value.kind === "open") return NO_VALUES;
       if (value.kind === "foreign" && !value.isInstance) {
         // A foreign generic type may well be a wrapper that has its argument's members.
@@ -285,8 +285,8 @@ export class Resolver {
   }
 
   private unwrapped(values: Values, name: string, from: SourceFile): Values {
-    return gather(values, (value) => {
-      const inner = value.kind === "instance" ? strictMemberOf(this, value, name, from) : NO_VALUES;
+    return distinctValues(values, (value) => {
+      const inner = value.kind === "instance" ? declaredMemberOf(this, value, name, from) : NO_VALUES;
       return inner.length === 0 ? [value] : this.bounded(() => this.unwrapped(this.content(inner), name, from));
     });
   }

@@ -13,7 +13,7 @@ export interface Usage {
 }
 
 const RANKS = { exact: 0, dispatch: 1, possible: 2 };
-const hasNamesakes = (entity: Entity): boolean =>
+const isFoundByName = (entity: Entity): boolean =>
   entity.parent !== undefined &&
   (entity.parent.kind !== Kind.Module || entity.parent.has(Flag.Global) || entity.has(Flag.Global));
 
@@ -51,7 +51,7 @@ export class Uses {
   /** Returns the entities whose uses may now differ. */
   forget({ entities, names }: Delta): Set<Entity> {
     const stale = new Set(entities);
-    for (const name of [...names, ...[...entities].filter(hasNamesakes).map((entity) => entity.key)]) {
+    for (const name of [...names, ...[...entities].filter(isFoundByName).map((entity) => entity.key)]) {
       const plain = name.replace(GLOBAL_PREFIX, "");
       for (const entity of this.namesakes.get(plain) ?? NO_ENTITIES) stale.add(entity);
       this.namesakes.delete(plain);
@@ -65,7 +65,7 @@ export class Uses {
     let usages = this.known.get(entity);
     if (usages) return usages;
     this.known.set(entity, (usages = this.collect(entity)));
-    if (hasNamesakes(entity)) append(this.namesakes, entity.key, entity);
+    if (isFoundByName(entity)) append(this.namesakes, entity.key, entity);
     return usages;
   }
 
@@ -91,6 +91,12 @@ export class Uses {
     return closureOf(method.holders, (type) => directSubtypes(type).filter(inherits));
   }
 
+  /**
+   * Calls of what the method overrides or implements.
+   *
+   *     const shape: Shape = pick();
+   *     shape.area();   // an edge to Shape.area, and so a use of Circle.area
+   */
   private dispatched(method: Entity): Usage[] {
     if (method.has(Flag.Static | Flag.Constructor) || method.kind === Kind.Type || !method.parent) return [];
     const isOnForeign = extendsForeignType(method.parent);
@@ -124,6 +130,7 @@ export class Uses {
     return usages;
   }
 
+  /** Calls on unknown receivers, whose name and number of arguments fit. */
   private byName(entity: Entity): Usage[] {
     if (entity.kind !== Kind.Function || entity.has(Flag.Constructor) || !entity.parent) return [];
     const isMember = entity.parent.kind !== Kind.Module;

@@ -2,6 +2,7 @@
 import { Flag } from "../facts/facts";
 import type { Entity, Package, SourceFile } from "./model";
 
+/** Alternatives: the expression is one of them. */
 export type Values = readonly Value[];
 export type Lazy = () => Values;
 
@@ -87,7 +88,7 @@ export const joined = (first: Values, second: Values): Values =>
 
 export const isGone = (value: Value): boolean => value.kind === "entity" && value.entity.isGone;
 /** Whether a lookup may stop here: what is gone does not hide what lies behind it. */
-export const holdsLive = (values: Values): boolean => values.some((value) => !isGone(value));
+export const hasLiveValue = (values: Values): boolean => values.some((value) => !isGone(value));
 
 /** While it is being computed it has no values, which ends a cycle. */
 export function lazy(compute: () => Values): Lazy {
@@ -130,7 +131,7 @@ function isSame(a: Value, b: Value): boolean {
 }
 
 /** All the distinct results of `each`. Past a limit, the rest become "anything". */
-export function gather<T>(items: readonly T[], each: (item: T) => Values): Values {
+export function distinctValues<T>(items: readonly T[], each: (item: T) => Values): Values {
   if (items.length === 1) return each(items[0]!);
   const all: Value[] = [];
   for (const item of items) {

@@ -45,12 +45,24 @@ function explanationOf(context: Context, { walk }: Impact, entity: Entity): Expl
   return { function: placeOf(entity), fromChange, fromTest: proofs[0] ? chainOf(proofs[0]) : [] };
 }
 
-export function analyse(
+export function impactOfChange(context: Context, comparison: Comparison, request: ImpactOptions): Impact {
+  const doubts = doubtsAbout(context, comparison, request);
+  const change = sortChange(context, comparison.changes);
+  const limit = request.maxFiles ?? DEFAULT_MAX_FILES;
+  if (change.paths.length > limit) {
+    const message = `${change.paths.length} files changed, more than the limit of ${limit}. Run every test, split the change, or raise --max-files.`;
+    doubts.widenToEverything({ kind: "too-many-files", message });
+  }
+  return impactOf(context, change, request, doubts);
+}
+
+export function analysisOf(
   context: Context,
   comparison: Comparison,
   request: ImpactOptions,
+  impact: Impact,
   history: HistoryParts,
-): Analysis & Pick<Impact, "seams"> {
+): Analysis {
   const { graph } = context;
   const reportOf = (
     { parts }: Impact,
@@ -65,19 +77,10 @@ export function analyse(
     diffusion,
     logical_radius,
   });
-  const doubts = doubtsAbout(context, comparison, request);
-  const change = sortChange(context, comparison.changes);
-  const limit = request.maxFiles ?? DEFAULT_MAX_FILES;
-  if (change.paths.length > limit) {
-    const message = `${change.paths.length} files changed, more than the limit of ${limit}. Run every test, split the change, or raise --max-files.`;
-    doubts.widenToEverything({ kind: "too-many-files", message });
-  }
-  const impact = impactOf(context, change, request, doubts);
 
   return {
     report: reportOf(impact, comparison.label, history),
     findings: impact.findings,
-    seams: impact.seams,
     configurationProblems: context.configuration.problems,
     get testFiles() {
       return context.derived.reach.testFiles.map(({ path }) => path);

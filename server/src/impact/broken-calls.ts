@@ -6,7 +6,7 @@ import { compareEdges, type Edge, EdgeUse, type Entity } from "../graph/model";
 import { type Arguments, argumentsIn, misfit, sameParameters } from "../graph/parameters";
 import { counterpartsIn, directSubtypes } from "../graph/uses";
 import { nameOf } from "./context";
-import { libraryTakeover } from "./stand-ins";
+import { libraryTakeover } from "./library-takeover";
 
 export interface Breakage {
   edge: Edge;

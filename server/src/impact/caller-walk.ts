@@ -3,7 +3,7 @@ import { Flag, Kind } from "../facts/facts";
 import { EdgeUse, type Entity } from "../graph/model";
 import type { Usage } from "../graph/uses";
 import { isCall } from "./context";
-import type { Derived } from "./derived";
+import { type Derived, Topic } from "./derived";
 
 export interface Reached {
   entity: Entity;
@@ -29,13 +29,10 @@ export interface CallerWalk {
 
 const MAX_ORIGINS = 50;
 
+const WALK = new Topic<string, CallerWalk>(({ reached }, stale) => ![...stale].some((entity) => reached.has(entity)));
+
 export function walkCallers(derived: Derived, starts: readonly Entity[], depth = Infinity): CallerWalk {
-  return derived.remember(
-    "walk",
-    `${depth} ${derived.keyOf(starts)}`,
-    () => walk(derived, starts, depth),
-    (stale, { reached }) => ![...stale].some((entity) => reached.has(entity)),
-  );
+  return derived.remember(WALK, `${depth} ${derived.keyOf(starts)}`, () => walk(derived, starts, depth));
 }
 
 function walk({ uses }: Derived, starts: readonly Entity[], depth: number): CallerWalk {

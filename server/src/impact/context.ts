@@ -9,7 +9,8 @@ import type { ProjectGraph } from "../projects/projects";
 import type { Span } from "../protocol/findings";
 import { type Caller, type Place, TOP_LEVEL } from "../protocol/report";
 import type { Runners } from "../testing/runners/runners";
-import type { Derived } from "./derived";
+import { type Derived, Topic } from "./derived";
+import { NO_TESTS, type TestSet, without } from "./test-set";
 
 export interface Context {
   readonly graph: Graph;
@@ -75,20 +76,17 @@ export function hitsOf({ coverage }: Context, entity: Entity): number | undefine
 }
 
 export function isTested(context: Context, entity: Entity): boolean {
-  return context.derived.reach.testsOf(entity) !== 0n || (hitsOf(context, entity) ?? 0) > 0;
+  return context.derived.reach.isReached(entity) || (hitsOf(context, entity) ?? 0) > 0;
 }
 
-function flakyTests({ derived, configuration }: Context): bigint {
+const FLAKY_TESTS = new Topic<Configuration, TestSet>("for good");
+
+export function isOnlyFlakilyTested({ derived, configuration }: Context, entity: Entity): boolean {
   const { reach } = derived;
-  return derived.rememberForGood("flaky", configuration, () =>
-    reach.testFiles.filter(({ path }) => configuration.flaky(path)).reduce((all, file) => all | reach.setOf(file), 0n),
+  const flaky = derived.remember(FLAKY_TESTS, configuration, () =>
+    reach.catalogue.matching(({ file }) => configuration.flaky(file)),
   );
-}
-
-export function isOnlyFlakilyTested(context: Context, entity: Entity): boolean {
-  const flaky = flakyTests(context);
-  const tests = flaky === 0n ? 0n : context.derived.reach.testsOf(entity);
-  return tests !== 0n && (tests & ~flaky) === 0n;
+  return flaky !== NO_TESTS && reach.isReached(entity) && without(reach.testsOf(entity), flaky) === NO_TESTS;
 }
 
 export function describeCaller(context: Context, { edge, kind }: Usage): Caller {

@@ -7,21 +7,27 @@ import { TestReach } from "./test-reach";
 
 const REMEMBERED_ANSWERS = 8;
 
-/** Whether an answer still holds, given the entities whose uses changed. */
-type Survives<T> = (stale: ReadonlySet<Entity>, answer: T) => boolean;
+/**
+ * One question whose answers are remembered, by key. An answer lasts until any edge changes, unless the topic says
+ * "for good" (no edge bears on it, beyond what its key stands for) or can tell from the entities whose uses changed.
+ */
+export class Topic<Key, Answer> {
+  /** Never set: it ties the topic to the type of its keys. */
+  declare readonly key?: Key;
 
-interface Memory {
-  answer: unknown;
-  survives: Survives<never> | undefined;
+  constructor(
+    readonly lasts:
+      | "until an edge changes"
+      | "for good"
+      | ((answer: Answer, stale: ReadonlySet<Entity>, derived: Derived) => boolean) = "until an edge changes",
+  ) {}
 }
-
-const ALWAYS = (): boolean => true;
 
 /** A new one is needed after a total `Delta`, and when the projects or the configuration change. */
 export class Derived {
   readonly uses: Uses;
   readonly reach: TestReach;
-  private readonly topics = new Map<string, Map<unknown, Memory>>();
+  private readonly topics = new Map<Pick<Topic<never, never>, "lasts">, Map<unknown, unknown>>();
   private readonly dependents = new Map<SourceFile, readonly SourceFile[]>();
   private readonly ids = new WeakMap<object, number>();
   private nextId = 0;
@@ -35,30 +41,26 @@ export class Derived {
     if (delta.entities.size + delta.names.size === 0) return;
     const stale = this.uses.forget(delta);
     this.reach.forget(stale);
-    for (const { file } of delta.entities) this.dependents.delete(file.successor ?? file);
-    for (const table of this.topics.values()) {
-      for (const [key, { answer, survives }] of table) if (!survives?.(stale, answer as never)) table.delete(key);
+    for (const { file } of delta.entities) this.dependents.delete(file.current);
+    for (const [{ lasts }, answers] of this.topics) {
+      if (lasts === "until an edge changes") answers.clear();
+      if (typeof lasts === "string") continue;
+      for (const [key, answer] of answers) if (!lasts(answer as never, stale, this)) answers.delete(key);
     }
   }
 
-  /** `topic` names one question, always with the same type of answer. By default any change to an edge ends it. */
-  remember<T>(topic: string, key: unknown, compute: () => T, survives?: Survives<T>): T {
-    let table = this.topics.get(topic);
-    if (!table) this.topics.set(topic, (table = new Map<unknown, Memory>()));
-    const known = table.get(key);
-    if (known) return known.answer as T;
+  remember<Key, Answer>(topic: Topic<Key, Answer>, key: Key, compute: () => Answer): Answer {
+    let answers = this.topics.get(topic) as Map<Key, Answer> | undefined;
+    if (!answers) this.topics.set(topic, (answers = new Map<Key, Answer>()));
+    if (answers.has(key)) return answers.get(key)!;
     // Text keys describe a change, of which there is no end.
-    if (typeof key === "string" && table.size >= REMEMBERED_ANSWERS) table.delete(table.keys().next().value);
+    if (typeof key === "string" && answers.size >= REMEMBERED_ANSWERS) answers.delete(answers.keys().next().value!);
     const answer = compute();
-    table.set(key, { answer, survives });
+    answers.set(key, answer);
     return answer;
   }
 
-  /** For an answer that no edge bears on, beyond what its key stands for. */
-  rememberForGood<T>(topic: string, key: unknown, compute: () => T): T {
-    return this.remember(topic, key, compute, ALWAYS);
-  }
-
+  /** A text that stands for these very objects, for use in a key. */
   keyOf(items: readonly object[]): string {
     return items.map((item) => this.ids.get(item) ?? this.ids.set(item, this.nextId++).get(item)).join();
   }

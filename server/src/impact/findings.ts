@@ -6,8 +6,9 @@ import { Flag, Kind } from "../facts/facts";
 import type { Entity } from "../graph/model";
 import type { Finding, Severity, Span } from "../protocol/findings";
 import { type Breakage, brokenName } from "./broken-calls";
-import type { CallerWalk, Reached } from "./caller-walk";
+import type { CallerWalk, Reached, ReachedUse } from "./caller-walk";
 import { callerOf, type Context, isTested, nameOf, spanOfName, spanOfUse } from "./context";
+import { Topic } from "./derived";
 import { isEntryPoint, protectionOf } from "./protection";
 import { isSilenced } from "./structural";
 
@@ -45,6 +46,8 @@ function whatChanged(target: Reached, { entity, change }: ChangedEntity): string
   return target.entity === entity ? changed : `${spoken(target.entity)}, which reaches ${changed}`;
 }
 
+const CALLS_TO_WARN_AT = new Topic<string, ReachedUse[]>("for good");
+
 /** `starts` are those of the walk; an undefined one raises no warning. */
 export function warningsOf(
   context: Context,
@@ -58,7 +61,7 @@ export function warningsOf(
   const byOrigin = new Map<Entity, { warning: Finding; caller: Entity }[]>();
   const sites = new Set<string>();
   const { derived, configuration } = context;
-  const inScope = derived.rememberForGood("calls to warn at", `${depth} ${derived.keyOf([walk, configuration])}`, () =>
+  const inScope = derived.remember(CALLS_TO_WARN_AT, `${depth} ${derived.keyOf([walk, configuration])}`, () =>
     walk.calls.filter(
       ({ edge, kind, target }) =>
         kind !== "possible" &&

@@ -7,6 +7,7 @@ import type { ImpactOptions } from "./analysis";
 import { breakagesOf, brokenName } from "./broken-calls";
 import { type CallerWalk, walkCallers } from "./caller-walk";
 import type { Context } from "./context";
+import { Topic } from "./derived";
 import { errorsOf, inPlaceOrder, warningsOf } from "./findings";
 import { callersOf, consumersOf, listedCalls } from "./listed-callers";
 import { type CrossedSeam, crossedSeams, pathIn } from "./seams";
@@ -16,8 +17,14 @@ import { isSilenced, structuralRadius } from "./structural";
 import { selectTests } from "./test-selection";
 import type { Doubts } from "./trust";
 
+/** The parts of the Report that come from source code and manifests. */
+export type SourceParts = Pick<
+  Report,
+  "changed" | "callers" | "broken" | "tests" | "trust" | "structural" | "projects"
+>;
+
 export interface Impact {
-  parts: Pick<Report, "changed" | "callers" | "broken" | "tests" | "trust" | "structural" | "projects">;
+  parts: SourceParts;
   findings: Finding[];
   walk: CallerWalk;
   seams: CrossedSeam[];
@@ -53,6 +60,8 @@ function walkAcrossSeams(
   }
 }
 
+const PROJECTS = new Topic<string, Projects>("for good");
+
 function projectsOf(
   { projects, derived }: Context,
   change: SortedChange,
@@ -65,7 +74,7 @@ function projectsOf(
     // Only source outside every project makes the answer depend on the graph.
     const reached = [...analysed].some((path) => projects.projectOf(path) === undefined) ? alsoReached : [];
     const key = JSON.stringify([derived.keyOf([projects]), changed, change.inert, [...analysed], reached]);
-    return derived.rememberForGood("projects", key, () =>
+    return derived.remember(PROJECTS, key, () =>
       projects.reach({ changed, inert: change.inert, analysed, alsoReached: reached }),
     );
   };

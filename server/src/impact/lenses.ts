@@ -4,7 +4,8 @@ import { EdgeUse, type Entity, type SourceFile } from "../graph/model";
 import type { Usage } from "../graph/uses";
 import type { Lens } from "../protocol/findings";
 import { callerOf, type Context, isCall, isTested, nameOf, spanOfName } from "./context";
-import { runsImplicitly } from "./reach-inputs";
+import { Topic } from "./derived";
+import { runsImplicitly } from "./reach-rules";
 
 /** One that the compiler generates has no name in the source. */
 const isFunction = (entity: Entity): boolean =>
@@ -16,7 +17,7 @@ export function countedCalls({ derived }: Context, entity: Entity): Usage[] {
 }
 
 /** Whether something may run it that no call shows. */
-export function mayRunUnnamed(entity: Entity): boolean {
+export function mayRunWithoutCaller(entity: Entity): boolean {
   const isDefaultExport = entity.parent?.members
     ?.get("default")
     ?.some(({ definition }) => definition.line === entity.definition.line);
@@ -28,12 +29,14 @@ export function mayRunUnnamed(entity: Entity): boolean {
   );
 }
 
+const CALLERS = new Topic<Entity, { sure: Entity[]; possible: number }>();
+
 export function lensesOf(context: Context, file: SourceFile, changed: ReadonlySet<Entity>): Lens[] {
   const shown = file.entities.filter(
     (entity) => isFunction(entity) && !entity.isTestCode && !entity.has(Flag.Abstract | Flag.Unnamed),
   );
   const lenses = shown.map((entity) => {
-    const { sure, possible } = context.derived.remember("lens", entity, () => {
+    const { sure, possible } = context.derived.remember(CALLERS, entity, () => {
       const calls = countedCalls(context, entity);
       const callers = (isSure: boolean): Set<Entity> =>
         new Set(calls.filter(({ kind }) => (kind !== "possible") === isSure).map(({ edge }) => callerOf(edge)));
@@ -48,7 +51,7 @@ export function lensesOf(context: Context, file: SourceFile, changed: ReadonlySe
       callers: sure.length,
       untested: sure.filter((caller) => !isTested(context, caller)).length,
       possible,
-      implicit: isSpecial || (sure.length === 0 && mayRunUnnamed(entity)),
+      implicit: isSpecial || (sure.length === 0 && mayRunWithoutCaller(entity)),
       changed: changed.has(entity),
     };
   });

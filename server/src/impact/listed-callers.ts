@@ -4,15 +4,18 @@ import type { SourceFile } from "../graph/model";
 import type { Caller, ReachedCaller } from "../protocol/report";
 import type { CallerWalk, Reached, ReachedUse } from "./caller-walk";
 import { callerOf, type Context, describeCaller, isTested, nameOf, placeOf } from "./context";
+import { Topic } from "./derived";
 import { isEntryPoint } from "./protection";
 import type { Start } from "./starts";
 
 /** Callers beyond distance 1 that a Report lists. The walk itself, and so the tests and the radius, is never cut. */
 export const MAX_DISTANT_CALLERS = 500;
 
+const LISTED_CALLS = new Topic<string, { listed: ReachedUse[]; omitted: number }>("for good");
+
 /** Beyond distance 1, only sure calls from source are listed. */
 export function listedCalls({ derived }: Context, walk: CallerWalk): { listed: ReachedUse[]; omitted: number } {
-  return derived.rememberForGood("listed calls", derived.keyOf([walk]), () => {
+  return derived.remember(LISTED_CALLS, derived.keyOf([walk]), () => {
     const seen = new Map<SourceFile, Set<number>>();
     const isFirst = ({ edge }: ReachedUse): boolean => {
       const references = seen.get(edge.file) ?? new Set<number>();

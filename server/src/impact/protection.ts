@@ -3,10 +3,10 @@ import { append } from "../base/collections";
 import { directoryOf, fileNameOf, stemOf } from "../base/paths";
 import { concernsRoutes } from "../facts/channels";
 import { Entry, Kind } from "../facts/facts";
-import { EdgeUse, NO_REFERENCE, type SourceFile } from "../graph/model";
+import { EdgeUse, type SourceFile } from "../graph/model";
 import type { Protection } from "../protocol/report";
 import { type Context, hitsOf } from "./context";
-import type { Derived } from "./derived";
+import { type Derived, Topic } from "./derived";
 
 export interface FileProtection {
   degree: Protection;
@@ -21,6 +21,12 @@ const RUN_FOLDER = /(^|\/)(scripts?|bin|bench(es|marks?)?|examples?|stories)\//;
 
 const SAMPLE_FOLDER = /^((packages|apps|crates)\/[^/]+\/)?(bench(es|marks?)?|examples?)\//;
 
+const TESTS_BY_STEM = new Topic<undefined, ReadonlyMap<string, SourceFile[]>>("for good");
+const SOURCE_PLACES = new Topic<undefined, ReadonlySet<string>>("for good");
+const OWN_PROTECTION = new Topic<SourceFile, FileProtection>();
+const USERS = new Topic<SourceFile, readonly SourceFile[]>();
+const IS_REACHED = new Topic<SourceFile, boolean>();
+
 const placeOf = (path: string): string =>
   directoryOf(path)
     .split("/")
@@ -29,18 +35,16 @@ const placeOf = (path: string): string =>
 
 /** A test file that touches no source checks nothing yet, so its name protects nothing either. */
 function touchesSource(test: SourceFile): boolean {
-  return test.edges.some(({ to, reference }) => to && reference !== NO_REFERENCE && to.file !== test);
+  return test.edges.some(({ to, origin }) => to && origin !== "place" && to.file !== test);
 }
 
 /** The same for tests inside a source file. */
 function inlineTestsTouchSource(file: SourceFile): boolean {
-  return file.edges.some(
-    ({ from, to, reference }) => from.isTestCode && to && !to.isTestCode && reference !== NO_REFERENCE,
-  );
+  return file.edges.some(({ from, to, origin }) => from.isTestCode && to && !to.isTestCode && origin !== "place");
 }
 
 function testsByStem(derived: Derived): ReadonlyMap<string, SourceFile[]> {
-  return derived.rememberForGood("tests by stem", undefined, () => {
+  return derived.remember(TESTS_BY_STEM, undefined, () => {
     const tests = new Map<string, SourceFile[]>();
     for (const test of derived.reach.testFiles) {
       if (test.role === "test") append(tests, stemOf(test.path).replace(TEST_AFFIX, ""), test);
@@ -51,7 +55,7 @@ function testsByStem(derived: Derived): ReadonlyMap<string, SourceFile[]> {
 
 /** The test at the place of a source file is that file's, and names no other. */
 function hasOwnSubject(derived: Derived, test: SourceFile, stem: string): boolean {
-  const places = derived.rememberForGood("source places", undefined, () => {
+  const places = derived.remember(SOURCE_PLACES, undefined, () => {
     const sources = derived.graph.sources.filter(({ role }) => role === "source");
     return new Set(sources.map(({ path }) => `${placeOf(path)}/${stemOf(path)}`));
   });
@@ -59,7 +63,7 @@ function hasOwnSubject(derived: Derived, test: SourceFile, stem: string): boolea
 }
 
 function ownProtection({ derived, projects }: Context, file: SourceFile): FileProtection {
-  return derived.remember("own protection", file, (): FileProtection => {
+  return derived.remember(OWN_PROTECTION, file, (): FileProtection => {
     const [stem, place] = [stemOf(file.path), placeOf(file.path)];
     const namesakes = (name: string): SourceFile[] =>
       (testsByStem(derived).get(name) ?? []).filter(
@@ -69,13 +73,13 @@ function ownProtection({ derived, projects }: Context, file: SourceFile): FilePr
           projects.projectOf(test.path) === projects.projectOf(file.path),
       );
     const direct = new Set(namesakes(stem).filter((test) => placeOf(test.path) === place));
-    if (derived.reach.setOf(file) !== 0n && inlineTestsTouchSource(file)) direct.add(file);
+    if (derived.reach.holdsTests(file) && inlineTestsTouchSource(file)) direct.add(file);
     for (const entity of file.entities) {
       for (const { edge } of derived.uses.of(entity).filter(({ kind }) => kind === "exact")) {
-        const isUse = edge.reference !== NO_REFERENCE && edge.use !== EdgeUse.TypeLoad && edge.use !== EdgeUse.Mention;
+        const isUse = edge.origin !== "place" && edge.use !== EdgeUse.TypeLoad && edge.use !== EdgeUse.Mention;
         // The top level of a source file with tests inside is not one of them.
         const isFromTest = edge.from.isTestCode && (edge.from.parent !== undefined || edge.file.role === "test");
-        if (isUse && isFromTest && derived.reach.setOf(edge.file) !== 0n) direct.add(edge.file);
+        if (isUse && isFromTest && derived.reach.holdsTests(edge.file)) direct.add(edge.file);
       }
     }
     if (direct.size > 0) return { degree: "direct", tests: [...direct].sort((a, b) => a.rank - b.rank) };
@@ -92,7 +96,7 @@ function ownProtection({ derived, projects }: Context, file: SourceFile): FilePr
 
 /** The source files that use something in this one. A re-export or a mention as a type is no use. */
 export function usersOf(derived: Derived, file: SourceFile): readonly SourceFile[] {
-  return derived.remember("users", file, () => {
+  return derived.remember(USERS, file, () => {
     const users = new Set<SourceFile>();
     for (const entity of [...file.entities, ...file.gone]) {
       for (const { edge, kind } of derived.uses.of(entity)) {
@@ -115,14 +119,14 @@ export function protectionOf(context: Context, file: SourceFile): FileProtection
   const { derived } = context;
   const own = ownProtection(context, file);
   if (own.degree !== "none") return own;
-  const isReached = derived.remember("reached", file, () => {
+  const isReached = derived.remember(IS_REACHED, file, () => {
     const callsOnLoad = file.edges.some(
       (edge) =>
         edge.to && (edge.use === EdgeUse.Call || edge.use === EdgeUse.Value) && edge.from.kind !== Kind.Function,
     );
     const code = file.entities.filter((entity) => entity.kind === Kind.Function || (!entity.parent && callsOnLoad));
     return (
-      code.some((entity) => !entity.isTestCode && derived.reach.testsOf(entity) !== 0n) ||
+      code.some((entity) => !entity.isTestCode && derived.reach.isReached(entity)) ||
       usersOf(derived, file).some((user) => !onlyRoutesTo(user, file) && ownProtection(context, user).degree !== "none")
     );
   });

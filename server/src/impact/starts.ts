@@ -83,7 +83,7 @@ export function selectionOf(
   for (const changed of change.files.filter((each) => hasEffect(each) || each.file.unresolvedImports.length > 0)) {
     const { file, entities, unnarrowed } = changed;
     const editedTest = entities.find(({ entity }) => entity.isTestCode)?.entity;
-    if (derived.reach.setOf(file) !== 0n && (file.role === "test" || editedTest))
+    if (derived.reach.holdsTests(file) && (file.role === "test" || editedTest))
       changedTests.set(file, placeOf(editedTest ?? file.module));
     if (unnarrowed !== undefined || file.isDeleted || hasNewDanglingImport(file)) targets.add(file.module);
     if (unnarrowed !== undefined)

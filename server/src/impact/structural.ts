@@ -3,15 +3,18 @@ import { append, closureOf } from "../base/collections";
 import { compareText } from "../base/paths";
 import type { ChangedFile } from "../change/changed-definitions";
 import { Flag, Kind } from "../facts/facts";
-import { type Edge, EdgeUse, NO_REFERENCE, type SourceFile } from "../graph/model";
+import { type Edge, EdgeUse, type SourceFile } from "../graph/model";
 import type { Dependent, Structural } from "../protocol/report";
 import type { CallerWalk, ReachedUse } from "./caller-walk";
 import { type Context, nameOf } from "./context";
-import type { Derived } from "./derived";
+import { type Derived, Topic } from "./derived";
 import { isEntryPoint, protectionOf, usersOf } from "./protection";
 
 const PROTECTION_ORDER = ["none", "users", "named", "direct"];
 const EXPOSURE_ORDER = ["calls", "refers", "elsewhere"];
+
+const SOURCE_COUNT = new Topic<undefined, number>("for good");
+const EXPOSURE = new Topic<string, Exposure>();
 
 const isSource = (file: SourceFile): boolean => file.role === "source" && !file.isDeleted;
 const sortedNames = (names: Iterable<string>): string[] => [...new Set(names)].sort();
@@ -19,7 +22,7 @@ const sortedNames = (names: Iterable<string>): string[] => [...new Set(names)].s
 export const isSilenced = (edge: Edge): boolean => edge.file.facts.notes.silenced?.includes(edge.line) ?? false;
 
 export function sourceFileCount(derived: Derived): number {
-  return derived.rememberForGood("source count", undefined, () => derived.graph.sources.filter(isSource).length);
+  return derived.remember(SOURCE_COUNT, undefined, () => derived.graph.sources.filter(isSource).length);
 }
 
 interface Exposure {
@@ -52,9 +55,9 @@ function exposureOf(derived: Derived, files: readonly SourceFile[], walk: Caller
   for (const file of files) {
     const users = new Set(usersOf(derived, file));
     for (const user of users) exposure.elsewhere.add(user);
-    for (const { file: importer, use, reference } of file.module.incoming) {
+    for (const { file: importer, use, origin } of file.module.incoming) {
       const reexports = importer.entities.some((entity) => entity.kind === Kind.Alias && entity.has(Flag.OutwardOnly));
-      if (users.has(importer) || reference === NO_REFERENCE || reexports) continue;
+      if (users.has(importer) || origin === "place" || reexports) continue;
       const mentionsOthers =
         use === EdgeUse.TypeLoad || importer.edges.some(({ to }) => to?.file === file && to.parent);
       exposure[mentionsOthers ? "elsewhere" : "refers"].add(importer);
@@ -74,9 +77,7 @@ export function structuralRadius(
   const { derived } = context;
   const sources = changed.filter(({ file }) => file.role === "source");
   const files = sources.map(({ file }) => file);
-  const exposure = derived.remember("exposure", derived.keyOf([walk, ...files]), () =>
-    exposureOf(derived, files, walk),
-  );
+  const exposure = derived.remember(EXPOSURE, derived.keyOf([walk, ...files]), () => exposureOf(derived, files, walk));
   const editedTests = new Set(changed.map(({ file }) => file));
 
   const dependents = new Set([...exposure.calls.keys(), ...exposure.refers, ...exposure.elsewhere]);

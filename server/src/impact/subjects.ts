@@ -7,7 +7,7 @@ import type { CallersAnswer, SubjectAnswer } from "../protocol/report";
 import type { ImpactOptions, CallersOptions } from "./analysis";
 import { walkCallers } from "./caller-walk";
 import { callerOf, type Context, describeCaller, isCall, isTested, nameOf, placeOf } from "./context";
-import { functionAt, mayRunUnnamed } from "./lenses";
+import { functionAt, mayRunWithoutCaller } from "./lenses";
 import { affectedBy, selectTests } from "./test-selection";
 import { Doubts } from "./trust";
 
@@ -109,7 +109,7 @@ function answerFor(
       usage.edge.from !== entity &&
       (isCall(usage, entity) || usage.edge.use === EdgeUse.Mention),
   );
-  const isUnsure = calls.length > 0 || mayRunUnnamed(entity) || own.uncertainties.length > 0;
+  const isUnsure = calls.length > 0 || mayRunWithoutCaller(entity) || own.uncertainties.length > 0;
   const doubtful = [...own.files].map(({ module }) => module);
   return {
     subject,

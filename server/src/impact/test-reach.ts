@@ -1,18 +1,20 @@
-// Which test files reach an entity. Sets of tests are bits; only the part of the graph that leads to what is asked
-// about is solved, and stays solved until something that leads to it changes.
+// Which tests reach an entity. Only the part of the graph that leads to what is asked about is solved, and it stays
+// solved until something that leads to it changes.
 import { closureOf } from "../base/collections";
 import { Flag, Kind } from "../facts/facts";
 import type { Graph } from "../graph/graph";
 import type { Edge, Entity, SourceFile } from "../graph/model";
 import { containersOf, directSupertypes, type Uses } from "../graph/uses";
-import { type Input, inputsOf } from "./reach-inputs";
+import { type TestItem, wholeFile } from "../testing/test-item";
+import { type WayIn, waysInto } from "./reach-rules";
+import { both, either, NO_TESTS, TestCatalogue, type TestSet, without } from "./test-set";
 
-export type TestSet = bigint;
-
+/** An entity, and the tests found to reach it so far. */
 interface Node {
   entity: Entity;
-  inputs: Input[];
+  waysIn: WayIn[];
   tests: TestSet;
+  /** The nodes that have this one among their ways in. */
   readers: Set<Node> | undefined;
   isQueued: boolean;
 }
@@ -30,6 +32,7 @@ export interface Proof {
   sure: boolean;
 }
 
+/** A chain that is being followed back from a target, for the tests that can still lie at its start. */
 interface Trail extends Step {
   tests: TestSet;
   next: Trail | undefined;
@@ -43,7 +46,8 @@ export function isTestFile(file: SourceFile): boolean {
 export class TestReach {
   /** Sorted by path. */
   readonly testFiles: readonly SourceFile[];
-  private readonly positions = new Map<SourceFile, number>();
+  readonly catalogue: TestCatalogue;
+  private readonly items: ReadonlyMap<SourceFile, TestItem>;
   private readonly nodes = new Map<Entity, Node>();
 
   constructor(
@@ -51,23 +55,23 @@ export class TestReach {
     private readonly uses: Uses,
   ) {
     this.testFiles = graph.sources.filter(isTestFile);
-    for (const [position, file] of this.testFiles.entries()) this.positions.set(file, position);
+    this.items = new Map(this.testFiles.map((file) => [file, wholeFile(file.path)]));
+    this.catalogue = new TestCatalogue([...this.items.values()]);
   }
 
-  setOf(file: SourceFile): TestSet {
-    const position = this.positions.get(file);
-    return position === undefined ? 0n : 1n << BigInt(position);
+  holdsTests(file: SourceFile): boolean {
+    return this.items.has(file);
   }
 
-  filesIn(tests: TestSet): SourceFile[] {
-    const digits = tests.toString(2);
-    return this.testFiles.filter((_, position) => digits[digits.length - 1 - position] === "1");
+  isReached(entity: Entity): boolean {
+    return this.testsOf(entity) !== NO_TESTS;
   }
 
   /** The test that an entity is itself part of. */
   private ownTests(entity: Entity): TestSet {
     const isRun = entity.file.role === "test" || !entity.parent || entity.has(Flag.Test);
-    return isRun ? this.setOf(entity.file.successor ?? entity.file) : 0n;
+    const item = isRun ? this.items.get(entity.file.current) : undefined;
+    return item ? this.catalogue.setOf(item) : NO_TESTS;
   }
 
   testsOf(entity: Entity): TestSet {
@@ -92,9 +96,9 @@ export class TestReach {
     const dropped = closureOf(first, (node) => node.readers ?? []);
     for (const { entity } of dropped) this.nodes.delete(entity);
     for (const node of dropped) {
-      for (const { from, gate } of node.inputs) {
+      for (const { from, prerequisite } of node.waysIn) {
         this.nodes.get(from)?.readers?.delete(node);
-        if (gate) this.nodes.get(gate)?.readers?.delete(node);
+        if (prerequisite) this.nodes.get(prerequisite)?.readers?.delete(node);
       }
     }
   }
@@ -103,12 +107,12 @@ export class TestReach {
     const order: Node[] = [];
     const stack: { node: Node; sources: Entity[] }[] = [];
     const open = (entity: Entity): Node => {
-      const inputs = inputsOf(entity, this.uses);
-      const node: Node = { entity, inputs, tests: this.ownTests(entity), readers: undefined, isQueued: true };
+      const waysIn = waysInto(entity, this.uses);
+      const node: Node = { entity, waysIn, tests: this.ownTests(entity), readers: undefined, isQueued: true };
       const sources: Entity[] = [];
-      for (const { from, gate } of inputs) {
+      for (const { from, prerequisite } of waysIn) {
         sources.push(from);
-        if (gate) sources.push(gate);
+        if (prerequisite) sources.push(prerequisite);
       }
       this.nodes.set(entity, node);
       stack.push({ node, sources });
@@ -130,7 +134,7 @@ export class TestReach {
         if (!node.isQueued) continue;
         node.isQueued = false;
         let { tests } = node;
-        for (const input of node.inputs) tests |= this.passing(input);
+        for (const way of node.waysIn) tests = either(tests, this.testsComingBy(way));
         if (tests === node.tests) continue;
         node.tests = tests;
         isSettled = false;
@@ -140,40 +144,40 @@ export class TestReach {
     return root;
   }
 
-  private passing({ from, gate }: Input): TestSet {
+  private testsComingBy({ from, prerequisite }: WayIn): TestSet {
     const { tests } = this.nodes.get(from)!;
-    return gate && tests !== 0n ? tests & this.nodes.get(gate)!.tests : tests;
+    return prerequisite && tests !== NO_TESTS ? both(tests, this.nodes.get(prerequisite)!.tests) : tests;
   }
 
   /** For each test that reaches a target, a shortest chain; a sure one where there is one. */
   proofs(targets: readonly Entity[]): Map<SourceFile, Proof> {
     const proofs = new Map<SourceFile, Proof>();
-    let wanted = targets.reduce((all, target) => all | this.testsOf(target), 0n);
+    let wanted = targets.reduce((all, target) => either(all, this.testsOf(target)), NO_TESTS);
     for (const sure of [true, false]) {
       const visited = new Map<Entity, TestSet>();
       const queue: Trail[] = [];
       const visit = (entity: Entity, offered: TestSet, edge?: Edge, next?: Trail): void => {
-        if (offered === 0n) return;
+        if (offered === NO_TESTS) return;
         const seen = visited.get(entity);
-        const tests = seen === undefined ? offered : offered & ~seen;
-        if (tests === 0n) return;
-        visited.set(entity, seen === undefined ? tests : seen | tests);
+        const tests = seen === undefined ? offered : without(offered, seen);
+        if (tests === NO_TESTS) return;
+        visited.set(entity, seen === undefined ? tests : either(seen, tests));
         const trail = { entity, edge, tests, next };
         queue.push(trail);
-        const arrived = tests & this.ownTests(entity) & wanted;
-        if (arrived === 0n) return;
-        wanted &= ~arrived;
+        const arrived = both(both(tests, wanted), this.ownTests(entity));
+        if (arrived === NO_TESTS) return;
+        wanted = without(wanted, arrived);
         const steps: Step[] = [];
         for (let step: Trail | undefined = trail; step; step = step.next)
           steps.push({ entity: step.entity, edge: step.edge });
-        proofs.set(entity.file.successor ?? entity.file, { steps, sure });
+        proofs.set(entity.file.current, { steps, sure });
       };
-      for (const target of targets) visit(target, this.testsOf(target) & wanted);
+      for (const target of targets) visit(target, both(this.testsOf(target), wanted));
       for (const trail of queue) {
-        const tests = trail.tests & wanted;
-        if (tests === 0n) continue;
-        for (const input of this.nodes.get(trail.entity)!.inputs) {
-          if (input.sure || !sure) visit(input.from, tests & this.passing(input), input.edge, trail);
+        const tests = both(trail.tests, wanted);
+        if (tests === NO_TESTS) continue;
+        for (const way of this.nodes.get(trail.entity)!.waysIn) {
+          if (way.sure || !sure) visit(way.from, both(tests, this.testsComingBy(way)), way.edge, trail);
         }
       }
     }

@@ -7,7 +7,7 @@ import { EdgeUse, type Entity, type SourceFile } from "../graph/model";
 import type { Place, SelectedTest, Tests } from "../protocol/report";
 import { wholeFile } from "../facts/test-item";
 import { type Context, hitsOf, placeOf } from "./context";
-import type { Derived } from "./derived";
+import { type Derived, Topic } from "./derived";
 import type { Proof, Step } from "./test-reach";
 
 export interface Selection {
@@ -72,6 +72,16 @@ function isObserved(context: Context, { steps }: Proof): boolean {
   return hits.length > 0 && !hits.includes(0);
 }
 
+interface Proven {
+  starts: readonly Entity[];
+  chains: [test: SourceFile, chain: Chain][];
+}
+
+const COMMANDS = new Topic<string, ReturnType<Context["runners"]["commandsFor"]>>("for good");
+const PROOFS = new Topic<string, Proven>(({ starts }, _, { reach }) =>
+  starts.every((entity) => reach.isSolved(entity)),
+);
+
 export function selectTests(
   context: Context,
   { targets, doubtful, providers, changedTests, projects }: Selection,
@@ -87,10 +97,11 @@ export function selectTests(
 
   for (const [test, place] of changedTests) select(test, { tier: "likely", basis: "changed", proof: [place] });
   for (const starts of [targets, doubtful]) {
-    const isSolved = (): boolean => starts.every((entity) => reach.isSolved(entity));
-    const prove = (): [SourceFile, Chain][] =>
-      [...reach.proofs(starts)].map(([test, proof]) => [test, new Chain(proof)]);
-    for (const [test, chain] of derived.remember("proofs", derived.keyOf(starts), prove, isSolved)) {
+    const { chains } = derived.remember(PROOFS, derived.keyOf(starts), (): Proven => ({
+      starts,
+      chains: [...reach.proofs(starts)].map(([test, proof]) => [test, new Chain(proof)]),
+    }));
+    for (const [test, chain] of chains) {
       const { proof, basis } = chain;
       const provider = providers?.get(proof.steps.at(-1)!.entity);
       const tier = proof.sure && starts === targets ? "likely" : "possible";
@@ -110,8 +121,8 @@ export function selectTests(
 
   const files = [...selected.values()].sort((a, b) => compareText(a.tier, b.tier) || compareText(a.file, b.file));
   const paths = files.map(({ file }) => file);
-  const { commands, withoutRunner } = derived.rememberForGood(
-    "commands",
+  const { commands, withoutRunner } = derived.remember(
+    COMMANDS,
     `${derived.keyOf([context.runners])}\0${paths.join("\0")}`,
     () => context.runners.commandsFor(paths.map(wholeFile)),
   );

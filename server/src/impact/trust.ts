@@ -1,11 +1,11 @@
 // Whatever could hide a dependency becomes an uncertainty, and widens the answer no further than it must.
 import { closureOf } from "../base/collections";
 import { compareText } from "../base/paths";
-import { NO_REFERENCE, type SourceFile } from "../graph/model";
+import type { SourceFile } from "../graph/model";
 import type { Trust, Uncertainty } from "../protocol/report";
 import type { ImpactOptions } from "./analysis";
 import type { Context } from "./context";
-import type { Derived } from "./derived";
+import { type Derived, Topic } from "./derived";
 import { sourceFileCount } from "./structural";
 
 export const DEFAULT_MAX_FILES = 2000;
@@ -15,6 +15,10 @@ const JUDGED_SOURCE_FILES = 50;
 const MIN_CONNECTED_TESTS = 0.1;
 const JUDGED_TEST_FILES = 10;
 
+const LOADERS = new Topic<string, ReadonlySet<SourceFile>>();
+const CONNECTED_TESTS = new Topic<undefined, number>();
+
+/** Collects the uncertainties of one answer, and how far each makes the tests widen. */
 export class Doubts {
   readonly uncertainties: Uncertainty[] = [];
   /** Files whose every loader is selected. */
@@ -68,7 +72,7 @@ export class Doubts {
     const { derived, projects } = this.context;
     const unreadable = unreadableFiles(derived).filter((file) => !this.files.has(file));
     if (unreadable.length === 0 || changed.length === 0) return;
-    const loaders = derived.remember("loaders", derived.keyOf(changed), () =>
+    const loaders = derived.remember(LOADERS, derived.keyOf(changed), () =>
       closureOf(changed, (file) => derived.dependentsOf(file)),
     );
     const families = new Set(changed.map(({ rules }) => rules?.family));
@@ -81,7 +85,7 @@ export class Doubts {
       const mayLoad =
         file.facts.notes.skipped &&
         families.has(file.rules?.family) &&
-        derived.reach.testsOf(file.module) !== 0n &&
+        derived.reach.isReached(file.module) &&
         isNear();
       if (mayLoad || loaders.has(file)) this.widenToFile(file);
     }
@@ -97,7 +101,7 @@ export class Doubts {
       this.widenToEverything({ kind: "sparse-graph", message });
     }
     const { testFiles } = derived.reach;
-    const connected = derived.remember("connected tests", undefined, () => connectedAmong(testFiles));
+    const connected = derived.remember(CONNECTED_TESTS, undefined, () => connectedAmong(testFiles));
     const share = minTestReachability === undefined ? undefined : reachableShare(derived);
     const isDisconnected =
       share === undefined
@@ -137,7 +141,7 @@ function unreadableFiles({ graph }: Derived): SourceFile[] {
 }
 
 const usesOtherCode = (test: SourceFile): boolean =>
-  test.edges.some(({ to, reference }) => to && reference !== NO_REFERENCE && !to.isTestCode);
+  test.edges.some(({ to, origin }) => to && origin !== "place" && !to.isTestCode);
 
 /** Counting stops at enough, so that an edit does not cost a look at every test. */
 function connectedAmong(tests: readonly SourceFile[]): number {

@@ -2,22 +2,22 @@
 // Paths are relative to the repository's root with "/", lines are 1-based, and every list has a stable order.
 
 export interface Report {
-  schema: 1;
+  readonly schema: 1;
   /** What was measured, such as "uncommitted work", "diff against main" or "PR #12". */
-  source: string;
+  readonly source: string;
   /** Parts still being computed ("history"); always empty on the command line. */
-  pending: string[];
+  readonly pending: string[];
   /** Of the base commit and the content of the change. */
-  fingerprint: string;
-  changed: ChangedDefinition[];
-  callers: ReachedCaller[];
-  broken: BrokenCall[];
-  tests: Tests;
-  trust: Trust;
-  structural: Structural;
-  projects: Projects;
-  diffusion: Diffusion;
-  logical_radius: LogicalRadius;
+  readonly fingerprint: string;
+  readonly changed: ChangedDefinition[];
+  readonly callers: ReachedCaller[];
+  readonly broken: BrokenCall[];
+  readonly tests: Tests;
+  readonly trust: Trust;
+  readonly structural: Structural;
+  readonly projects: Projects;
+  readonly diffusion: Diffusion;
+  readonly logical_radius: LogicalRadius;
 }
 
 export interface Place {
@@ -89,13 +89,13 @@ export interface TestCommand {
 
 export interface Tests {
   /** With "all", `files` lists every test file. */
-  kind: "subset" | "all";
-  files: SelectedTest[];
-  commands: TestCommand[];
+  readonly kind: "subset" | "all";
+  readonly files: SelectedTest[];
+  readonly commands: TestCommand[];
   /** Selected files for which no runner was found. */
-  without_runner: string[];
+  readonly without_runner: string[];
   /** Test files in the repository. */
-  total: number;
+  readonly total: number;
 }
 
 export interface Uncertainty {
@@ -105,11 +105,11 @@ export interface Uncertainty {
 }
 
 export interface Trust {
-  coverage: "full" | "partial" | "unknown";
+  readonly coverage: "full" | "partial" | "unknown";
   /** Only with no uncertainty. */
-  fully_verified: boolean;
-  fallback: "targeted" | "project" | "full-run";
-  uncertainties: Uncertainty[];
+  readonly fully_verified: boolean;
+  readonly fallback: "targeted" | "project" | "full-run";
+  readonly uncertainties: Uncertainty[];
 }
 
 export type Protection = "direct" | "named" | "users" | "none";

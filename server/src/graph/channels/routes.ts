@@ -79,7 +79,7 @@ function placesOf(router: Router | undefined, trail: readonly Router[] = []): { 
 }
 
 const routeOfFile = (file: SourceFile): string | undefined =>
-  (file.successor ?? file).frameworks.map((each) => each.routeOfFile?.(file.path)).find((path) => path !== undefined);
+  file.current.frameworks.map((each) => each.routeOfFile?.(file.path)).find((path) => path !== undefined);
 
 function routesIn(ends: Ends, routers: Routers): Map<string | undefined, Route[]> {
   for (const { file, subject, keys } of ends.providing(MOUNT)) {

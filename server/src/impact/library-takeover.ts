@@ -1,5 +1,6 @@
 // A project often has its own stand-in for what a library provides. Removing it breaks nothing: the library's takes over.
 // Libraries are not read, so this goes by signs, and any one of them keeps a use from being called broken.
+//     static size_t strlcpy(char *to, const char *from, size_t size)   // removed, and <bsd/string.h> included
 // Names that are always in scope need none of this: they resolve to the library, by `isBuiltIn` or by the extractor.
 import { append } from "../base/collections";
 import type { ChangedFile } from "../change/changed-definitions";

@@ -4,24 +4,30 @@ import { Flag, Kind } from "../facts/facts";
 import { compareEntities, type Edge, EdgeUse, type Entity } from "../graph/model";
 import { counterpartsIn, directSubtypes, directSupertypes, extendsForeignType, type Uses } from "../graph/uses";
 
-/** A test that reaches `from`, and `gate` if there is one, reaches the entity. For a module, reaching is loading. */
-export interface Input {
+/** A test that reaches `from`, and `prerequisite` if there is one, reaches the entity. For a module, reaching is loading. */
+export interface WayIn {
   from: Entity;
-  gate: Entity | undefined;
+  prerequisite: Entity | undefined;
   sure: boolean;
   edge: Edge | undefined;
 }
 
-const mayMake = ({ use, to, file }: Edge): boolean =>
+/** In `let order: Order = text.parse()?`, only the mention shows that an `Order` is made. */
+const mayMakeByInference = ({ use, to, file }: Edge): boolean =>
   use === EdgeUse.Mention && file.rules?.types.unseenInstances === "where-mentioned" && to?.kind !== Kind.Function;
-const runs = (edge: Edge): boolean =>
+const mayRun = (edge: Edge): boolean =>
   edge.use === EdgeUse.Call ||
   edge.use === EdgeUse.Value ||
   edge.use === EdgeUse.Held ||
   edge.use === EdgeUse.Consume ||
-  mayMake(edge);
+  mayMakeByInference(edge);
 
-/** Whether code outside the repository, or the language itself, may call a method without naming it. */
+/**
+ * Whether code outside the repository, or the language itself, may call a method without naming it.
+ *
+ *     class Encoder(json.JSONEncoder):
+ *         def default(self, value): ...   # the library calls it
+ */
 export function runsImplicitly(entity: Entity): boolean {
   if (entity.has(Flag.Implicit)) return true;
   if (entity.kind !== Kind.Function || entity.has(Flag.Constructor | Flag.Static)) return false;
@@ -35,11 +41,18 @@ export function runsImplicitly(entity: Entity): boolean {
 }
 
 function isMadeAnywhere(type: Entity): boolean {
-  return [...closureOf([type], directSubtypes)].some((each) => each.has(Flag.MayRunOnLoad) || each.incoming.some(runs));
+  return [...closureOf([type], directSubtypes)].some(
+    (each) => each.has(Flag.MayRunOnLoad) || each.incoming.some(mayRun),
+  );
 }
 
-/** A test can only run a method of something that it can get hold of: by making it, or else by loading it. */
-function gatesOf(member: Entity): readonly (Entity | undefined)[] {
+/**
+ * A test can only run a method of something that it can get hold of: by making it, or else by loading it. Any one of
+ * the answers will do, and undefined asks for nothing.
+ *
+ *     shape.area()   // runs Circle.area only in a test that also reaches `new Circle()`
+ */
+function prerequisitesOf(member: Entity): readonly (Entity | undefined)[] {
   // Any value of a foreign type will do.
   const isAnyones = member.has(Flag.Static) || member.parent?.subtypes.some(extendsForeignType);
   const made = isAnyones ? [] : member.holders.filter(isMadeAnywhere);
@@ -49,51 +62,56 @@ function gatesOf(member: Entity): readonly (Entity | undefined)[] {
   return made.length > 0 ? made : [member.file.module];
 }
 
-export function inputsOf(entity: Entity, uses: Uses): Input[] {
-  const inputs: Input[] = [];
-  const ungated = new Set<Entity>();
-  const gated = new Map<Entity, boolean>();
-  let gates: ReturnType<typeof gatesOf> | undefined;
+export function waysInto(entity: Entity, uses: Uses): WayIn[] {
+  const waysIn: WayIn[] = [];
+  const unconditional = new Set<Entity>();
+  const conditional = new Map<Entity, boolean>();
+  let prerequisites: ReturnType<typeof prerequisitesOf> | undefined;
   const add = (from: Entity, sure: boolean, edge?: Edge): void => {
-    if (ungated.has(from) || from === entity) return;
-    if (sure) ungated.add(from);
-    inputs.push({ from, gate: undefined, sure, edge });
+    if (unconditional.has(from) || from === entity) return;
+    if (sure) unconditional.add(from);
+    waysIn.push({ from, prerequisite: undefined, sure, edge });
   };
-  const addGated = (from: Entity, sure: boolean, edge: Edge): void => {
-    if (ungated.has(from) || gated.get(from) === true || gated.get(from) === sure) return;
-    gated.set(from, sure);
-    for (const gate of (gates ??= gatesOf(entity))) inputs.push({ from, gate, sure, edge });
+  const addConditional = (from: Entity, sure: boolean, edge: Edge): void => {
+    if (unconditional.has(from) || conditional.get(from) === true || conditional.get(from) === sure) return;
+    conditional.set(from, sure);
+    for (const prerequisite of (prerequisites ??= prerequisitesOf(entity)))
+      waysIn.push({ from, prerequisite, sure, edge });
   };
 
   for (const { edge, kind } of uses.of(entity)) {
     if (edge.use === EdgeUse.Registered) {
-      // The holder runs what it holds when it is used in any way; registering more with it is no such use.
+      // A registry runs what it holds when it is used in any way; registering more with it is no such use.
+      //     @cli.command()
+      //     def export(): ...   # reached by whoever uses `cli`
       add(edge.from, true, edge);
       for (const { edge: used } of uses.of(edge.from))
         if (used.use === EdgeUse.Receiver && !used.onLoad) add(used.from, true, used);
     }
-    if (!runs(edge) && edge.use !== EdgeUse.Load) continue;
-    const follow = edge.to === entity ? add : addGated;
-    follow(edge.from, kind !== "possible" && !mayMake(edge), edge);
+    if (!mayRun(edge) && edge.use !== EdgeUse.Load) continue;
+    const follow = edge.to === entity ? add : addConditional;
+    follow(edge.from, kind !== "possible" && !mayMakeByInference(edge), edge);
     if (edge.onLoad) follow(edge.file.module, kind !== "possible", edge);
   }
 
   const { parent, holders } = entity;
-  const { module } = entity.file.successor ?? entity.file;
-  if (!parent) return inputs;
+  const { module } = entity.file.current;
+  if (!parent) return waysIn;
   if (entity.has(Flag.MayRunOnLoad)) add(module, false);
   if (entity.kind === Kind.Type) for (const subtype of directSubtypes(entity).sort(compareEntities)) add(subtype, true);
+  // `const handlers = { save() {} }`: whoever uses `handlers` as a whole may run `save`.
   if (entity.has(Flag.Local) || parent.kind === Kind.Value || parent.kind === Kind.Function)
     add(parent, entity.has(Flag.Local));
   // A test class's methods are run by the runner, also when a subclass inherits them.
   if (runsImplicitly(entity) || (entity.isTestCode && parent.kind === Kind.Type)) {
     for (const holder of holders.length > 0 ? holders : [module]) add(holder, false);
   }
+  // A constructor also runs where its type is only handed on, as in `items.map(Order)`, and for a subtype.
   if (entity.has(Flag.Constructor)) {
     const isOverloaded = (parent.members?.get(entity.key)?.length ?? 0) > 1;
     for (const type of holders) {
       for (const { edge } of uses.of(type)) {
-        if (!runs(edge) || edge.use === EdgeUse.Call) continue;
+        if (!mayRun(edge) || edge.use === EdgeUse.Call) continue;
         add(edge.onLoad ? edge.file.module : edge.from, false, edge);
       }
       if (type.has(Flag.MayRunOnLoad)) add(module, false);
@@ -101,5 +119,5 @@ export function inputsOf(entity: Entity, uses: Uses): Input[] {
         for (const subtype of directSubtypes(type).sort(compareEntities)) add(subtype, false);
     }
   }
-  return inputs;
+  return waysIn;
 }

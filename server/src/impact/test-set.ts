@@ -1,0 +1,34 @@
+// Sets of tests. Solving test reach unites and compares millions of them, so a set is one bit for each test; nothing
+// outside this file knows that.
+import type { TestItem } from "../testing/test-item";
+
+declare const opaque: unique symbol;
+/** Equal sets are `===`. */
+export interface TestSet {
+  readonly [opaque]: true;
+}
+
+const asSet = (bits: bigint): TestSet => bits as unknown as TestSet;
+const bitsOf = (tests: TestSet): bigint => tests as unknown as bigint;
+
+export const NO_TESTS = asSet(0n);
+export const either = (a: TestSet, b: TestSet): TestSet => asSet(bitsOf(a) | bitsOf(b));
+export const both = (a: TestSet, b: TestSet): TestSet => asSet(bitsOf(a) & bitsOf(b));
+export const without = (a: TestSet, b: TestSet): TestSet => asSet(bitsOf(a) & ~bitsOf(b));
+
+/** All the tests that sets can hold. Sets of two catalogues do not mix. */
+export class TestCatalogue {
+  private readonly positions = new Map<TestItem, number>();
+
+  constructor(private readonly items: readonly TestItem[]) {
+    for (const [position, item] of items.entries()) this.positions.set(item, position);
+  }
+
+  setOf(item: TestItem): TestSet {
+    return asSet(1n << BigInt(this.positions.get(item)!));
+  }
+
+  matching(isWanted: (item: TestItem) => boolean): TestSet {
+    return this.items.filter(isWanted).reduce((all, item) => either(all, this.setOf(item)), NO_TESTS);
+  }
+}
