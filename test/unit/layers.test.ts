@@ -129,10 +129,10 @@ describe("the layers", () => {
     }));
 
   it("let only the registry import a runner", () => {
-    const runners = imports.filter(({ from }) => from === "server/src/testing/runners/registry.ts").map(({ to }) => to);
+    const runners = imports.filter(({ from }) => from === "server/src/testing/runners/runners.ts").map(({ to }) => to);
     const isRunner = (to: string) => runners.includes(to) && /\/runners\/(?!runner$)/.test(to);
     assert.ok(runners.filter(isRunner).length > 5);
-    forbid(/^(?!server\/src\/testing\/runners\/registry)/, ({ to }) => isRunner(to));
+    forbid(/^(?!server\/src\/testing\/runners\/runners\.ts)/, ({ to }) => isRunner(to));
   });
 
   it("never edit a finished Report", () =>

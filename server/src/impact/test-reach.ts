@@ -2,10 +2,10 @@
 // solved until something that leads to it changes.
 import { closureOf } from "../base/collections";
 import { Flag, Kind } from "../facts/facts";
+import { type TestItem, wholeFile } from "../facts/test-item";
 import type { Graph } from "../graph/graph";
 import type { Edge, Entity, SourceFile } from "../graph/model";
 import { containersOf, directSupertypes, type Uses } from "../graph/uses";
-import { type TestItem, wholeFile } from "../testing/test-item";
 import { type WayIn, waysInto } from "./reach-rules";
 import { both, either, NO_TESTS, TestCatalogue, type TestSet, without } from "./test-set";
 

@@ -1,6 +1,6 @@
 // Sets of tests. Solving test reach unites and compares millions of them, so a set is one bit for each test; nothing
 // outside this file knows that.
-import type { TestItem } from "../testing/test-item";
+import type { TestItem } from "../facts/test-item";
 
 declare const opaque: unique symbol;
 /** Equal sets are `===`. */
