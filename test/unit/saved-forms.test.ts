@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readThrough } from "../../server/src/repository/file-view";
 import { Repository } from "../../server/src/repository/repository";
-import { analysed, callerOf, functionNamed, testOf, testsOf } from "../support/analysis";
+import { analysed, callerOf, doubtsOf, functionNamed, testOf, testsOf } from "../support/analysis";
 import { POLYGLOT, readingOf, SETTINGS } from "../support/polyglot";
 import { git, repositoryWith, write } from "../support/repository";
 
@@ -96,6 +96,41 @@ describe("a coverage report", () => {
       }
     });
   }
+});
+
+describe("a source file", () => {
+  const module = (word: string) => `export function a() {\n  return "${word}";\n}\n${functionNamed("b")}`;
+  const tests = { "a.test.ts": testOf("a", "./a"), "b.test.ts": testOf("b", "./a") };
+  const forms = {
+    "Latin-1": (text: string) => Buffer.from(text, "latin1"),
+    "Latin-1 after the mark of UTF-8": (text: string) => Buffer.from(`\xef\xbb\xbf${text}`, "latin1"),
+    "UTF-16 without a mark": (text: string) => Buffer.from(text, "utf16le"),
+    "big-endian UTF-16 without a mark": (text: string) => Buffer.from(text, "utf16le").swap16(),
+    "UTF-8 with an escape character": (text: string) => `// \x1b[0m\n${text}`,
+  };
+
+  for (const [name, form] of Object.entries(forms))
+    it(`loses no edit to one accent in ${name}`, async () => {
+      const root = repositoryWith({ ...tests, "a.ts": form(module("é")) }, { "a.ts": form(module("à")) });
+      const analysis = await analysed(root);
+      assert.deepEqual([testsOf(analysis), doubtsOf(analysis)], [["a.test.ts"], []]);
+    });
+
+  it("is not taken for UTF-16 when it holds a stray NUL", async () => {
+    const padded = (word: string) => `${"// padding\n".repeat(1000)}${module(word)}`;
+    const analysis = await analysed(repositoryWith({ ...tests, "a.ts": padded("a\0") }, { "a.ts": padded("b\0") }));
+    assert.deepEqual(testsOf(analysis), Object.keys(tests));
+    assert.match(analysis.report.trust.uncertainties[0]!.message, /it is not text/);
+  });
+
+  it("is no change when it is opened with an escape character in it", async () => {
+    const text = module("\x1b[1mé");
+    const repository = await Repository.open(repositoryWith({ "a.ts": text }));
+    repository.setBuffer("a.ts", text);
+    const { changes } = await repository.compare({ kind: "uncommitted" });
+    await repository.dispose();
+    assert.deepEqual(changes, []);
+  });
 });
 
 describe("a patch", () => {

@@ -30,7 +30,7 @@ export function realPathOf(path: string): string {
 /** As an editor shows it, without a byte order mark; undefined when there is no such file. */
 export function readText(path: string): string | undefined {
   try {
-    return readFileSync(path, "utf8").replace(/^\uFEFF/, "");
+    return new TextDecoder().decode(readFileSync(path));
   } catch {
     return undefined;
   }

@@ -6,7 +6,7 @@ import { blobId, FILE_MODE, isEnabled, SUBMODULE_MODE, type Backend } from "./ba
 import type { Baseline } from "./baseline";
 import { describeChange, sortByPath, type KeyedChange, type Side } from "./changes";
 import { statOf } from "./disk";
-import { contentOfText, textOf } from "./text";
+import { contentOfText, decodeText, textOf } from "./text";
 import type { Content } from "./types";
 import type { WorkingTree } from "./working-tree";
 
@@ -139,6 +139,8 @@ function isSameContent(buffer: Content, file: Content): boolean {
   if (!("text" in file)) return !("text" in buffer) || file.skipped === "binary";
   if (!("text" in buffer)) return false;
   if (buffer.text === file.text) return true;
+  // On disk, UTF-8 with a raw escape character reads as Latin-1.
+  if (buffer.text.includes("\x1b") && decodeText(Buffer.from(buffer.text)) === file.text) return true;
   // An editor that reads Latin-1 as UTF-8 shows replacement characters where we have accents.
   const blurred = (text: string): string => text.replace(/[\u0080-\uffff]+/g, "\ufffd");
   return buffer.text.includes("\ufffd") && blurred(buffer.text) === blurred(file.text);

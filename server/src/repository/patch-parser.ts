@@ -4,7 +4,7 @@ import { parsePatch, type StructuredPatch } from "diff";
 import { stripVTControlCharacters } from "node:util";
 import { UserError } from "../base/errors";
 import { joinPath } from "../base/paths";
-import { decodeText, looksBinary } from "./text";
+import { decodeText, isBinary } from "./text";
 
 /** What a patch says of one file. A series of commits may have several for it. */
 export interface FilePatch {
@@ -26,15 +26,18 @@ export interface FilePatch {
 export function parseFilePatches(bytes: Uint8Array, label: string): FilePatch[] {
   const malformed = (reason: string): UserError =>
     new UserError(`Malformed ${label}: ${reason}; make it again with "git diff" or "git format-patch".`);
-  const whole = tidy(bytes);
+  const texts = partsOf(bytes).map((part) => {
+    const text = decodeText(part);
+    if (isBinary(part, text)) throw malformed("it is not text");
+    return text;
+  });
+  const whole = tidy(texts.join(""));
   if (/^diff --(cc|combined) /m.test(whole)) throw malformed("it is the combined diff of a merge");
 
   const patches: FilePatch[] = [];
   const sections = whole.split(/(?<=\n)(?=diff --git |From [0-9a-f]{40,64} )/);
   const gitSections = sections.filter((section) => section.startsWith("diff --git "));
-  for (const section of gitSections.length > 0 ? gitSections : [whole]) {
-    // Each file of one patch may have its own encoding.
-    const text = decodeText(Buffer.from(section, "latin1")).replace(/^([ +-])\ufeff/gm, "$1");
+  for (const text of gitSections.length > 0 ? gitSections : [whole]) {
     let diffs: StructuredPatch[];
     try {
       diffs = parseSection(text);
@@ -56,14 +59,23 @@ export function parseFilePatches(bytes: Uint8Array, label: string): FilePatch[] 
   return patches;
 }
 
-/** One character for each byte, without a byte order mark, colours or CR. */
-function tidy(bytes: Uint8Array): string {
-  const utf8 = Buffer.from(looksBinary(bytes) ? decodeText(bytes) : bytes);
-  const text = utf8.toString("latin1").replace(/^\xef\xbb\xbf/, "");
-  const isColoured = text.startsWith("\x1b[") || text.includes("\n\x1b[");
+/** Each file of one patch may have its own encoding, so its bytes are cut apart before they are decoded. */
+function partsOf(bytes: Uint8Array): Buffer[] {
+  return withoutColours(Buffer.from(bytes).toString("latin1"))
+    .split(/(?<=[\r\n])(?=diff --git |From [0-9a-f]{40,64} )/)
+    .map((part) => Buffer.from(part, "latin1"));
+}
+
+/** Without colours, CR or byte order marks, be they the patch's own or those of its files. */
+function tidy(text: string): string {
+  return withoutColours(text)
+    .replace(text.includes("\n") ? /\r\r?\n/g : /\r/g, "\n")
+    .replace(/^([ +-]?)(?:\ufeff|\xef\xbb\xbf)/gm, "$1");
+}
+
+function withoutColours(text: string): string {
   // oxlint-disable-next-line no-control-regex
-  const plain = isColoured ? text.replace(/\x1b\[[\d;]*m/g, "") : text;
-  return plain.replace(plain.includes("\n") ? /\r\r?\n/g : /\r/g, "\n");
+  return /(^(\xef\xbb\xbf)?|\n)\x1b\[/.test(text) ? text.replace(/\x1b\[[\d;]*m/g, "") : text;
 }
 
 /** Blank lines at the end are context where a hunk needs them, and else were left by whoever pasted the patch. */
