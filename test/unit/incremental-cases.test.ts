@@ -20,7 +20,7 @@ const step = fc.record({
 });
 type Step = typeof step extends fc.Arbitrary<infer Value> ? Value : never;
 
-async function compareAfter(name: string, steps: Step[]) {
+async function compareAfterEach(name: string, steps: Step[]) {
   const { base, edit } = readCase(name);
   const paths = Object.keys({ ...base, ...edit });
   const root = repositoryWith(base);
@@ -58,16 +58,16 @@ async function compareAfter(name: string, steps: Step[]) {
   };
 
   try {
-    for (const [index, each] of steps.entries()) {
-      await everythingFrom(warm, paths);
-      if (index === steps.length - 1) await askAnew(true);
+    await everythingFrom(warm, paths);
+    // A short-lived engine saves its edges for the next one.
+    await askAnew(true);
+    for (const each of steps) {
       take(each);
+      const [kept, cold] = [await everythingFrom(warm, paths), await askAnew(false)];
+      // While a file does not parse, the warm index has its last good facts to go by.
+      if (!cold.report.trust.uncertainties.some(({ kind }) => kind === "partial-parse")) assert.deepEqual(kept, cold);
+      assert.deepEqual(await askAnew(true), cold);
     }
-    const cold = await askAnew(false);
-    // While a file does not parse, the warm index has its last good facts to go by.
-    if (!cold.report.trust.uncertainties.some(({ kind }) => kind === "partial-parse"))
-      assert.deepEqual(await everythingFrom(warm, paths), cold);
-    assert.deepEqual(await askAnew(true), cold);
   } finally {
     await warm.dispose();
   }
@@ -77,6 +77,6 @@ describe("an index of any language that is kept up to date", () => {
   it("answers as a cold one does", async function () {
     this.timeout(0);
     const steps = fc.array(step, { minLength: 1, maxLength: 8 });
-    await fc.assert(fc.asyncProperty(fc.noBias(fc.constantFrom(...caseNames())), steps, compareAfter), runs(40));
+    await fc.assert(fc.asyncProperty(fc.noBias(fc.constantFrom(...caseNames())), steps, compareAfterEach), runs(20));
   });
 });

@@ -1,4 +1,4 @@
-// After any run of edits that ends with files that parse, the incremental answers equal those of a cold start.
+// After every edit that leaves files that parse, the incremental answers equal those of a cold start.
 import fc from "fast-check";
 import assert from "node:assert/strict";
 import { Engine } from "../../server/src/engine/engine";
@@ -124,8 +124,7 @@ describe("an index that is kept up to date", () => {
           }
           warm.refresh();
         };
-        await ask(warm);
-        for (const each of steps) {
+        const take = async (each: (typeof steps)[number]) => {
           if ("insert" in each)
             type(
               each.into,
@@ -153,20 +152,26 @@ describe("an index that is kept up to date", () => {
             save(Object.fromEntries(buffers));
             commit(root);
           }
-          await ask(warm);
-        }
-        const cold = await Engine.open(root);
-        for (const [path, text] of buffers) cold.setBuffer(path, text);
+        };
+        const askCold = async () => {
+          const cold = await Engine.open(root);
+          for (const [path, text] of buffers) cold.setBuffer(path, text);
+          return ask(cold).finally(() => cold.dispose());
+        };
         try {
-          assert.deepEqual(await ask(warm), await ask(cold));
+          await ask(warm);
+          for (const each of steps) {
+            await take(each);
+            assert.deepEqual(await ask(warm), await askCold());
+          }
         } finally {
-          await Promise.all([warm.dispose(), cold.dispose()]);
+          await warm.dispose();
         }
       },
     );
     await fc.assert(property, {
       seed: Number(process.env.SEED ?? 1),
-      numRuns: Number(process.env.RUNS ?? 40),
+      numRuns: Number(process.env.RUNS ?? 20),
       endOnFailure: !process.env.SHRINK,
     });
   });
