@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { makeDemo, PRICE } from "../../../scripts/demo.mjs";
 import { scratchDirectory } from "../../support/repository";
@@ -56,10 +56,8 @@ describe("the installed extension, on screen", () => {
   it("keeps expanded rows and the selection over a refresh", async () => {
     await bench.row("refundNotice").click();
     await bench.expectCursor(4, 1);
-    await until(async () => {
-      await bench.sidebar.getByRole("tree").press("ArrowRight");
-      await bench.row("cancellationEmail").waitFor({ timeout: 5000 });
-    });
+    await bench.sidebar.getByRole("tree").press("ArrowRight");
+    await bench.row("cancellationEmail").waitFor();
     await bench.row("formatPrice").click();
     await bench.expectCursor(1, 1);
     await bench.goTo(1);
@@ -95,14 +93,8 @@ describe("the installed extension, on screen", () => {
     await expectText(bench.graph.locator(".name"), /^formatPrice\nrefundNotice\ncancellationEmail$/);
     await bench.graph.getByLabel("Filter by name or file").fill("");
 
-    const target = join(root, "blast-radius.svg");
     await bench.graph.getByText("Export SVG").click();
-    const input = bench.page.locator(".quick-input-box input");
-    await until(async () => assert.match(await input.inputValue(), /blast-radius\.svg$/));
-    await until(async () => {
-      if (await input.isVisible()) await input.press("Enter", { timeout: 2000 });
-      assert.ok(existsSync(target));
-    });
+    const target = await bench.acceptSaveDialog(/blast-radius\.svg$/);
     await until(() =>
       assert.match(readFileSync(target, "utf8"), /^<svg [^]*<polygon [^>]*stroke="rgb[^]*>refundNotice</),
     );
@@ -155,6 +147,7 @@ describe("the installed extension, on screen", () => {
   it("has a walkthrough with pictures", async () => {
     await bench.command("View: Close All Editors");
     await bench.command("Welcome: Open Walkthrough...");
+    await bench.page.getByPlaceholder(/Select a walkthrough/).waitFor();
     await bench.pick("Get started with Blast Radius");
     await expectText(bench.page.locator(".getting-started-step"), /Edit a function[^]*Run the tests that matter/);
     const picture = bench.page.locator(".getting-started-media img");

@@ -4,7 +4,6 @@ import { join } from "node:path";
 import { EDITED_PRICE, makeDemo, PRICE } from "../../../scripts/demo.mjs";
 import { findOnPath } from "../../../scripts/support.mjs";
 import { commit, git, repositoryWith, scratchDirectory, write } from "../../support/repository";
-import { until } from "../../support/until";
 import { type CodeServer, startCodeServer } from "../support/code-server";
 import { expectText, VSIX, Workbench } from "../support/workbench";
 
@@ -53,17 +52,12 @@ describe("other workspaces, on screen", () => {
   it("says that it is indexing", async () => {
     await open(demo(), PRICE);
     await expectText(bench.lenses, /2 callers, 1 untested/);
+    await expectText(bench.sidebar, /Nothing has changed/);
     // Held only now that the window is up, since the server does not wait long for git.
     write(programs, { hold: "" });
     try {
-      // On a busy machine, a click in the palette can be lost.
-      await until(async () => {
-        await bench.command("Blast Radius: Restart server");
-        await bench.sidebar
-          .getByText(/Indexing the repository/)
-          .first()
-          .waitFor({ timeout: 15_000 });
-      });
+      await bench.command("Blast Radius: Restart server");
+      await expectText(bench.sidebar, /Indexing the repository/);
     } finally {
       write(programs, { hold: null });
     }

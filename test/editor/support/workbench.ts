@@ -56,29 +56,48 @@ export class Workbench {
     if ((await this.viewIcon.getAttribute("aria-selected")) !== "true") await this.viewIcon.click();
   }
 
-  async pick(label: string) {
-    await this.page
-      .locator(".quick-input-list .monaco-list-row")
-      .filter({ has: this.page.getByText(label, { exact: true }) })
-      .first()
-      .click({ timeout: 5000 });
+  get quickInput() {
+    return this.page.locator(".quick-input-box input");
   }
 
-  /** The palette lists only what was there when it opened, so it is opened again until the command is. */
-  command(title: string) {
-    return until(async () => {
-      await this.page.locator(".part.titlebar .command-center-center").click();
-      await this.page.locator(".quick-input-box input").fill(`>${title}`);
-      await this.pick(title).catch(async (error) => {
-        await this.page.keyboard.press("Escape");
-        throw error;
-      });
+  /** By keyboard: a click is lost when the list is drawn again between the press and the release. */
+  async pick(label: string, typed = label) {
+    await this.quickInput.fill(typed);
+    // A highlight shows that the list has been filtered.
+    const row = this.page
+      .locator(".quick-input-list .monaco-list-row:has(.highlight)")
+      .filter({ has: this.page.getByText(label, { exact: true }) })
+      .first();
+    for (let above = Number(await row.getAttribute("data-index")); above > 0; above--)
+      await this.quickInput.press("ArrowDown");
+    await row.and(this.page.locator(".focused")).waitFor();
+    await this.quickInput.press("Enter");
+  }
+
+  /** The palette lists only the commands that apply when it opens, so wait for the state that offers one first. */
+  async command(title: string) {
+    await this.page.keyboard.press("F1");
+    await this.page.getByPlaceholder("Type the name of a command to run.").waitFor();
+    await this.pick(title, `>${title}`);
+  }
+
+  /** Answers the dialog that asks where to save, once it offers a path that matches. Returns that path. */
+  async acceptSaveDialog(offered: RegExp) {
+    const path = await until(async () => {
+      const value = await this.quickInput.inputValue();
+      assert.match(value, offered);
+      return value;
     });
+    // It ignores keys while it reads the folder.
+    await this.page.locator(".quick-input-list .monaco-list-row").first().waitFor();
+    await this.page.locator(".quick-input-progress.active").waitFor({ state: "detached" });
+    await this.quickInput.press("Enter");
+    return path;
   }
 
   async chooseTheme(name: string) {
     await this.command("Preferences: Color Theme");
-    await this.page.getByPlaceholder(/Select Color Theme/).fill(name);
+    await this.page.getByPlaceholder(/Select Color Theme/).waitFor();
     await this.pick(name);
   }
 
@@ -86,7 +105,7 @@ export class Workbench {
   async goTo(line: number, column = 1) {
     await this.page.locator(".editor-group-container .tab.active .label-name").first().click();
     await this.page.keyboard.press("Control+g");
-    const input = this.page.locator(".quick-input-box input");
+    const input = this.quickInput;
     await input.fill(`:${line}:${column}`);
     await expectText(this.page.locator(".quick-input-list"), new RegExp(`line ${line}\\b`));
     await input.press("Enter");
