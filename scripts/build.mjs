@@ -1,5 +1,6 @@
 // Bundles the extension, the server, the command line, the parser worker and the graph's page into dist/, beside the
 // grammars and their licences. It installs the dependencies first when they are missing.
+// --debug writes readable code with source maps, and --watch does so again after every edit.
 import { createHash } from "node:crypto";
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
@@ -7,7 +8,10 @@ import { thirdPartyNotices } from "./notices.mjs";
 import { installDependencies, root } from "./support.mjs";
 
 installDependencies();
-const { build } = await import("esbuild");
+const { build, context } = await import("esbuild");
+
+const isWatching = process.argv.includes("--watch");
+const isForDebugging = isWatching || process.argv.includes("--debug");
 
 const dist = join(root, "dist");
 
@@ -65,6 +69,21 @@ function extractorBuild() {
   return hash.digest("hex").slice(0, 16);
 }
 
+let buildsUnderWay = 0;
+
+/** Prints the lines that .vscode/tasks.json looks for. */
+const progress = {
+  name: "progress",
+  setup(bundler) {
+    bundler.onStart(() => void (buildsUnderWay++ === 0 && console.log("Building")));
+    bundler.onEnd(({ errors }) => {
+      for (const { location: at, text } of errors)
+        console.log(at ? `${at.file}:${at.line}:${at.column + 1}: error: ${text}` : text);
+      if (--buildsUnderWay === 0) console.log("Waiting for edits");
+    });
+  },
+};
+
 mkdirSync(dist, { recursive: true });
 for (const file of WASM) copyFileSync(file, join(dist, basename(file)));
 
@@ -73,12 +92,14 @@ const common = {
   outdir: dist,
   bundle: true,
   metafile: true,
-  minifySyntax: true,
-  minifyWhitespace: true,
-  logLevel: "warning",
+  minifySyntax: !isForDebugging,
+  minifyWhitespace: !isForDebugging,
+  sourcemap: isForDebugging,
+  sourcesContent: false,
+  logLevel: isWatching ? "silent" : "warning",
 };
 
-const programs = await build({
+const programs = {
   ...common,
   entryPoints: ENTRIES,
   plugins: [separateLibraries],
@@ -89,11 +110,18 @@ const programs = await build({
   supported: { "dynamic-import": false },
   mainFields: ["module", "main"],
   external: ["vscode"],
-  define: { "process.env.BLAST_RADIUS_EXTRACTOR_BUILD": JSON.stringify(extractorBuild()) },
-});
-const page = await build({ ...common, entryPoints: { graph: "client/webview/main.ts" }, target: "chrome130" });
+  // A watch would keep the first hash for later code. Without one, no process takes over what another has cached.
+  define: isForDebugging ? {} : { "process.env.BLAST_RADIUS_EXTRACTOR_BUILD": JSON.stringify(extractorBuild()) },
+};
+const page = { ...common, entryPoints: { graph: "client/webview/main.ts" }, plugins: [], target: "chrome130" };
 
-const bundled = [programs, page].flatMap(({ metafile }) =>
-  Object.keys(metafile.inputs).map((path) => resolve(root, path)),
-);
-writeFileSync(join(dist, "THIRD-PARTY-NOTICES.txt"), thirdPartyNotices([...bundled, ...WASM]));
+if (isWatching) {
+  const watchers = await Promise.all(
+    [programs, page].map((options) => context({ ...options, plugins: [...options.plugins, progress] })),
+  );
+  await Promise.all(watchers.map((watcher) => watcher.watch()));
+} else {
+  const results = await Promise.all([programs, page].map((options) => build(options)));
+  const bundled = results.flatMap(({ metafile }) => Object.keys(metafile.inputs).map((path) => resolve(root, path)));
+  writeFileSync(join(dist, "THIRD-PARTY-NOTICES.txt"), thirdPartyNotices([...bundled, ...WASM]));
+}
