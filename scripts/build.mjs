@@ -75,7 +75,9 @@ let buildsUnderWay = 0;
 const progress = {
   name: "progress",
   setup(bundler) {
-    bundler.onStart(() => void (buildsUnderWay++ === 0 && console.log("Building")));
+    bundler.onStart(() => {
+      if (buildsUnderWay++ === 0) console.log("Building");
+    });
     bundler.onEnd(({ errors }) => {
       for (const { location: at, text } of errors)
         console.log(at ? `${at.file}:${at.line}:${at.column + 1}: error: ${text}` : text);
