@@ -16,6 +16,7 @@ function answersOf(analysis: Analysis, { edit, expect }: Case): Record<string, u
         .callers(Object.keys(expect[key] ?? {}))
         .subjects.map((found) => [found.subject, found.file ? answer(found) : found.verdict]),
     );
+  const isSelected = (path: string) => report.tests.files.some(({ file }) => file === path);
   const sites = (key: string, possible: boolean) =>
     bySubject(key, ({ callers }) => set(callers!.filter(({ edge }) => (edge === "possible") === possible).map(site)));
   return {
@@ -42,7 +43,12 @@ function answersOf(analysis: Analysis, { edit, expect }: Case): Record<string, u
     }),
     sites: sites("sites", false),
     possible: sites("possible", true),
-    selects: bySubject("selects", ({ tests }) => set(tests!.files.map(({ file }) => file))),
+    selects: Array.isArray(expect.selects)
+      ? set(expect.selects.filter(isSelected))
+      : bySubject("selects", ({ tests }) => set(tests!.files.map(({ file }) => file))),
+    skips: set(((expect.skips ?? []) as string[]).filter((file) => !isSelected(file))),
+    tested: bySubject("tested", ({ tested }) => tested),
+    verified: report.trust.fully_verified,
   };
 }
 

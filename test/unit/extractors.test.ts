@@ -25,6 +25,7 @@ async function link(language: Language, path: string, text: string, base: string
     lookupsOf: () => lookups,
     roleOf: () => "source",
     frameworksOf: () => [],
+    mayDependOn: () => true,
     setupFilesOf: () => [],
     isDeleted: () => false,
   });

@@ -15,7 +15,7 @@ export interface ChangedFile {
   file: SourceFile;
   entities: ChangedEntity[];
   /** Why every use of the file counts, not just those of `entities`. */
-  unnarrowed?: string;
+  whyNotNarrowed?: string;
   /** The first line of changed code that runs on load. */
   loadLine?: number;
 }
@@ -115,11 +115,11 @@ export function compareWithBase(graph: Graph, file: SourceFile, status: FileStat
     return {
       file,
       entities: entities.map((entity) => ({ entity, change: "edited", listed: true })),
-      unnarrowed: "all of the file counts as changed",
+      whyNotNarrowed: "all of the file counts as changed",
     };
   }
   const skipped = file.facts.notes.skipped ?? file.base?.facts.notes.skipped;
-  if (skipped) return { file, entities: [], unnarrowed: `the file was not parsed: ${skipped}` };
+  if (skipped) return { file, entities: [], whyNotNarrowed: `the file was not parsed: ${skipped}` };
 
   const present = file.entities.flatMap((entity): ChangedEntity[] => {
     const change = changeOf(graph, entity);
@@ -128,8 +128,8 @@ export function compareWithBase(graph: Graph, file: SourceFile, status: FileStat
   const entities = withConversions([...present, ...removedFrom(file, status)]);
   if (file.isDeleted) return { file, entities };
   const gap = file.facts.notes.gaps?.[0];
-  if (gap !== undefined) return { file, entities, unnarrowed: `line ${gap} could not be parsed` };
+  if (gap !== undefined) return { file, entities, whyNotNarrowed: `line ${gap} could not be parsed` };
   const loadLine = firstChangedStatement(file);
   if (loadLine === undefined) return { file, entities };
-  return { file, entities, loadLine, unnarrowed: `the code at line ${loadLine} runs when the file loads` };
+  return { file, entities, loadLine, whyNotNarrowed: `the code at line ${loadLine} runs when the file loads` };
 }

@@ -14,6 +14,7 @@ import { FactsStore } from "../indexing/facts-store";
 import { Indexer } from "../indexing/indexer";
 import { holds } from "../indexing/snapshot-difference";
 import { languageOf, LANGUAGES, unanalysedLanguageOf } from "../languages/registry";
+import { isUnderTestFolder } from "../projects/folders";
 import { isInert } from "../projects/inert";
 import type { LogicalRadius, Projects, Report } from "../protocol/report";
 import type { TestRun } from "../protocol/test-run";
@@ -194,7 +195,8 @@ export class Engine {
     // Coverage describes the files on disk, not a buffer or another commit.
     const isOnDisk = (path: string): boolean => snapshot.directory !== undefined && !snapshot.unsaved.has(path);
     const delta = graph.takeDelta();
-    if (!delta.isTotal && this.derived && sameItems(this.derived.inputs, inputs)) this.derived.value.forget(delta);
+    if (!delta.invalidatesAll && this.derived && sameItems(this.derived.inputs, inputs))
+      this.derived.value.forget(delta);
     else this.derived = { value: new Derived(graph), inputs };
     return {
       graph,
@@ -209,6 +211,7 @@ export class Engine {
       },
       hasFile,
       isInert: (path) => isInert(path, configuration, projects),
+      isUnderTestFolder,
       unanalysedLanguageOf,
       testOfDataFile: (path) => LANGUAGES.map((language) => language.files.testOfDataFile?.(path)).find(Boolean),
     };

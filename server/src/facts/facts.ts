@@ -67,6 +67,10 @@ export const enum Flag {
   Conditional = 1 << 26,
   /** A method that is called on its type as on an instance. It may be overridden, and may make the type that is named. */
   CalledOnType = 1 << 27,
+  /** A decorator that returns a wrapper and keeps nothing, so what it decorates is run only by its own callers. */
+  OnlyWraps = 1 << 28,
+  /** It sends a request to a path that it is given, which its member `FORWARDED_REQUEST` describes. */
+  ForwardsRequest = 1 << 29,
 }
 
 /** What starts a definition from outside the repository's own calls. */
@@ -76,6 +80,10 @@ export const enum Entry {
   Program = 1 << 0,
   /** It serves a web route. */
   Request = 1 << 1,
+  /** A framework runs it, in a way that the graph shows. */
+  Framework = 1 << 2,
+  /** A framework makes or runs it, and its subtypes, for whatever only names it as a type: `def order(body: Order)`. */
+  Mention = 1 << 3,
 }
 
 export interface Definition {
@@ -165,6 +173,10 @@ export const enum Op {
   Applicable,
   /** What `operand` holds, rather than the definition that it names. */
   Content,
+  /** A string of the type `operand`, whose text is `name` with an item of `list` for each `RUNTIME_TEXT` in it. */
+  Text,
+  /** As a part of a text: what the function around it is given for the parameter `name`, at position `extra`. */
+  Argument,
 }
 
 export const enum ParameterFlag {
@@ -196,6 +208,10 @@ export const enum Use {
   /** The owner provides or consumes a key on a channel; see channels.ts. */
   Provide,
   Consume,
+  /** The arguments, which may be classes or instances, are passed to the expression, which may be foreign. */
+  HandOver,
+  /** The owner is under this decorator or annotation, which no framework explains. */
+  Decorate,
 }
 
 export const enum ReferenceFlag {
@@ -208,6 +224,10 @@ export const enum ReferenceFlag {
   MustFit = 4,
   /** A call that names its target through a type, so a method's receiver is its first argument. */
   ThroughType = 8,
+  /** A route that its framework finds by itself, so a test can request it without loading its file. */
+  Discovered = 16,
+  /** It lies in the wrapper that its owner puts around a function, so it runs when that function does. */
+  InWrapper = 32,
 }
 
 export const SILENCING_COMMENT = "blast-radius-ignore";
@@ -241,8 +261,12 @@ export interface Notes {
   packageName?: string;
   /** Top-level code outside every definition, as [hash, line]. */
   statements?: [number, number][];
-  /** The channels on which it provides or consumes a key. */
-  channels?: string[];
+  /** The references that provide or consume a key. */
+  ends?: number[];
+  /** It serves routes, or mounts routers. */
+  servesRoutes?: true;
+  /** Files and folders that its strings name, each with its owner. See file-patterns.ts. */
+  namedFiles?: [pattern: string, owner: number, flags: ReferenceFlag][];
   /** Lines on which a comment silences warnings. */
   silenced?: number[];
 }

@@ -1,5 +1,7 @@
 // What the graph needs to know of a language, beyond the facts of its files.
 
+import type { Definition } from "./facts";
+
 /** What a module specifier means. */
 export type ModuleTarget =
   /** Files of the repository. A member is taken from the first that has it. */
@@ -22,6 +24,18 @@ export interface ModuleLookup {
   submodule?(parent: { file: string } | { package: string }, name: string): ModuleTarget | undefined;
   /** Files that load whenever this one does, with no import to show it: `__init__.py`, `conftest.py`. */
   alsoLoads?(path: string): readonly string[];
+  /** What a file provides and consumes because of where it lies, which its facts cannot know. */
+  endsOf?(path: string, role: Role, definitions: readonly Definition[]): readonly PlacedEnd[];
+  /** The settings file that names each of a file's top-level definitions by its dotted path. */
+  namedInSettings?(path: string): ReadonlyMap<string, string> | undefined;
+}
+
+/** One end of a channel (see channels.ts), on the definition with that index. */
+export interface PlacedEnd {
+  side: "provides" | "consumes";
+  definition: number;
+  channel: string;
+  keys: readonly string[];
 }
 
 /** Test support passes reach on, but is neither a test nor a caller. */
@@ -44,6 +58,8 @@ export interface FileRules {
   isEntryPoint?(path: string): boolean;
   /** Read by a build tool or a test runner, so that a change to it may concern its whole project. */
   isConfiguration?(path: string): boolean;
+  /** They are read by code that names them, like templates. One that nothing names has an unknown reach. */
+  readonly areData?: boolean;
   /** The test that a data file such as a snapshot belongs to. */
   testOfDataFile?(path: string): string | undefined;
 }
@@ -90,6 +106,8 @@ export interface NameRules {
 export interface TypeRules {
   /** Foreign code is compiled without the repository's types, so it hands back only those that it was given. */
   readonly areStatic?: boolean;
+  /** Frameworks add their libraries' base classes to the prelude, which then say which methods are hooks. */
+  readonly describesLibraries?: boolean;
   /** The member that makes an instance callable. */
   readonly callMember?: string;
   /**

@@ -21,6 +21,7 @@ import {
   type Values,
 } from "./values";
 
+/** In Java, `Order` is a nested type, else an import, else a type of the package: the first that exists. */
 export function firstOf(resolver: Resolver, file: SourceFile, expression: number, bindings?: Bindings): Values {
   const { facts } = file;
   let found = NO_VALUES;
@@ -38,7 +39,7 @@ export function firstOf(resolver: Resolver, file: SourceFile, expression: number
 export function ifHas(resolver: Resolver, file: SourceFile, expression: number, bindings?: Bindings): Values {
   const { facts } = file;
   const has = resolver
-    .held(file, facts.operand(expression), bindings)
+    .contentsOf(file, facts.operand(expression), bindings)
     .some((holder) => declaredMemberOf(resolver, holder, facts.name(expression), file).length > 0);
   return has ? resolver.evaluate(file, facts.items(facts.list(expression))[0]!, bindings) : NO_VALUES;
 }
@@ -54,6 +55,7 @@ function receiverTypeOf({ file: { facts }, definition }: Entity): number | undef
   return last !== undefined && facts.name(last) === RECEIVER_TYPE ? facts.operand(last) : undefined;
 }
 
+/** In Kotlin, `total(1)` is a member, else an extension, else a top-level function: the first that takes `1`. */
 export function firstCandidate(resolver: Resolver, file: SourceFile, expression: number, bindings?: Bindings): Values {
   const { facts } = file;
   const alternatives = facts.items(facts.list(expression));
@@ -89,8 +91,18 @@ export function firstCandidate(resolver: Resolver, file: SourceFile, expression:
   return resolver.evaluate(file, otherwise, bindings).filter((value) => !isNamed(value));
 }
 
-/** The result is open when the receiver is not known well enough to tell. */
-export function applicable(resolver: Resolver, file: SourceFile, expression: number, bindings?: Bindings): Values {
+/**
+ * The extension functions that take a receiver. The result is open when the receiver is not known well enough to tell.
+ *
+ *     fun Cart.total() = …
+ *     cart.total()
+ */
+export function extensionsFitting(
+  resolver: Resolver,
+  file: SourceFile,
+  expression: number,
+  bindings?: Bindings,
+): Values {
   const { facts } = file;
   const extensions = distinctValues(facts.items(facts.list(expression)), (item) =>
     resolver.evaluate(file, item, bindings),
@@ -98,13 +110,13 @@ export function applicable(resolver: Resolver, file: SourceFile, expression: num
     .filter(isNamed)
     .filter(({ entity }) => entity.kind !== Kind.Alias && receiverTypeOf(entity) !== undefined);
   if (extensions.length === 0) return NO_VALUES;
-  const held = resolver.held(file, facts.operand(expression), bindings);
+  const held = resolver.contentsOf(file, facts.operand(expression), bindings);
   if (held.length === 0) return NO_VALUES;
   const types = typesOfArgument(held);
   const isForeign = held.every(({ kind }) => kind === "foreign");
   const costs = new ArgumentCosts(resolver, file);
   const fitting = extensions.flatMap((value) => {
-    const wanted = resolver.held(value.entity.file, receiverTypeOf(value.entity)!, undefined);
+    const wanted = resolver.contentsOf(value.entity.file, receiverTypeOf(value.entity)!, undefined);
     const isOwnType = wanted.every((type) => type.kind === "instance" && !type.type.file.isPrelude);
     const cost = types ? costs.of(types, wanted) : isForeign && isOwnType ? undefined : MAY_FIT;
     const fitsAll = wanted.every(({ kind }) => kind === "unknown");

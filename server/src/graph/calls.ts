@@ -91,7 +91,7 @@ function match(resolver: Resolver, patterns: Values, actual: Values, from: Sourc
         name === from.rules?.types.callMember
           ? actual
           : distinctValues(actual, (value) => declaredMemberOf(resolver, value, name, from));
-      return match(resolver, resolver.held(file, field, bindings), resolver.content(given), from, depth + 1);
+      return match(resolver, resolver.contentsOf(file, field, bindings), resolver.content(given), from, depth + 1);
     });
   };
   const found =
@@ -136,8 +136,8 @@ function typeArgumentsOf(
       for (const [position, wanted] of facts.items(callee.definition.parameters).entries()) {
         const argument = facts.isGeneric(wanted) ? argumentFor(site, given, position, wanted === last) : undefined;
         if (argument === undefined) continue;
-        const actual = resolver.held(site.file, argument, site.bindings);
-        const found = match(resolver, resolver.held(callee.file, wanted, bindings), actual, site.file, 0);
+        const actual = resolver.contentsOf(site.file, argument, site.bindings);
+        const found = match(resolver, resolver.contentsOf(callee.file, wanted, bindings), actual, site.file, 0);
         if (found.length > 0) return found;
       }
       return ANYTHING;
@@ -159,7 +159,11 @@ export function bindReceiver(
   const given = declared.map((parameter) =>
     lazy(() => {
       const names = new Map([[facts.name(parameter), () => PLACEHOLDER]]);
-      const pattern = resolver.held(entity.file, wanted, { parent: bindings, names, receiver: bindings?.receiver });
+      const pattern = resolver.contentsOf(entity.file, wanted, {
+        parent: bindings,
+        names,
+        receiver: bindings?.receiver,
+      });
       return match(resolver, pattern, receiver, from, 0);
     }),
   );
@@ -197,7 +201,7 @@ function staysForeign(resolver: Resolver, callee: ForeignValue, site: CallSite):
   const isPlain = (value: Value): boolean =>
     value.kind === "foreign" ||
     (value.kind === "instance" && value.type.file.isPrelude && value.typeArguments.length === 0);
-  return argumentsOf(site).every((argument) => resolver.held(file, argument, bindings).every(isPlain));
+  return argumentsOf(site).every((argument) => resolver.contentsOf(file, argument, bindings).every(isPlain));
 }
 
 export function resultOfCall(resolver: Resolver, values: Values, site: CallSite): Values {
@@ -220,7 +224,7 @@ export function resultOfCall(resolver: Resolver, values: Values, site: CallSite)
     if (isNew && callee.kind === "entity" && callee.entity.members) return [entityValue(callee.entity, false)];
     const signature = signatureOf(resolver, callee, site);
     return signature
-      ? resolver.bounded(() => resolver.held(signature.file, signature.result, signature.bindings))
+      ? resolver.bounded(() => resolver.contentsOf(signature.file, signature.result, signature.bindings))
       : ANYTHING;
   });
 }
@@ -233,7 +237,7 @@ export function expectedArgument(resolver: Resolver, values: Values, site: CallS
     const last = signature?.parameters.at(-1);
     const rest = last !== undefined && signature!.file.facts.extra(last) & ParameterFlag.Rest ? last : undefined;
     const parameter = signature?.parameters.at(position) ?? rest;
-    return parameter === undefined ? NO_VALUES : resolver.held(signature!.file, parameter, signature!.bindings);
+    return parameter === undefined ? NO_VALUES : resolver.contentsOf(signature!.file, parameter, signature!.bindings);
   });
   return found.length > 0 ? found : ANYTHING;
 }

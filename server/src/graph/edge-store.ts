@@ -6,7 +6,7 @@ import { type Edge, type Entity, NO_ENTITIES, type SourceFile } from "./model";
 /** What changed in the graph, beyond positions and the text of bodies, since someone last asked. */
 export class Delta {
   /** Files, roles or the hierarchy changed, so nothing that was worked out still holds. */
-  isTotal = false;
+  invalidatesAll = false;
   /** Entities that changed or whose incoming edges did. */
   readonly entities = new Set<Entity>();
   /** The names on edges with no target that came or went. */
@@ -27,7 +27,7 @@ export class EdgeStore {
   readonly ancestries = new Map<SourceFile, readonly Ancestry[]>();
   resolvedCount = 0;
   delta = new Delta();
-  private channelEdges: Edge[] = [];
+  private readonly channelEdges = new Map<SourceFile, Edge[]>();
   private readonly removed = new Set<Edge>();
 
   /** Call `sweep` after the last file. */
@@ -35,8 +35,10 @@ export class EdgeStore {
     file.edges = this.replace(file.edges, edges);
   }
 
-  setChannelEdges(edges: Edge[]): void {
-    this.channelEdges = this.replace(this.channelEdges, edges);
+  setChannelEdges(file: SourceFile, edges: Edge[]): void {
+    const kept = this.replace(this.channelEdges.get(file) ?? [], edges);
+    if (kept.length > 0) this.channelEdges.set(file, kept);
+    else this.channelEdges.delete(file);
   }
 
   /** The edges before and after the edit keep their identity. */
@@ -71,7 +73,7 @@ export class EdgeStore {
 
   private touch({ to, name }: Edge, change: number): void {
     if (to) this.resolvedCount += change;
-    if (this.delta.isTotal) return;
+    if (this.delta.invalidatesAll) return;
     if (to) this.delta.entities.add(to);
     else this.delta.names.add(name);
   }
@@ -95,7 +97,7 @@ export class EdgeStore {
     const earlier = this.ancestries.get(file) ?? [];
     if (earlier.length === ancestries.length && earlier.every((each, index) => sameAncestry(each, ancestries[index]!)))
       return;
-    this.delta.isTotal = true;
+    this.delta.invalidatesAll = true;
     for (const { entity, supertypes, extended } of earlier) {
       for (const type of supertypes) type.subtypes = type.subtypes.filter((other) => other !== entity);
       for (const type of extended) type.extensions = type.extensions.filter((other) => other !== entity);

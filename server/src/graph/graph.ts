@@ -4,7 +4,8 @@ import { append } from "../base/collections";
 import { compareText } from "../base/paths";
 import { emptyFacts, type Facts, Flag, Kind } from "../facts/facts";
 import type { FrameworkRules, LanguageRules, ModuleLookup, ModuleTarget, Role } from "../facts/rules";
-import { channelEdges, isOnAnyChannel } from "./channels/channels";
+import { Channels } from "./channels/channels";
+import { endsOf } from "./channels/ends";
 import { Delta, EdgeStore } from "./edge-store";
 import { IN_ANY_FILE, installFacts, namesOf } from "./file-versions";
 import { Linker } from "./linker";
@@ -20,6 +21,8 @@ export interface Environment {
   frameworksOf(path: string, rules: LanguageRules): readonly FrameworkRules[];
   setupFilesOf(test: string): readonly string[];
   isDeleted(path: string): boolean;
+  /** Whether the projects let code in one file run code in the other. */
+  mayDependOn(from: string, to: string): boolean;
 }
 
 export interface FileUpdate {
@@ -52,6 +55,8 @@ export class Graph implements World {
   readonly edges = new EdgeStore();
   /** Files that were skipped or only partly parsed. */
   readonly unreadable = new Set<SourceFile>();
+  /** Files whose strings name other files or folders, now or in the base. */
+  readonly namingFiles = new Set<SourceFile>();
   /** The members of types that need not be declared as supertypes, by name. */
   readonly structuralMembers = new Map<string, Set<Entity>>();
 
@@ -61,7 +66,9 @@ export class Graph implements World {
   private readonly unlinked = new Set<SourceFile>();
   /** Files whose edges were taken over, with no record of the names that they depend on. */
   private adopted: readonly SourceFile[] = [];
-  private channelsAreStale = false;
+  private readonly channels = new Channels(this.edges);
+  /** Files whose ends on channels must be read even if they are not linked. */
+  private withoutEnds: readonly SourceFile[] = [];
   private needsRanking = false;
   private environment!: Environment;
 
@@ -108,22 +115,25 @@ export class Graph implements World {
       // An excluded file that something imported was an asset until now.
       if (file && !file.rules) noteChanged(file, [file.module]);
       if (!file?.rules) this.files.set(path, (file = new SourceFile(path, rules)));
-      this.channelsAreStale ||= isOnAnyChannel(file) || Boolean(facts?.notes.channels);
       this.indexByName(file, "remove");
       const { reshaped, replaced } = installFacts(file, facts ?? emptyFacts(), base);
       noteChanged(file, reshaped.concat(replaced));
       if (file.isDeleted !== !facts) noteChanged(file, [file.module]);
-      this.edges.delta.isTotal ||= file.isDeleted !== !facts || replaced.some(altersOtherNames);
+      this.edges.delta.invalidatesAll ||= file.isDeleted !== !facts || replaced.some(altersOtherNames);
       file.isDeleted = !facts;
       this.indexByName(file, "add");
       if (facts?.notes.gaps ?? facts?.notes.skipped) this.unreadable.add(file);
       else this.unreadable.delete(file);
+      if (facts?.notes.namedFiles ?? base?.notes.namedFiles) this.namingFiles.add(file);
+      else this.namingFiles.delete(file);
       this.unlinked.add(file);
       if (!facts && !base) this.files.delete(path);
       this.assignRoleAndPackage(file, noteChanged);
       if (file.base) file.base.rank = file.rank;
     }
     if (pathsChanged) this.rank();
+    if (pathsChanged || isNewEnvironment) this.channels.forgetProviders();
+    if (isNewEnvironment) this.withoutEnds = this.sources;
     if (isNewEnvironment && !isFirst) this.followEnvironment(earlier, noteChanged);
     if (changes.size + anywhere.size > 0) this.unlinkConsulters(changes, anywhere);
     if (isNewEnvironment || changes.size + anywhere.size > 0) {
@@ -155,6 +165,9 @@ export class Graph implements World {
       : undefined;
     if (file.base) file.base.role = role;
     file.frameworks = this.environment.frameworksOf(file.path, file.rules!);
+    const namedInSettings = this.lookupsFor(file).at(-1)?.namedInSettings?.(file.path);
+    this.edges.delta.invalidatesAll ||= namedInSettings !== file.namedInSettings;
+    file.namedInSettings = namedInSettings;
     if (role === file.role && key === file.packageKey) return;
     const everything = [...file.entities, ...file.gone];
     noteChanged(file, everything);
@@ -167,7 +180,7 @@ export class Graph implements World {
     if (key !== undefined) this.packageAt(file, key).files.push(file);
     noteChanged(file, everything);
     this.unlinked.add(file);
-    this.needsRanking = this.edges.delta.isTotal = true;
+    this.needsRanking = this.edges.delta.invalidatesAll = true;
   }
 
   private rank(): void {
@@ -177,7 +190,7 @@ export class Graph implements World {
       if (file.base) file.base.rank = rank;
     }
     this.sources = sources;
-    this.needsRanking = this.edges.delta.isTotal = true;
+    this.needsRanking = this.edges.delta.invalidatesAll = true;
   }
 
   /** Paths or manifests changed, so a file may have another role, and a specifier another meaning. */
@@ -190,7 +203,7 @@ export class Graph implements World {
       if (!file.rules) {
         if (file.isDeleted === this.environment.isDeleted(file.path)) continue;
         file.isDeleted = !file.isDeleted;
-        this.edges.delta.isTotal = true;
+        this.edges.delta.invalidatesAll = true;
         moved.add(file);
         continue;
       }
@@ -258,21 +271,26 @@ export class Graph implements World {
       this.needsRanking = false;
     }
     for (const file of this.unlinked) {
-      this.channelsAreStale ||= isOnAnyChannel(file);
       const linker = new Linker(this, file);
-      file.consulted = linker.resolver.consulted;
-      file.consultedNames = [...linker.resolver.consultedNames];
       file.unresolvedImports = linker.unresolvedImports;
       this.edges.setAncestries(file, linker.ancestries);
       this.edges.setEdges(file, linker.edges);
+      this.readEnds(file, linker.resolver);
+      file.consulted = linker.resolver.consulted;
+      file.consultedNames = [...linker.resolver.consultedNames];
       yield;
     }
-    if (this.channelsAreStale) {
-      this.channelsAreStale = false;
-      this.edges.setChannelEdges(channelEdges(this, this.sources));
-    }
+    for (const file of this.withoutEnds) if (!this.unlinked.has(file)) this.readEnds(file, new Resolver(this, file));
+    this.withoutEnds = [];
+    this.channels.join(this.sources, (from, to) => this.environment.mayDependOn(from.path, to.path));
     this.unlinked.clear();
     this.edges.sweep();
+  }
+
+  private readEnds(file: SourceFile, resolver: Resolver): void {
+    const lookup = this.lookupsFor(file).at(-1);
+    const ends = endsOf(resolver, file, ({ facts }) => lookup?.endsOf?.(file.path, file.role, facts.definitions) ?? []);
+    this.channels.setEnds(file, this.files.has(file.path) ? ends : { providers: [], consumers: [] });
   }
 
   /** Whether an edited import or export now means something else. */

@@ -1,6 +1,7 @@
 // Turns one file's references into edges, and finds the supertypes of its types.
 import { isOnChannel } from "../facts/channels";
 import { ANY_MEMBER, Flag, GLOBAL_PREFIX, Kind, Op, ReferenceFlag, Use } from "../facts/facts";
+import { ancestorsOf } from "./argument-costs";
 import { EVERY_NAME } from "./file-versions";
 import { constructorsOf, extendedBy } from "./members";
 import { Edge, EdgeUse, type Entity, NO_ENTITIES, NO_REFERENCE, type Package, type SourceFile } from "./model";
@@ -8,7 +9,7 @@ import { allExports, UNDECLARED } from "./names";
 import { chooseOverload, isOverloadSet } from "./overloads";
 import { argumentsIn } from "./parameters";
 import { Resolver, type World } from "./resolver";
-import { type EntityValue, hasLiveValue, isGone, OPEN, type Value, type Values } from "./values";
+import { type EntityValue, instanceValue, hasLiveValue, isGone, OPEN, type Value, type Values } from "./values";
 
 export interface Ancestry {
   entity: Entity;
@@ -17,11 +18,16 @@ export interface Ancestry {
   hasForeignSupertype: boolean;
 }
 
+/** The name of a file's own definition, which whoever loads the file consults. */
+const FILE_ITSELF = "";
+
 const isTarget = (value: Value): value is EntityValue =>
   value.kind === "entity" && value.named && !value.entity.file.isPrelude;
 
 const wasReshaped = ({ before, definition, isGone }: Entity): boolean =>
   isGone || (before !== undefined && before.definition.shapeHash !== definition.shapeHash);
+
+const isDescribedWhole = (base: Entity): boolean => base.file.isPrelude && base.has(Flag.Sealed);
 
 export class Linker {
   readonly edges: Edge[] = [];
@@ -49,7 +55,7 @@ export class Linker {
     const { resolver } = this;
     const values = file.facts
       .items(definition.supertypes)
-      .flatMap((type) => resolver.afresh(() => resolver.held(file, type, undefined)));
+      .flatMap((type) => resolver.withNewBudget(() => resolver.contentsOf(file, type, undefined)));
     const types = values.flatMap((value) =>
       value.kind === "instance" && !value.type.file.isPrelude ? [value.type] : [],
     );
@@ -64,6 +70,52 @@ export class Linker {
           (value.kind === "instance" && value.type.file.isPrelude && !value.type.has(Flag.Sealed)),
       ),
     });
+    if (entity.kind === Kind.Type && !entity.isGone && file.rules?.types.describesLibraries) this.linkHooks(entity);
+  }
+
+  private basesOf(type: Entity): Entity[] {
+    const ancestors = this.resolver.withNewBudget(() => ancestorsOf(this.resolver, instanceValue(type)));
+    return ancestors.flatMap(([base]) => (base.kind === "instance" ? [base.type] : []));
+  }
+
+  /**
+   * A library's base class that the prelude describes whole calls only the methods that it declares.
+   *
+   *     class Boat(models.Model):
+   *         def save(self): ...    # a hook
+   *         def label(self): ...   # an ordinary method
+   */
+  private linkHooks(type: Entity): void {
+    const bases = this.basesOf(type);
+    const described = bases.filter(isDescribedWhole);
+    for (const base of described.length > 0 ? bases.filter(({ file }) => !file.isPrelude) : []) {
+      this.resolver.consult(base.file, EVERY_NAME);
+      for (const [name, members] of base.members ?? []) {
+        if (described.some((each) => each.members?.has(name)))
+          for (const member of members) this.add(member, EdgeUse.Hook, type);
+      }
+    }
+  }
+
+  private linkDecorator(values: Values): void {
+    const { file, reference } = this;
+    const isRead = values.length > 0 && values.every((value) => isTarget(value) && value.entity.has(Flag.OnlyWraps));
+    if (!isRead) this.add(file.entities[file.facts.owner(reference)], EdgeUse.Decorated, file.module);
+  }
+
+  /** `register_converter(SlugConverter)`: the library may call any method. The language's own functions call none. */
+  private linkHandOver(callees: Values): void {
+    const { facts } = this.file;
+    const isLibrary = (value: Value): boolean =>
+      value.kind === "foreign" && value.origin !== UNDECLARED && value.origin !== "";
+    if (callees.length === 0 || !callees.every(isLibrary)) return;
+    for (const given of facts.items(facts.arguments(this.reference))) {
+      for (const value of this.resolver.content(this.resolver.evaluateReference(given))) {
+        const type = value.kind === "instance" ? value.type : value.kind === "entity" ? value.entity : undefined;
+        if (type?.kind === Kind.Type && !type.file.isPrelude && !this.basesOf(type).some(isDescribedWhole))
+          this.add(type, EdgeUse.HandedOver);
+      }
+    }
   }
 
   private add(to: Entity | undefined, use: EdgeUse, from?: Entity): Edge {
@@ -78,6 +130,7 @@ export class Linker {
     );
     const flags = isWritten ? file.facts.flags(reference) : ReferenceFlag.None;
     edge.onLoad = (flags & ReferenceFlag.OnLoad) !== 0;
+    edge.inWrapper = (flags & ReferenceFlag.InWrapper) !== 0;
     edge.uncertain = (flags & ReferenceFlag.Uncertain) !== 0;
     this.edges.push(edge);
     return edge;
@@ -87,7 +140,7 @@ export class Linker {
   private loadPackage(group: Package, use: EdgeUse): void {
     if (!this.file.rules?.names.packages?.loadsWhole) return;
     this.resolver.consulted.add(group);
-    this.resolver.consultedNames.add("");
+    this.resolver.consultedNames.add(FILE_ITSELF);
     const sources = group.files.filter((file) => file.role === "source");
     const { reference } = this;
     this.reference = NO_REFERENCE;
@@ -103,8 +156,10 @@ export class Linker {
     if (use === Use.Load || use === Use.TypeLoad)
       return this.linkLoad(target, use === Use.Load ? EdgeUse.Load : EdgeUse.TypeLoad);
     if (isOnChannel(use)) return;
+    if (use === Use.HandOver) return this.linkHandOver(resolver.evaluateReference(target));
+    if (use === Use.Decorate) return this.linkDecorator(resolver.evaluateReference(target));
     const subject = use === Use.Receiver ? facts.operand(target) : target;
-    const values = resolver.start(subject);
+    const values = resolver.evaluateReference(subject);
     if (use === Use.Import) return this.linkImport(values);
     if (use === Use.Register) return this.linkRegistration(values);
     if (use !== Use.Type) this.linkByName(subject, values, use);
@@ -117,7 +172,7 @@ export class Linker {
   }
 
   private linkLoad(module: number, use: EdgeUse): void {
-    for (const value of this.resolver.start(module)) {
+    for (const value of this.resolver.evaluateReference(module)) {
       if (value.kind === "package") this.loadPackage(value.package, use);
       const files =
         value.kind === "modules"
@@ -130,7 +185,7 @@ export class Linker {
   }
 
   private load(file: SourceFile, use: EdgeUse): Edge {
-    this.resolver.consult(file, "");
+    this.resolver.consult(file, FILE_ITSELF);
     return this.add(file.module, use);
   }
 
@@ -176,19 +231,19 @@ export class Linker {
 
   /** `receiver[name]()` may call any method. */
   private linkComputed(receiver: number): void {
-    for (const value of this.resolver.content(this.resolver.start(receiver))) {
+    for (const value of this.resolver.content(this.resolver.evaluateReference(receiver))) {
       if (value.kind !== "instance" || value.type.file.isPrelude) continue;
       this.resolver.consult(value.type.file, EVERY_NAME);
       for (const member of [...(value.type.members?.values() ?? [])].flat()) {
         if (member.kind === Kind.Function && !member.has(Flag.Constructor))
-          this.add(member, EdgeUse.Held).receiver = value.type;
+          this.add(member, EdgeUse.HandedOnWhole).receiver = value.type;
       }
     }
   }
 
   private linkWholeModule(module: Entity): void {
     for (const entity of new Set(allExports(this.resolver, module)))
-      if (!entity.has(Flag.TypeOnly)) this.add(entity, EdgeUse.Held);
+      if (!entity.has(Flag.TypeOnly)) this.add(entity, EdgeUse.HandedOnWhole);
   }
 
   private linkTargets(all: Values, use: Use, target: number): void {
@@ -203,12 +258,13 @@ export class Linker {
     const dangles = !hasLiveValue(all);
     const has = (test: (entity: Entity) => boolean): boolean =>
       targets.length > 1 && targets.some(({ entity }) => test(entity));
+    // `api.save()` runs `save`, not all that `api` holds.
     // Only a member with code of its own takes over from its holder: an interface's member says nothing of what runs.
     // With static types a member is always the type's, and may run whatever the holder was given.
     const isMemberKnown =
       use === Use.Receiver &&
       !file.rules?.types.areStatic &&
-      resolver.start(target).some((value) => isTarget(value) && !value.entity.has(Flag.Abstract));
+      resolver.evaluateReference(target).some((value) => isTarget(value) && !value.entity.has(Flag.Abstract));
 
     for (const { entity, receiver } of targets) {
       if (entity.kind === Kind.Module) {
@@ -229,10 +285,13 @@ export class Linker {
           : entity.has(Flag.Setter) && has((other) => other.has(Flag.Getter))
       )
         continue;
+      // `Order.parse(text)` may make an Order.
       const mayMake =
         use === Use.Receiver &&
         entity.kind === Kind.Type &&
-        resolver.start(target).some((value) => isTarget(value) && value.entity.has(Flag.CalledOnType));
+        resolver
+          .evaluateReference(target)
+          .some((value) => value.kind === "entity" && value.named && value.entity.has(Flag.CalledOnType));
       const isMention =
         use === Use.Type ||
         (entity.kind === Kind.Type && !mayMake && (use === Use.Receiver || entity.has(Flag.TypeOnly)));
@@ -242,7 +301,7 @@ export class Linker {
           ? EdgeUse.Mention
           : use === Use.Call
             ? EdgeUse.Call
-            : isMemberKnown && !mayMake
+            : isMemberKnown && !mayMake && !entity.has(Flag.Getter)
               ? EdgeUse.Receiver
               : EdgeUse.Value,
       );

@@ -11,6 +11,7 @@ import {
   ANYTHING,
   type Bindings,
   type EntityValue,
+  entityValue,
   foreignValue,
   distinctValues,
   hasLiveValue,
@@ -120,7 +121,7 @@ class Search {
   ): Values {
     let found = NO_VALUES;
     for (const source of sources) {
-      const values = this.resolver.held(file, source, bindings);
+      const values = this.resolver.contentsOf(file, source, bindings);
       found = joined(
         found,
         this.resolver.bounded(() => distinctValues(values, (value) => this.in(value, origin))),
@@ -136,7 +137,13 @@ class Search {
     if (this.seen.has(type)) return NO_VALUES;
     this.seen.add(type);
     const extensions = extensionsOf(resolver, type);
-    const self = origin.kind === "instance" ? instanceValue(origin.type, origin.typeArguments) : undefined;
+    const self =
+      origin.kind === "instance"
+        ? instanceValue(origin.type, origin.typeArguments)
+        : // `Boat.objects` is declared by the library, and is about boats.
+          origin.kind === "entity" && type.file.isPrelude && !origin.entity.file.isPrelude
+          ? instanceValue(origin.entity)
+          : undefined;
     const receiver = origin.kind === "instance" && !origin.direct ? origin.type : undefined;
 
     const own = instance.inherited ? NO_ENTITIES : this.ownMembers(type, extensions, origin.kind === "entity");
@@ -190,7 +197,7 @@ class Search {
         const found = this.inFirst(file, [facts.operand(entry)], bindings, undefined);
         if (found.length > 0) return found;
       } else if (facts.name(entry) === this.name) {
-        const held = this.resolver.held(file, facts.operand(entry), bindings);
+        const held = this.resolver.contentsOf(file, facts.operand(entry), bindings);
         // Anything with such a member is of an anonymous type, so a call of it may go to any of them.
         return facts.extra(expression) === 1 ? [...held, OPEN] : held.length > 0 ? held : ANYTHING;
       }
@@ -233,13 +240,19 @@ export function constructorsOf(resolver: Resolver, type: Entity): Values {
   return constructors;
 }
 
+/** A framework may describe what its library provides, in the prelude: `django.db.models.Model` as `django__Model`. */
+function libraryMember(resolver: Resolver, origin: string, name: string, from: SourceFile): Values {
+  const described = resolver.world.preludeOf(from)?.module.members?.get(`${/^\w*/.exec(origin)![0]}__${name}`);
+  return described?.map((entity) => entityValue(entity, true)) ?? [foreignValue(name, origin, false)];
+}
+
 export function memberOf(resolver: Resolver, receivers: Values, name: string, from: SourceFile): Values {
   if (receivers.length === 0 || receivers === ANYTHING) return ANY_OF_THAT_NAME;
   const held = resolver.content(receivers);
   const search = new Search(resolver, name, from);
   const found = distinctValues(held, (value) => {
     const isForeignName = value.kind === "foreign" && !value.isInstance;
-    return isForeignName ? [foreignValue(name, value.origin, false)] : search.startAt(value);
+    return isForeignName ? libraryMember(resolver, value.origin, name, from) : search.startAt(value);
   });
   const isOpen = held.length === 0 || held.some(({ kind }) => kind === "unknown");
   if (hasLiveValue(found)) return isOpen ? [...found, ...ANY_OF_THAT_NAME] : found;
@@ -294,7 +307,7 @@ export function supertypesOf(resolver: Resolver, { type, typeArguments }: Instan
     const bindings = resolver.bind(container, typeArguments, undefined);
     const { file, definition } = container;
     return distinctValues(file.facts.items(definition.supertypes), (supertype) =>
-      resolver.held(file, supertype, bindings),
+      resolver.contentsOf(file, supertype, bindings),
     );
   });
 }

@@ -14,6 +14,8 @@ export class Entity {
   /** By `key`; several share one where they are overloads, or a getter and a setter. */
   members: Map<string, Entity[]> | undefined = undefined;
   incoming: Edge[] = [];
+  /** The channel on which it provides a key because of where its file lies. */
+  placedOn: string | undefined = undefined;
   /** What this was in the base, when its file has changed and had it there. */
   before: Entity | undefined = undefined;
 
@@ -72,6 +74,8 @@ export class SourceFile {
   rank = 0;
   role: Role = "source";
   packageKey: string | undefined = undefined;
+  /** See `ModuleLookup.namedInSettings`. */
+  namedInSettings: ReadonlyMap<string, string> | undefined = undefined;
   /** Those that may apply to it. */
   frameworks: readonly FrameworkRules[] = NO_FRAMEWORKS;
   /** It exists only in the base. */
@@ -131,11 +135,17 @@ export const enum EdgeUse {
   /** An import of something that is gone. */
   Import,
   /** The target is an export of a module that is handed on whole: `import * as tools from "./tools"; run(tools)`. */
-  Held,
+  HandedOnWhole,
   /** The target registered itself with `from`, as `@cli.command()` does with `cli`. */
   Registered,
   /** `from` consumes a key that the target provides, such as the path of a route. */
   Consume,
+  /** The target, a type, is passed to foreign code, which may call any of its methods. */
+  HandedOver,
+  /** The target overrides what a library declares, and the library calls it once the type `from` is made. */
+  Hook,
+  /** The target is under a decorator that may hand it to anything. `from` is its file. */
+  Decorated,
 }
 
 /**
@@ -152,10 +162,14 @@ export class Edge {
   name = "";
   /** The static type of the receiver, when the call may go to an override. */
   receiver: Entity | undefined = undefined;
+  /** Only a test that also reaches this follows the edge. */
+  requires: Entity | undefined = undefined;
   /** It is at most `possible`. */
   uncertain = false;
   /** It is followed while its file loads, although it lies in a definition: `const rate = readRate()`. */
   onLoad = false;
+  /** See `ReferenceFlag.InWrapper`. */
+  inWrapper = false;
   /** Its target is gone, and nothing has taken its place. */
   dangles = false;
   /** Of a call whose target is unknown; -1 when it cannot be told. */
@@ -185,8 +199,10 @@ export class Edge {
       this.use === other.use &&
       this.name === other.name &&
       this.receiver === other.receiver &&
+      this.requires === other.requires &&
       this.uncertain === other.uncertain &&
       this.onLoad === other.onLoad &&
+      this.inWrapper === other.inWrapper &&
       this.dangles === other.dangles &&
       this.argumentCount === other.argumentCount
     );

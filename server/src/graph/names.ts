@@ -138,10 +138,10 @@ function packageMember(resolver: Resolver, group: Package, name: string, from: S
   if (from.rules?.names.packages?.shares?.(name) === false) return NO_VALUES;
   resolver.consulted.add(group);
   resolver.consultedNames.add(name);
-  const holders = group.files.filter(
+  const declaringFiles = group.files.filter(
     (file) => file.module.members?.has(name) && (file.role === "source" || from.current.role !== "source"),
   );
-  const found = distinctValues(holders, (file) => ownMembers(resolver, file.module, name, true));
+  const found = distinctValues(declaringFiles, (file) => ownMembers(resolver, file.module, name, true));
   const packages = from.rules?.names.packages;
   if (found.length < 2 || !packages?.buildUnitOf) return found;
   const unit = packages.buildUnitOf(from.path);
@@ -240,7 +240,9 @@ export function allExports(resolver: Resolver, module: Entity, seen = new Set<En
   const exported = [...(module.members?.values() ?? [])].flat().filter((member) => member.has(Flag.Exported));
   return exported.flatMap((member) => {
     const values =
-      member.kind === Kind.Alias ? resolver.afresh(() => meaningOf(resolver, member)) : [entityValue(member, true)];
+      member.kind === Kind.Alias
+        ? resolver.withNewBudget(() => meaningOf(resolver, member))
+        : [entityValue(member, true)];
     return values.flatMap((value) => {
       if (value.kind !== "entity") return [];
       return value.entity.kind === Kind.Module ? allExports(resolver, value.entity, seen) : [value.entity];

@@ -59,7 +59,7 @@ function scoreOf(resolver: Resolver, from: SourceFile, candidate: EntityValue, g
       keyword === LAST_ARGUMENT ? parameters.length - 1 : parameters.findIndex((row) => facts.name(row) === keyword);
     const at = keyword ? byKeyword : byPosition;
     if (parameters[at] === undefined) continue;
-    const wanted = resolver.held(file, parameters[at], undefined);
+    const wanted = resolver.contentsOf(file, parameters[at], undefined);
     const [first] = types ?? [];
     const isWholeArray =
       at === rest &&
@@ -185,7 +185,7 @@ function chooseByArguments(
     .slice(0, counts.positional + counts.keywords.length)
     .map((item) => ({
       keyword: file.facts.op(item) === Op.Named ? file.facts.name(item) : undefined,
-      types: typesOfArgument(resolver.held(file, item, bindings)),
+      types: typesOfArgument(resolver.contentsOf(file, item, bindings)),
     }));
   const scores = byCount.flatMap((candidate) => scoreOf(resolver, file, candidate, given));
   if (scores.length === 0) return { values: byCount, ambiguous: true, fitsNone: true };

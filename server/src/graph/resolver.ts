@@ -2,7 +2,7 @@
 // file's edges depend on was looked at on its behalf and is recorded here.
 import { EXPRESSION_WIDTH, Flag, Kind, Op, UNKNOWN_EXPRESSION } from "../facts/facts";
 import type { ModuleTarget } from "../facts/rules";
-import { applicable, firstCandidate, firstOf, ifHas } from "./alternatives";
+import { extensionsFitting, firstCandidate, firstOf, ifHas } from "./alternatives";
 import { type CallSite, expectedArgument, receivedArgument, resultOfCall } from "./calls";
 import { memberOf, declaredMemberOf } from "./members";
 import type { Entity, Package, SourceFile } from "./model";
@@ -58,12 +58,12 @@ export class Resolver {
   }
 
   /** Evaluates one of the file's own expressions, with a new budget. */
-  start(expression: number): Values {
+  evaluateReference(expression: number): Values {
     this.steps = 0;
     return this.evaluate(this.file, expression, undefined);
   }
 
-  afresh<T>(work: () => T): T {
+  withNewBudget<T>(work: () => T): T {
     this.steps = 0;
     return work();
   }
@@ -113,7 +113,7 @@ export class Resolver {
   }
 
   /** What an expression holds, rather than the definitions that it names. */
-  held(file: SourceFile, expression: number, bindings: Bindings | undefined): Values {
+  contentsOf(file: SourceFile, expression: number, bindings: Bindings | undefined): Values {
     return this.content(this.evaluate(file, expression, bindings));
   }
 
@@ -130,13 +130,13 @@ export class Resolver {
     const itself = entityValue(entity, false, bindings);
     if (entity.kind !== Kind.Value && !entity.has(Flag.Getter)) return [itself];
     const { file, definition } = entity;
-    const held = this.bounded(() => this.held(file, definition.value, bindings));
+    const held = this.bounded(() => this.contentsOf(file, definition.value, bindings));
     const hasOwnMembers = entity.members !== undefined || definition.supertypes !== 0;
     return hasOwnMembers || file.facts.op(definition.value) === Op.Nothing ? [itself, ...held] : held;
   }
 
   lazyList(file: SourceFile, list: number, bindings: Bindings | undefined): Lazy[] {
-    return file.facts.items(list).map((item) => lazy(() => this.held(file, item, bindings)));
+    return file.facts.items(list).map((item) => lazy(() => this.contentsOf(file, item, bindings)));
   }
 
   /** Binds the type parameters of `entity` in order. */
@@ -187,26 +187,28 @@ export class Resolver {
         // The first supertype that has a member provides it.
         if (supertypes.length > 1 && !file.rules?.overloads && type.kind === Kind.Type)
           return [{ ...instanceValue(type, [], true), inherited: true }];
-        const values = distinctValues(supertypes, (supertype) => this.held(type.file, supertype, undefined));
+        const values = distinctValues(supertypes, (supertype) => this.contentsOf(type.file, supertype, undefined));
         return values.map((value) => (value.kind === "instance" ? { ...value, direct: true } : value));
       }
       case Op.Union:
         return distinctValues(facts.items(facts.list(expression)), (item) => this.evaluate(file, item, bindings));
       case Op.Unwrap:
-        return this.unwrapped(this.held(file, operand, bindings), facts.name(expression), file);
+        return this.unwrapped(this.contentsOf(file, operand, bindings), facts.name(expression), file);
       case Op.Narrow: {
-        const guard = this.held(file, facts.items(facts.list(expression))[0]!, bindings);
+        const guard = this.contentsOf(file, facts.items(facts.list(expression))[0]!, bindings);
         const proved = distinctValues(guard, (value) =>
           this.content(declaredMemberOf(this, value, facts.name(expression), file)),
         );
-        return hasLiveValue(proved) && !proved.includes(ANYTHING[0]!) ? proved : this.held(file, operand, bindings);
+        return hasLiveValue(proved) && !proved.includes(ANYTHING[0]!)
+          ? proved
+          : this.contentsOf(file, operand, bindings);
       }
       case Op.FirstOf:
         return firstOf(this, file, expression, bindings);
       case Op.Candidates:
         return firstCandidate(this, file, expression, bindings);
       case Op.Applicable:
-        return applicable(this, file, expression, bindings);
+        return extensionsFitting(this, file, expression, bindings);
       case Op.IfHas:
         return ifHas(this, file, expression, bindings);
       case Op.Function:
@@ -214,7 +216,7 @@ export class Resolver {
       case Op.Record:
         return [{ kind: "record", file, expression, bindings }];
       case Op.TypeParameter:
-        return this.typeParameter(facts.name(expression), bindings) ?? this.held(file, operand, undefined);
+        return this.typeParameter(facts.name(expression), bindings) ?? this.contentsOf(file, operand, undefined);
       case Op.Expected: {
         if (facts.op(operand) !== Op.Call && facts.op(operand) !== Op.New) return ANYTHING;
         const site: CallSite = { file, expression: operand, bindings };
@@ -226,11 +228,18 @@ export class Resolver {
         );
       }
       case Op.Received:
-        return receivedArgument(this, this.held(file, operand, bindings), facts.extra(expression), file);
+        return receivedArgument(this, this.contentsOf(file, operand, bindings), facts.extra(expression), file);
+      case Op.Text: {
+        const text = { file, expression };
+        const strings = this.contentsOf(file, operand, bindings).filter(
+          (value) => value.kind === "instance" || value.kind === "foreign",
+        );
+        return (strings.length > 0 ? strings : [foreignValue("", "", true)]).map((value) => ({ ...value, text }));
+      }
       case Op.Named:
       case Op.Parameter:
       case Op.Content:
-        return this.held(file, operand, bindings);
+        return this.contentsOf(file, operand, bindings);
       default:
         return ANYTHING;
     }
@@ -281,7 +290,7 @@ export class Resolver {
   instancesOf(type: Entity, typeArguments: readonly Lazy[]): Values {
     if (!type.has(Flag.TypeAlias)) return [instanceValue(type, typeArguments)];
     const bindings = typeArguments.length > 0 ? this.bind(type, typeArguments, undefined) : undefined;
-    return this.held(type.file, type.definition.value, bindings);
+    return this.contentsOf(type.file, type.definition.value, bindings);
   }
 
   private unwrapped(values: Values, name: string, from: SourceFile): Values {

@@ -17,7 +17,7 @@ export interface SavedLinks {
 const NONE = -1;
 
 // prettier-ignore
-const enum Bit { Uncertain = 16, OnLoad = 32, Dangles = 64 }
+const enum Bit { Uncertain = 16, OnLoad = 32, Dangles = 64, InWrapper = 128 }
 
 /** Null for a file that holds something of the base, which is never taken for the same. */
 function shapeOf(file: SourceFile): number | null {
@@ -89,9 +89,16 @@ class LinksWriter {
     if (entity) this.word(entity.index);
   }
 
-  private edge({ reference, use, uncertain, onLoad, dangles, name, argumentCount, from, to, receiver }: Edge): void {
+  private edge(edge: Edge): void {
+    const { reference, use, uncertain, onLoad, dangles, inWrapper, name, argumentCount, from, to, receiver } = edge;
     this.word(reference);
-    this.word(use | (uncertain ? Bit.Uncertain : 0) | (onLoad ? Bit.OnLoad : 0) | (dangles ? Bit.Dangles : 0));
+    this.word(
+      use |
+        (uncertain ? Bit.Uncertain : 0) |
+        (onLoad ? Bit.OnLoad : 0) |
+        (dangles ? Bit.Dangles : 0) |
+        (inWrapper ? Bit.InWrapper : 0),
+    );
     this.entity(from);
     this.entity(to);
     this.entity(receiver);
@@ -168,6 +175,7 @@ export function restoreLinks(graph: Graph, saved: SavedLinks, contentOf: (path: 
       }
       edge.uncertain = (bits & Bit.Uncertain) !== 0;
       edge.onLoad = (bits & Bit.OnLoad) !== 0;
+      edge.inWrapper = (bits & Bit.InWrapper) !== 0;
       edge.dangles = (bits & Bit.Dangles) !== 0;
       return edge;
     });

@@ -4,7 +4,7 @@ import { Flag, GLOBAL_PREFIX, Kind } from "../facts/facts";
 import type { EdgeKind } from "../protocol/report";
 import type { Delta } from "./edge-store";
 import type { Graph } from "./graph";
-import { compareEdges, type Edge, EdgeUse, type Entity, NO_ENTITIES } from "./model";
+import { compareEdges, compareEntities, type Edge, EdgeUse, type Entity, NO_ENTITIES } from "./model";
 import { misfit, sameParameters } from "./parameters";
 
 export interface Usage {
@@ -20,6 +20,9 @@ const isFoundByName = (entity: Entity): boolean =>
 /** It implements an interface for a type outside the repository, or for every type. */
 export const extendsForeignType = (container: Entity): boolean =>
   container.kind === Kind.Extension && container.extended.length === 0 && container.has(Flag.Override);
+
+const compareRequirements = ({ requires: a }: Edge, { requires: b }: Edge): number =>
+  a && b ? compareEntities(a, b) : Number(a !== undefined) - Number(b !== undefined);
 
 const NEVER_OVERRIDDEN = Flag.Static | Flag.Private | Flag.Constructor | Flag.Sealed;
 
@@ -72,16 +75,26 @@ export class Uses {
   private collect(entity: Entity): Usage[] {
     const certainty = (edge: Edge, kind: EdgeKind): Usage => ({
       edge,
-      kind: edge.uncertain || edge.use === EdgeUse.Held ? "possible" : kind,
+      kind: edge.uncertain || edge.use === EdgeUse.HandedOnWhole || edge.use === EdgeUse.HandedOver ? "possible" : kind,
     });
     const own = entity.incoming.map((edge) => certainty(edge, "exact"));
     const others = [...this.dispatched(entity).map(({ edge, kind }) => certainty(edge, kind)), ...this.byName(entity)];
     const all = [...own, ...others].sort(
-      (a, b) => compareEdges(a.edge, b.edge) || RANKS[a.kind] - RANKS[b.kind] || a.edge.use - b.edge.use,
+      (a, b) =>
+        compareEdges(a.edge, b.edge) ||
+        RANKS[a.kind] - RANKS[b.kind] ||
+        a.edge.use - b.edge.use ||
+        a.edge.from.index - b.edge.from.index ||
+        compareRequirements(a.edge, b.edge),
     );
     return all.filter(({ edge }, index) => {
       const previous = all[index - 1]?.edge;
-      return previous?.file !== edge.file || previous.reference !== edge.reference || previous.from !== edge.from;
+      return (
+        previous?.file !== edge.file ||
+        previous.reference !== edge.reference ||
+        previous.from !== edge.from ||
+        previous.requires !== edge.requires
+      );
     });
   }
 

@@ -16,7 +16,7 @@ export interface Bindings {
 export interface EntityValue {
   kind: "entity";
   entity: Entity;
-  /** The expression names it, so that is a use. Otherwise it was only passed along. */
+  /** The expression names it, so that is a use. In `const f = save; f()`, the second `f` only passes it along. */
   named: boolean;
   bindings: Bindings | undefined;
   /** The static type that it was found on, when an override may be called instead. */
@@ -31,6 +31,8 @@ export interface InstanceValue {
   direct: boolean;
   /** Only the members that its type inherits are seen. */
   inherited: boolean;
+  /** For a string whose text is kept: the `Op.Text` that it came from. */
+  text: { file: SourceFile; expression: number } | undefined;
 }
 
 /** An `Op.Function` or `Op.Record`. */
@@ -47,6 +49,7 @@ export interface ForeignValue {
   name: string;
   origin: string;
   isInstance: boolean;
+  text: InstanceValue["text"];
 }
 
 export type Value =
@@ -66,7 +69,7 @@ export type Value =
 export const UNKNOWN: Value = { kind: "unknown" };
 export const OPEN: Value = { kind: "open" };
 /** Of a foreign type, but which is not known. */
-export const SOMETHING_FOREIGN: Values = [{ kind: "foreign", name: "", origin: "", isInstance: true }];
+export const SOMETHING_FOREIGN: Values = [foreignValue("", "", true)];
 export const NO_VALUES: Values = [];
 export const ANYTHING: Values = [UNKNOWN];
 export const ANY_OF_THAT_NAME: Values = [OPEN, UNKNOWN];
@@ -76,11 +79,11 @@ export function entityValue(entity: Entity, named: boolean, bindings?: Bindings,
 }
 
 export function instanceValue(type: Entity, typeArguments: readonly Lazy[] = [], direct = false): InstanceValue {
-  return { kind: "instance", type, typeArguments, direct, inherited: false };
+  return { kind: "instance", type, typeArguments, direct, inherited: false, text: undefined };
 }
 
 export function foreignValue(name: string, origin: string, isInstance: boolean): ForeignValue {
-  return { kind: "foreign", name, origin, isInstance };
+  return { kind: "foreign", name, origin, isInstance, text: undefined };
 }
 
 export const joined = (first: Values, second: Values): Values =>
@@ -121,11 +124,18 @@ function isSame(a: Value, b: Value): boolean {
     return b.kind === a.kind && a.entity === b.entity && a.named === b.named && a.bindings === b.bindings;
   if (a.kind === "package") return b.kind === a.kind && a.package === b.package;
   if (a.kind === "foreign")
-    return b.kind === a.kind && a.name === b.name && a.origin === b.origin && a.isInstance === b.isInstance;
+    return (
+      b.kind === a.kind &&
+      a.name === b.name &&
+      a.origin === b.origin &&
+      a.isInstance === b.isInstance &&
+      a.text === b.text
+    );
   return (
     a.kind === "instance" &&
     b.kind === a.kind &&
     a.type === b.type &&
+    a.text === b.text &&
     a.typeArguments.length + b.typeArguments.length === 0
   );
 }

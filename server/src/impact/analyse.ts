@@ -105,7 +105,16 @@ export function analysisOf(
       const entity = functionAt(graph.files.get(path), line);
       if (!entity) return undefined;
       const files = [{ file: entity.file, entities: [{ entity, change: "edited" as const, listed: true }] }];
-      const supposed: SortedChange = { files, assets: [], testData: [], inert: [], opaque: [], paths: [path] };
+      const supposed: SortedChange = {
+        files,
+        assets: [],
+        named: [],
+        unnamed: [],
+        testData: [],
+        inert: [],
+        opaque: [],
+        paths: [path],
+      };
       return reportOf(
         impactOf(context, supposed, request, new Doubts(context)),
         `a change to ${placeOf(entity).name}`,

@@ -40,7 +40,8 @@ function mayStillExist(gone: Entity): boolean {
 function removals(gone: Entity): Breakage[] {
   if (mayStillExist(gone)) return [];
   const edges = gone.incoming.filter(
-    (edge) => !edge.uncertain && edge.use !== EdgeUse.Held && (edge.dangles || isLeftWithoutOverload(edge, gone)),
+    (edge) =>
+      !edge.uncertain && edge.use !== EdgeUse.HandedOnWhole && (edge.dangles || isLeftWithoutOverload(edge, gone)),
   );
   return edges.map((edge) => ({ edge, target: gone, reason: whyGone(gone) }));
 }
@@ -111,7 +112,9 @@ function hiddenUses(target: Entity): Breakage[] {
   return target.incoming
     .filter(
       (edge) =>
-        !edge.uncertain && edge.use !== EdgeUse.Held && rules?.names.seesPrivate?.(edge.file.path, path) === false,
+        !edge.uncertain &&
+        edge.use !== EdgeUse.HandedOnWhole &&
+        rules?.names.seesPrivate?.(edge.file.path, path) === false,
     )
     .map((edge) => ({ edge, target, reason: `it is now private to ${path}` }));
 }

@@ -2,7 +2,7 @@
 import { Flag, Kind } from "../facts/facts";
 import { EdgeUse, type Entity } from "../graph/model";
 import type { Usage } from "../graph/uses";
-import { isCall } from "./context";
+import { isRuntimeUse } from "./context";
 import { type Derived, Topic } from "./derived";
 
 export interface Reached {
@@ -39,7 +39,7 @@ function walk({ uses }: Derived, starts: readonly Entity[], depth: number): Call
   const reached = new Map<Entity, Reached>();
   const [calls, mentions]: [ReachedUse[], ReachedUse[]] = [[], []];
   const carries = (usage: Usage, target: Entity): boolean =>
-    isCall(usage, target) &&
+    isRuntimeUse(usage, target) &&
     usage.kind !== "possible" &&
     usage.edge.from.kind !== Kind.Module &&
     !usage.edge.from.isTestCode;
@@ -68,7 +68,7 @@ function walk({ uses }: Derived, starts: readonly Entity[], depth: number): Call
     const isChangedType = !target.via && (entity.kind === Kind.Type || entity.has(Flag.Abstract));
     for (const usage of uses.of(entity)) {
       if (usage.edge.use === EdgeUse.Mention && isChangedType) mentions.push({ ...usage, target });
-      if (!isCall(usage, entity)) continue;
+      if (!isRuntimeUse(usage, entity)) continue;
       calls.push({ edge: usage.edge, kind: usage.kind, target });
       if (!carries(usage, entity)) continue;
       const known = reached.get(usage.edge.from);

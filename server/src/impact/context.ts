@@ -23,6 +23,7 @@ export interface Context {
   readonly coverage: Coverage;
   hasFile(path: string): boolean;
   isInert(path: string): boolean;
+  isUnderTestFolder(path: string): boolean;
   /** The name of a file's language, when that is not analysed. */
   unanalysedLanguageOf(path: string): string | undefined;
   /** The test that a data file belongs to. */
@@ -30,10 +31,10 @@ export interface Context {
 }
 
 /** Calls and uses as a value, as against imports and mentions as a type. */
-export function isCall({ edge }: Usage, target: Entity): boolean {
+export function isRuntimeUse({ edge }: Usage, target: Entity): boolean {
   const { use } = edge;
   return (
-    (use === EdgeUse.Call || use === EdgeUse.Value || use === EdgeUse.Receiver || use === EdgeUse.Held) &&
+    (use === EdgeUse.Call || use === EdgeUse.Value || use === EdgeUse.Receiver || use === EdgeUse.HandedOnWhole) &&
     edge.from !== target
   );
 }

@@ -53,7 +53,7 @@ function walkAcrossSeams(
     for (const { provider, entities } of seams) {
       for (const entity of entities.filter((each) => !known.has(each))) {
         known.add(entity);
-        starts.push({ entity, changed: undefined, entry: undefined, provider });
+        starts.push({ entity, changed: undefined, reportIndex: undefined, provider });
       }
     }
     if (starts.length === count) return { walk, seams };
@@ -110,6 +110,11 @@ export function impactOf(context: Context, change: SortedChange, request: Impact
 
   const [starts, changed] = startsOf(change.files);
   const { walk, seams } = walkAcrossSeams(context, change, starts, request.depth, doubts);
+  doubts.noteOpenEnds(walk.reached.keys());
+  for (const file of change.unnamed) {
+    const message = `No code names ${file}, so it selects no test. A test that compares pictures, styles or translations may still depend on it.`;
+    doubts.note({ kind: "unnamed-asset", file, message });
+  }
   const { listed, omitted } = listedCalls(context, walk);
   if (omitted > 0) {
     const message = `${omitted} distant calls are left out of the list of callers, though not of the tests or the radius. Ask "callers --transitive" for them all.`;

@@ -3,9 +3,10 @@ import { Entry, Flag, Kind } from "../facts/facts";
 import { EdgeUse, type Entity, type SourceFile } from "../graph/model";
 import type { Usage } from "../graph/uses";
 import type { Lens } from "../protocol/findings";
-import { callerOf, type Context, isCall, isTested, nameOf, spanOfName } from "./context";
+import { callerOf, type Context, isRuntimeUse, isTested, nameOf, spanOfName } from "./context";
 import { Topic } from "./derived";
 import { runsImplicitly } from "./reach-rules";
+import { unseenRunOf } from "./unseen";
 
 /** One that the compiler generates has no name in the source. */
 const isFunction = (entity: Entity): boolean =>
@@ -13,7 +14,7 @@ const isFunction = (entity: Entity): boolean =>
 
 /** The calls from outside test code. */
 export function countedCalls({ derived }: Context, entity: Entity): Usage[] {
-  return derived.uses.of(entity).filter((usage) => isCall(usage, entity) && !usage.edge.from.isTestCode);
+  return derived.uses.of(entity).filter((usage) => isRuntimeUse(usage, entity) && !usage.edge.from.isTestCode);
 }
 
 /** Whether something may run it that no call shows. */
@@ -24,7 +25,7 @@ export function mayRunWithoutCaller(entity: Entity): boolean {
   return (
     runsImplicitly(entity) ||
     entity.definition.entry !== Entry.None ||
-    entity.incoming.some(({ use }) => use === EdgeUse.Registered) ||
+    entity.incoming.some(({ use }) => use === EdgeUse.Registered || use === EdgeUse.Hook || use === EdgeUse.Consume) ||
     Boolean(isDefaultExport && entity.file.isRunByLocation)
   );
 }
@@ -51,7 +52,8 @@ export function lensesOf(context: Context, file: SourceFile, changed: ReadonlySe
       callers: sure.length,
       untested: sure.filter((caller) => !isTested(context, caller)).length,
       possible,
-      implicit: isSpecial || (sure.length === 0 && mayRunWithoutCaller(entity)),
+      implicit:
+        isSpecial || (sure.length === 0 && (mayRunWithoutCaller(entity) || unseenRunOf(context, entity) !== undefined)),
       changed: changed.has(entity),
     };
   });

@@ -14,7 +14,7 @@ function outermostGone(gone: Entity): Entity {
 }
 
 /** It declares a receiver, or is a static method that the call tries where the receiver has none. */
-function isExtension(target: Entity, { file, reference }: Edge): boolean {
+function isExtensionFunction(target: Entity, { file, reference }: Edge): boolean {
   const { facts } = target.file;
   return (
     facts.items(target.definition.typeParameters).some((each) => facts.name(each) === RECEIVER_TYPE) ||
@@ -23,8 +23,11 @@ function isExtension(target: Entity, { file, reference }: Edge): boolean {
 }
 
 const hasLibraryName = (target: Entity, edge: Edge): boolean =>
-  edge.file.rules?.calls.isLibraryName?.(target.name, target.file.facts.notes.packageName, isExtension(target, edge)) ??
-  false;
+  edge.file.rules?.calls.isLibraryName?.(
+    target.name,
+    target.file.facts.notes.packageName,
+    isExtensionFunction(target, edge),
+  ) ?? false;
 
 function loadsOf({ facts }: SourceFile): string[] {
   const specifiers: string[] = [];
@@ -70,7 +73,7 @@ export function libraryTakeover(changed: readonly ChangedFile[]): (edge: Edge) =
     if (!known.has(file)) known.set(file, edgesOf(file));
     const { gone, included } = known.get(file)!;
     const targets = (gone.get(reference) ?? []).filter(
-      (target) => target.holders.length === 0 || isExtension(target, edge),
+      (target) => target.holders.length === 0 || isExtensionFunction(target, edge),
     );
     if (targets.length === 0) return false;
     const { separateDeclarations } = rules.names;

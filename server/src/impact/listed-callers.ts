@@ -52,7 +52,7 @@ function calleeOf({ entity, distance, origins }: Reached, starts: readonly Start
     calls: nameOf(entity),
     calls_file: entity.file.path,
     distance: distance + (origins.every((origin) => starts[origin]!.provider) ? 2 : 1),
-    origins: [...new Set(origins.flatMap((origin) => starts[origin]!.entry ?? []))].sort((a, b) => a - b),
+    origins: [...new Set(origins.flatMap((origin) => starts[origin]!.reportIndex ?? []))].sort((a, b) => a - b),
   };
 }
 

@@ -1,7 +1,6 @@
 // How well tests protect a file, and whether it is run rather than used.
 import { append } from "../base/collections";
 import { directoryOf, fileNameOf, stemOf } from "../base/paths";
-import { concernsRoutes } from "../facts/channels";
 import { Entry, Kind } from "../facts/facts";
 import { EdgeUse, type SourceFile } from "../graph/model";
 import type { Protection } from "../protocol/report";
@@ -27,7 +26,8 @@ const OWN_PROTECTION = new Topic<SourceFile, FileProtection>();
 const USERS = new Topic<SourceFile, readonly SourceFile[]>();
 const IS_REACHED = new Topic<SourceFile, boolean>();
 
-const placeOf = (path: string): string =>
+/** `src/cart/a.ts` and `test/cart/a.test.ts` both give `cart`. */
+const folderWithoutLayout = (path: string): string =>
   directoryOf(path)
     .split("/")
     .filter((folder) => !LAYOUT_FOLDER.test(folder))
@@ -57,14 +57,14 @@ function testsByStem(derived: Derived): ReadonlyMap<string, SourceFile[]> {
 function hasOwnSubject(derived: Derived, test: SourceFile, stem: string): boolean {
   const places = derived.remember(SOURCE_PLACES, undefined, () => {
     const sources = derived.graph.sources.filter(({ role }) => role === "source");
-    return new Set(sources.map(({ path }) => `${placeOf(path)}/${stemOf(path)}`));
+    return new Set(sources.map(({ path }) => `${folderWithoutLayout(path)}/${stemOf(path)}`));
   });
-  return places.has(`${placeOf(test.path)}/${stem}`);
+  return places.has(`${folderWithoutLayout(test.path)}/${stem}`);
 }
 
 function ownProtection({ derived, projects }: Context, file: SourceFile): FileProtection {
   return derived.remember(OWN_PROTECTION, file, (): FileProtection => {
-    const [stem, place] = [stemOf(file.path), placeOf(file.path)];
+    const [stem, place] = [stemOf(file.path), folderWithoutLayout(file.path)];
     const namesakes = (name: string): SourceFile[] =>
       (testsByStem(derived).get(name) ?? []).filter(
         (test) =>
@@ -72,21 +72,23 @@ function ownProtection({ derived, projects }: Context, file: SourceFile): FilePr
           test.rules?.family === file.rules?.family &&
           projects.projectOf(test.path) === projects.projectOf(file.path),
       );
-    const direct = new Set(namesakes(stem).filter((test) => placeOf(test.path) === place));
+    const direct = new Set(namesakes(stem).filter((test) => folderWithoutLayout(test.path) === place));
     if (derived.reach.holdsTests(file) && inlineTestsTouchSource(file)) direct.add(file);
     for (const entity of file.entities) {
       for (const { edge } of derived.uses.of(entity).filter(({ kind }) => kind === "exact")) {
         const isUse = edge.origin !== "place" && edge.use !== EdgeUse.TypeLoad && edge.use !== EdgeUse.Mention;
         // The top level of a source file with tests inside is not one of them.
         const isFromTest = edge.from.isTestCode && (edge.from.parent !== undefined || edge.file.role === "test");
-        if (isUse && isFromTest && derived.reach.holdsTests(edge.file)) direct.add(edge.file);
+        const isFollowed = !edge.requires || derived.reach.isReached(entity);
+        if (isUse && isFromTest && isFollowed && derived.reach.holdsTests(edge.file)) direct.add(edge.file);
       }
     }
     if (direct.size > 0) return { degree: "direct", tests: [...direct].sort((a, b) => a.rank - b.rank) };
 
     const folder = fileNameOf(directoryOf(file.path));
     const isNear = (test: SourceFile): boolean =>
-      [directoryOf(place), place].includes(placeOf(test.path)) || directoryOf(placeOf(test.path)) === place;
+      [directoryOf(place), place].includes(folderWithoutLayout(test.path)) ||
+      directoryOf(folderWithoutLayout(test.path)) === place;
     const named = [stem, folder].flatMap((name) =>
       namesakes(name).filter((test) => isNear(test) && !hasOwnSubject(derived, test, name)),
     );
@@ -110,7 +112,7 @@ export function usersOf(derived: Derived, file: SourceFile): readonly SourceFile
 
 /** A router's tests say nothing of the routes that they do not request. */
 const onlyRoutesTo = (router: SourceFile, file: SourceFile): boolean =>
-  concernsRoutes(router.facts) &&
+  router.facts.notes.servesRoutes === true &&
   router.edges.every(
     ({ to, from, use }) => to?.file !== file || from.isEnteredBy(Entry.Request) || use === EdgeUse.Load,
   );

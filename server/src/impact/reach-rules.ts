@@ -1,8 +1,9 @@
 // The rules of test reach: from where a test gets to an entity, and what else it must have reached for that.
 import { closureOf } from "../base/collections";
-import { Flag, Kind } from "../facts/facts";
+import { Entry, Flag, Kind } from "../facts/facts";
 import { compareEntities, type Edge, EdgeUse, type Entity } from "../graph/model";
 import { counterpartsIn, directSubtypes, directSupertypes, extendsForeignType, type Uses } from "../graph/uses";
+import { openEndOf } from "./open-ends";
 
 /** A test that reaches `from`, and `prerequisite` if there is one, reaches the entity. For a module, reaching is loading. */
 export interface WayIn {
@@ -18,8 +19,9 @@ const mayMakeByInference = ({ use, to, file }: Edge): boolean =>
 const mayRun = (edge: Edge): boolean =>
   edge.use === EdgeUse.Call ||
   edge.use === EdgeUse.Value ||
-  edge.use === EdgeUse.Held ||
+  edge.use === EdgeUse.HandedOnWhole ||
   edge.use === EdgeUse.Consume ||
+  edge.use === EdgeUse.Hook ||
   mayMakeByInference(edge);
 
 /**
@@ -40,9 +42,20 @@ export function runsImplicitly(entity: Entity): boolean {
   return [...closureOf([entity.parent!], (type) => type.supertypes)].some((type) => type.hasForeignSupertype);
 }
 
+/** The code that applies a decorator; undefined when it is used in any other way too. */
+function wrappedBy(decorator: Entity, uses: Uses): Set<Entity> | undefined {
+  const usages = uses.of(decorator).filter(({ edge }) => edge.use !== EdgeUse.Mention);
+  const isOnlyApplied =
+    usages.length > 0 && usages.every(({ edge, kind }) => kind === "exact" && edge.use === EdgeUse.Call);
+  return isOnlyApplied ? new Set(usages.map(({ edge }) => edge.from)) : undefined;
+}
+
+const isRunByMention = (entity: Entity): boolean =>
+  [...closureOf([entity], directSupertypes)].some((each) => each.isEnteredBy(Entry.Mention));
+
 function isMadeAnywhere(type: Entity): boolean {
   return [...closureOf([type], directSubtypes)].some(
-    (each) => each.has(Flag.MayRunOnLoad) || each.incoming.some(mayRun),
+    (each) => each.has(Flag.MayRunOnLoad) || each.isEnteredBy(Entry.Mention) || each.incoming.some(mayRun),
   );
 }
 
@@ -67,6 +80,7 @@ export function waysInto(entity: Entity, uses: Uses): WayIn[] {
   const unconditional = new Set<Entity>();
   const conditional = new Map<Entity, boolean>();
   let prerequisites: ReturnType<typeof prerequisitesOf> | undefined;
+  let runsWhenMentioned: boolean | undefined;
   const add = (from: Entity, sure: boolean, edge?: Edge): void => {
     if (unconditional.has(from) || from === entity) return;
     if (sure) unconditional.add(from);
@@ -88,7 +102,18 @@ export function waysInto(entity: Entity, uses: Uses): WayIn[] {
       for (const { edge: used } of uses.of(edge.from))
         if (used.use === EdgeUse.Receiver && !used.onLoad) add(used.from, true, used);
     }
+    if (edge.use === EdgeUse.Mention && (runsWhenMentioned ??= isRunByMention(entity))) add(edge.from, false, edge);
     if (!mayRun(edge) && edge.use !== EdgeUse.Load) continue;
+    if (edge.requires && edge.to === entity) {
+      waysIn.push({ from: edge.from, prerequisite: edge.requires, sure: kind !== "possible", edge });
+      continue;
+    }
+    // Applying a decorator on load does not run its wrapper. Running what it decorates does.
+    const wrapped = edge.inWrapper && edge.to === entity ? wrappedBy(edge.from, uses) : undefined;
+    if (wrapped) {
+      for (const from of wrapped) waysIn.push({ from, prerequisite: edge.from, sure: kind !== "possible", edge });
+      continue;
+    }
     const follow = edge.to === entity ? add : addConditional;
     follow(edge.from, kind !== "possible" && !mayMakeByInference(edge), edge);
     if (edge.onLoad) follow(edge.file.module, kind !== "possible", edge);
@@ -97,6 +122,10 @@ export function waysInto(entity: Entity, uses: Uses): WayIn[] {
   const { parent, holders } = entity;
   const { module } = entity.file.current;
   if (!parent) return waysIn;
+  for (const from of openEndOf(entity, uses)?.through ?? []) add(from, false);
+  // A framework makes the controller whose method it calls.
+  for (const member of entity.kind === Kind.Type ? [...(entity.members?.values() ?? [])].flat() : [])
+    if (member.isEnteredBy(Entry.Request)) add(member, true);
   if (entity.has(Flag.MayRunOnLoad)) add(module, false);
   if (entity.kind === Kind.Type) for (const subtype of directSubtypes(entity).sort(compareEntities)) add(subtype, true);
   // `const handlers = { save() {} }`: whoever uses `handlers` as a whole may run `save`.

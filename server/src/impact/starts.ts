@@ -20,7 +20,7 @@ export interface Start {
   entity: Entity;
   changed: ChangedEntity | undefined;
   /** Its entry in the Report's `changed`, or that of its file. */
-  entry: number | undefined;
+  reportIndex: number | undefined;
   /** Set when it is reached through a seam. */
   provider?: Place;
 }
@@ -39,7 +39,7 @@ const isPlainField = (entity: Entity): boolean =>
 
 export function startsOf(files: readonly ChangedFile[]): [Start[], ChangedDefinition[]] {
   const [starts, entries]: [Start[], ChangedDefinition[]] = [[], []];
-  for (const { file, entities, unnarrowed, loadLine } of files) {
+  for (const { file, entities, whyNotNarrowed, loadLine } of files) {
     const isTest = file.role !== "source";
     const fileEntry = loadLine === undefined ? undefined : entries.length;
     if (loadLine !== undefined) {
@@ -61,12 +61,13 @@ export function startsOf(files: readonly ChangedFile[]): [Start[], ChangedDefini
         byName.set(entity.name, entries.length);
         entries.push({ ...placeOf(entity), test: entity.isTestCode, kind: KINDS[entity.kind] ?? "module", change });
       }
-      starts.push({ entity, changed, entry: byName.get(entity.name) });
+      starts.push({ entity, changed, reportIndex: byName.get(entity.name) });
     }
-    if (unnarrowed === undefined) continue;
+    if (whyNotNarrowed === undefined) continue;
     const own = new Set(entities.map(({ entity }) => entity));
     for (const entity of codeOf(file))
-      if (!own.has(entity) && !isPlainField(entity)) starts.push({ entity, changed: undefined, entry: fileEntry });
+      if (!own.has(entity) && !isPlainField(entity))
+        starts.push({ entity, changed: undefined, reportIndex: fileEntry });
   }
   return [starts, entries];
 }
@@ -81,12 +82,12 @@ export function selectionOf(
   const targets = new Set(starts.flatMap(({ entity }) => [...affectedBy(derived, entity)]));
   const changedTests = new Map<SourceFile, Place>();
   for (const changed of change.files.filter((each) => hasEffect(each) || each.file.unresolvedImports.length > 0)) {
-    const { file, entities, unnarrowed } = changed;
+    const { file, entities, whyNotNarrowed } = changed;
     const editedTest = entities.find(({ entity }) => entity.isTestCode)?.entity;
     if (derived.reach.holdsTests(file) && (file.role === "test" || editedTest))
       changedTests.set(file, placeOf(editedTest ?? file.module));
-    if (unnarrowed !== undefined || file.isDeleted || hasNewDanglingImport(file)) targets.add(file.module);
-    if (unnarrowed !== undefined)
+    if (whyNotNarrowed !== undefined || file.isDeleted || hasNewDanglingImport(file)) targets.add(file.module);
+    if (whyNotNarrowed !== undefined)
       for (const field of codeOf(file).filter(isPlainField))
         for (const each of affectedBy(derived, field)) targets.add(each);
     // An import that is left dangling fails when its file loads.
@@ -94,9 +95,11 @@ export function selectionOf(
     for (const edge of imports.sort(compareEdges)) targets.add(edge.from);
   }
   for (const asset of change.assets) targets.add(asset.module);
+  for (const reader of change.named.flatMap(([, readers]) => readers))
+    for (const each of affectedBy(derived, reader)) targets.add(each);
   for (const [path, test] of change.testData) changedTests.set(test, { file: path, line: 1, name: TOP_LEVEL });
   const providers = new Map(starts.flatMap(({ entity, provider }) => (provider ? [[entity, provider] as const] : [])));
-  const doubtful = [...doubts.files].flatMap((file) => [file.module, ...codeOf(file)]);
+  const doubtful = [...[...doubts.files].flatMap((file) => [file.module, ...codeOf(file)]), ...doubts.entities];
   return { targets: [...targets], doubtful, providers, changedTests, projects: doubts.projects };
 }
 

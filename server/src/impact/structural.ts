@@ -16,7 +16,7 @@ const EXPOSURE_ORDER = ["calls", "refers", "elsewhere"];
 const SOURCE_COUNT = new Topic<undefined, number>("for good");
 const EXPOSURE = new Topic<string, Exposure>();
 
-const isSource = (file: SourceFile): boolean => file.role === "source" && !file.isDeleted;
+const isSource = (file: SourceFile): boolean => file.role === "source" && !file.isDeleted && !file.rules?.files.areData;
 const sortedNames = (names: Iterable<string>): string[] => [...new Set(names)].sort();
 
 export const isSilenced = (edge: Edge): boolean => edge.file.facts.notes.silenced?.includes(edge.line) ?? false;
@@ -118,8 +118,8 @@ export function structuralRadius(
     if (distance > 0) break;
     if (!entity.isTestCode) append(affected, entity.file.path, nameOf(entity));
   }
-  const narrowing = sources.map(({ file, unnarrowed }) => {
-    const reason = unnarrowed ?? (file.base ? undefined : "the file is new");
+  const narrowing = sources.map(({ file, whyNotNarrowed }) => {
+    const reason = whyNotNarrowed ?? (file.base ? undefined : "the file is new");
     return reason
       ? { file: file.path, functions: null, reason }
       : { file: file.path, functions: sortedNames(affected.get(file.path) ?? []) };

@@ -6,7 +6,7 @@ import type { Usage } from "../graph/uses";
 import type { CallersAnswer, SubjectAnswer } from "../protocol/report";
 import type { ImpactOptions, CallersOptions } from "./analysis";
 import { walkCallers } from "./caller-walk";
-import { callerOf, type Context, describeCaller, isCall, isTested, nameOf, placeOf } from "./context";
+import { callerOf, type Context, describeCaller, isRuntimeUse, isTested, nameOf, placeOf } from "./context";
 import { functionAt, mayRunWithoutCaller } from "./lenses";
 import { affectedBy, selectTests } from "./test-selection";
 import { Doubts } from "./trust";
@@ -85,9 +85,10 @@ function answerFor(
 
   const own = new Doubts(context);
   own.widenToUnreadable([entity.file]);
+  own.noteOpenEnds([entity]);
   for (const uncertainty of own.uncertainties) doubts.note(uncertainty);
   const usages = derived.uses.of(entity).filter(isKept);
-  const calls = usages.filter((usage) => isCall(usage, entity));
+  const calls = usages.filter((usage) => isRuntimeUse(usage, entity));
   const callers = options.transitive
     ? walkCallers(derived, [entity], options.depth)
         .calls.filter(isKept)
@@ -107,10 +108,12 @@ function answerFor(
     (usage) =>
       usage.kind !== "possible" &&
       usage.edge.from !== entity &&
-      (isCall(usage, entity) || usage.edge.use === EdgeUse.Mention),
+      (isRuntimeUse(usage, entity) || usage.edge.use === EdgeUse.Mention),
   );
   const isUnsure = calls.length > 0 || mayRunWithoutCaller(entity) || own.uncertainties.length > 0;
-  const doubtful = [...own.files].map(({ module }) => module);
+  const doubtful = [...[...own.files].map(({ module }) => module), ...own.entities];
+  const projects =
+    doubts.projects === "all" || own.projects === "all" ? "all" : new Set([...doubts.projects, ...own.projects]);
   return {
     subject,
     verdict: isReferenced ? "referenced" : isUnsure ? "unverified" : "no-static-callers",
@@ -121,7 +124,7 @@ function answerFor(
       targets: [...affectedBy(derived, entity)],
       doubtful,
       changedTests: new Map(),
-      projects: doubts.projects,
+      projects,
     }),
   };
 }

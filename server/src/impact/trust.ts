@@ -1,12 +1,14 @@
 // Whatever could hide a dependency becomes an uncertainty, and widens the answer no further than it must.
 import { closureOf } from "../base/collections";
 import { compareText } from "../base/paths";
-import type { SourceFile } from "../graph/model";
+import { Entry } from "../facts/facts";
+import type { Entity, SourceFile } from "../graph/model";
 import type { Trust, Uncertainty } from "../protocol/report";
 import type { ImpactOptions } from "./analysis";
-import type { Context } from "./context";
+import { type Context, nameOf } from "./context";
 import { type Derived, Topic } from "./derived";
 import { sourceFileCount } from "./structural";
+import { unseenRunOf } from "./unseen";
 
 export const DEFAULT_MAX_FILES = 2000;
 /** The default thresholds apply from these sizes on: a small repository can be healthy with few edges. */
@@ -23,6 +25,8 @@ export class Doubts {
   readonly uncertainties: Uncertainty[] = [];
   /** Files whose every loader is selected. */
   readonly files = new Set<SourceFile>();
+  /** Code whose tests are selected, because it may run the change unseen. */
+  readonly entities = new Set<Entity>();
   projects: Set<string> | "all" = new Set();
 
   constructor(private readonly context: Context) {}
@@ -65,6 +69,33 @@ export class Doubts {
       message: `${file.path} ${cause}. Every test that loads it is selected; ${remedy}.`,
     });
     this.files.add(file);
+  }
+
+  /** Of the code that the change gets to, that which may be run unseen. */
+  noteOpenEnds(reached: Iterable<Entity>): void {
+    const { uses, reach } = this.context.derived;
+    const noted = new Set<SourceFile>();
+    for (const entity of reached) {
+      const { current: file } = entity.file;
+      const end = noted.has(file) ? undefined : unseenRunOf(this.context, entity);
+      // A program's own `main` is named in its manifest, and is no mystery where a test calls it.
+      if (!end || (end.kind === "named-in-settings" && uses.of(entity).some(({ edge }) => reach.isReached(edge.from))))
+        continue;
+      noted.add(file);
+      const cause = `${nameOf(entity)} in ${file.path} may be run unseen, because ${end.reason}`;
+      for (const each of end.through) this.entities.add(each);
+      // What nothing is seen to load is found in some other way, by a scan or a plug-in system.
+      const isFound =
+        end.kind !== "handed-over" &&
+        end.kind !== "scanned-folder" &&
+        !reach.isReached(file.module) &&
+        !file.isRunByLocation &&
+        !file.entities.some((each) => each.isEnteredBy(Entry.Program));
+      if (isFound && file.module.incoming.length === 0)
+        this.widenToProjects(end.kind, file.path, `${cause}, and nothing imports its file`);
+      else
+        this.note({ kind: end.kind, file: file.path, message: `${cause}. Every test that can load it is selected.` });
+    }
   }
 
   /** Files that were not read whole, and can load one of `changed`. */

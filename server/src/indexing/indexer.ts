@@ -6,10 +6,10 @@ import type { Version } from "../change/last-good";
 import type { Configuration } from "../configuration/types";
 import type { Facts } from "../facts/facts";
 import type { ModuleLookup } from "../facts/rules";
-import { frameworksOf } from "../frameworks/registry";
+import { frameworksOf, libraryDeclarationsOf } from "../frameworks/registry";
 import { type Environment, type FileUpdate, Graph } from "../graph/graph";
 import type { Language } from "../languages/language";
-import { languageOf, LANGUAGES } from "../languages/registry";
+import { formatOf, languageOf, LANGUAGES } from "../languages/registry";
 import { textOf } from "../repository/text";
 import type { Comparison, Content, Snapshot } from "../repository/types";
 import type { Runners } from "../testing/runners/runners";
@@ -44,7 +44,7 @@ function wantedContent(path: string, content: Content, isCompared: boolean): Wan
     content,
     keep: true,
     isCompared,
-    extension: extensionOf(path),
+    extension: formatOf(path),
     id: "text" in content ? idOfText(content.text) : content.skipped,
   };
 }
@@ -129,9 +129,7 @@ export class Indexer {
     const linkedFiles = await this.link();
     links?.save(linkedFiles);
     this.store.cache.save(() =>
-      [...snapshot.stored].map(([path, id]) =>
-        keyOf({ id, extension: extensionOf(path), isCompared: changed.has(path) }),
-      ),
+      [...snapshot.stored].map(([path, id]) => keyOf({ id, extension: formatOf(path), isCompared: changed.has(path) })),
     );
   }
 
@@ -159,12 +157,14 @@ export class Indexer {
       .filter((path) => holds(snapshot, path))
       .sort((a, b) => Number(this.changed.has(b)) - Number(this.changed.has(a)));
     const wanted = [
-      ...preludes.map(({ prelude }) => wantedContent(`prelude${prelude!.extension}`, { text: prelude!.text }, false)),
+      ...preludes.map(({ prelude, family }) =>
+        wantedContent(`prelude${prelude!.extension}`, { text: prelude!.text + libraryDeclarationsOf(family) }, false),
+      ),
       ...bases.map((path) => wantedContent(path, this.bases.get(path)!, true)),
       ...present.map((path): WantedFile => {
         const text = snapshot.unsaved.get(path);
         const id = text === undefined ? snapshot.stored.get(path)! : idOfText(text);
-        return { path, id, extension: extensionOf(path), keep: text === undefined, isCompared: this.changed.has(path) };
+        return { path, id, extension: formatOf(path), keep: text === undefined, isCompared: this.changed.has(path) };
       }),
     ];
     const read = async (batch: readonly WantedFile[]): Promise<Content[]> => {
@@ -215,13 +215,18 @@ export class Indexer {
         ),
       );
     }
-    const inputs = [configuration, runners, ...lookups.values()];
+    const projects = await this.manifests.projects(snapshot);
+    const inputs = [configuration, projects, runners, ...lookups.values()];
     if (!this.environment || !sameItems(this.environment.inputs, inputs)) {
       const value: Environment = {
         lookupsOf: (family) => lookups.get(family) ?? [],
         roleOf: (path, rules, facts) => roleOf(path, rules, facts, configuration, runners),
         frameworksOf: (_, { family }) => frameworksOf(family),
         setupFilesOf: (path) => runners.setupFilesOf(path),
+        mayDependOn(from, to) {
+          const [own, other] = [projects.projectOf(from), projects.projectOf(to)];
+          return !own || !other || projects.dependenciesOf(own).has(other);
+        },
         isDeleted: (path) => deleted.has(path),
       };
       this.environment = { value, inputs };

@@ -3,6 +3,7 @@ import { sameItems } from "../base/collections";
 import { readConfiguration } from "../configuration/configuration";
 import type { Configuration } from "../configuration/types";
 import type { ModuleLookup } from "../facts/rules";
+import { withFrameworks } from "../frameworks/registry";
 import type { Language } from "../languages/language";
 import { type ProjectGraph, readProjects } from "../projects/projects";
 import { readThrough } from "../repository/file-view";
@@ -85,7 +86,9 @@ export class Manifests {
     const reading = this.lookupReadings.get(language.family) ?? new Reading<ModuleLookup[]>();
     this.lookupReadings.set(language.family, reading);
     const compute = (view: FileView): ModuleLookup[] =>
-      (deleted.size > 0 ? [view, withDeleted(view, deleted)] : [view]).map((each) => language.modules(each));
+      (deleted.size > 0 ? [view, withDeleted(view, deleted)] : [view]).map((each) =>
+        withFrameworks(language.modules(each), language.family, each),
+      );
     return reading.get(snapshot, compute, [...deleted.keys()].join("\0"));
   }
 }

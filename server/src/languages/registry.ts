@@ -10,6 +10,7 @@ import { kotlin } from "./kotlin/language";
 import type { Language } from "./language";
 import { python } from "./python/language";
 import { rust } from "./rust/language";
+import { templates } from "./templates/language";
 import { typescript } from "./typescript/language";
 
 export const LANGUAGES: readonly Language[] = [
@@ -24,6 +25,7 @@ export const LANGUAGES: readonly Language[] = [
   kaikai,
   java,
   kotlin,
+  templates,
 ];
 
 const byExtension = new Map(
@@ -34,8 +36,16 @@ export function languageOfExtension(extension: string): Language | undefined {
   return byExtension.get(extension);
 }
 
+const CLAIMING = LANGUAGES.filter((language) => language.claims);
+
 export function languageOf(path: string): Language | undefined {
-  return byExtension.get(extensionOf(path));
+  return byExtension.get(extensionOf(path)) ?? CLAIMING.find((language) => language.claims!(path));
+}
+
+/** The extension that a file is read by: its own, unless a language claimed it. */
+export function formatOf(path: string): string {
+  const own = extensionOf(path);
+  return byExtension.has(own) ? own : (languageOf(path)?.extensions[0] ?? own);
 }
 
 // prettier-ignore

@@ -17,6 +17,7 @@ import {
 import { mix, mixText } from "../facts/hash";
 import { Expression, member, moduleNamed, NONE, UNKNOWN } from "./expressions";
 import { Lines } from "./lines";
+import { namedFilesIn } from "./named-files";
 import { Scope } from "./scope";
 import { localOf, Tables, withoutNul } from "./tables";
 import { bodyMark, hashTokens, IGNORED, signatureMark, type TokenRules } from "./token-hash";
@@ -89,6 +90,11 @@ export class FactsBuilder {
 
   /** While a route's arguments are visited: who makes the calls among them, which run when it is registered. */
   registrar: { owner: Draft; functionDepth: number; onLoad: boolean } | undefined = undefined;
+
+  /** The folders and files that these stretches name are not read by the code that they are in. */
+  readonly namesNoFiles: Range[] = [];
+  /** See `ReferenceFlag.InWrapper`. */
+  readonly wrappers: Range[] = [];
 
   private readonly drafts: Draft[] = [];
   private readonly references: DraftReference[] = [];
@@ -243,6 +249,22 @@ export class FactsBuilder {
     this.references.push({ use, target, at, owner: owner.index, flags: this.referenceFlags | onLoad, given });
   }
 
+  /** Those of `given` that may be a class or a new instance are passed to `callee`, which may call their methods. */
+  handOver(callee: Expression, given: readonly Expression[], at: Range): void {
+    const objects = given.filter(({ op, name }) => op === Op.New || (op !== Op.Foreign && /^[A-Z]\w*[a-z]/.test(name)));
+    if (objects.length > 0) this.refer(Use.HandOver, callee, at, objects);
+  }
+
+  /** No framework explains a decorator or annotation on `draft`, so unless it only wraps, anything may run `draft`. */
+  decorateUnexplained(draft: Draft, decorator: Expression, at: Range): void {
+    this.using<void, FactsBuilder>({ owner: draft }, () => this.refer(Use.Decorate, decorator, at));
+  }
+
+  /** Says that the code being visited reads files whose path ends so. Plain strings are found without this. */
+  nameFile(pattern: string): void {
+    (this.notes.namedFiles ??= []).push([pattern, this.owner.index, this.referenceFlags]);
+  }
+
   load(specifier: string, at: Range, use: Use.Load | Use.TypeLoad = Use.Load): Expression {
     const module = moduleNamed(specifier);
     this.refer(use, module, at);
@@ -284,9 +306,22 @@ export class FactsBuilder {
     for (const [hash, node] of statements) (notes.statements ??= []).push([hash, lines.lineOf(node.start)]);
     if (tree.errors.length > 0) notes.gaps = [...new Set(tree.errors.map(({ start }) => lines.lineOf(start)))];
     if (this.source.includes(SILENCING_COMMENT)) notes.silenced = this.silencedLines(tree.comments);
+    this.noteNamedFiles();
     const expressions = new Int32Array(tables.expressions);
     const lists = new Int32Array(tables.lists);
     return new Facts(definitions, tables.strings, expressions, lists, references, notes);
+  }
+
+  private noteNamedFiles(): void {
+    for (const [pattern, offset] of namedFilesIn(this.source)) {
+      const holds = ({ start, end }: Range): boolean => start <= offset && offset < end;
+      if (this.namesNoFiles.some(holds)) continue;
+      const referenceFlags = this.wrappers.some(holds) ? ReferenceFlag.InWrapper : ReferenceFlag.None;
+      const owner = this.drafts.findLast(
+        ({ kind, flags, extent }) => holds(extent) && kind !== Kind.Module && !(flags & Flag.Local),
+      );
+      this.using<void, FactsBuilder>({ owner: owner ?? this.file, referenceFlags }, () => this.nameFile(pattern));
+    }
   }
 
   /** A comment beside code silences its own line; one on a line of its own, the next. */
@@ -305,11 +340,12 @@ export class FactsBuilder {
     let size = 0;
     for (const { use, target, at, owner, flags, given } of this.references) {
       const subject = use === Use.Receiver ? target.operand! : target;
-      const isDeclaration = use === Use.Register || isOnChannel(use);
+      const isDeclaration = use === Use.Register || use === Use.Decorate || isOnChannel(use);
       if (subject === UNKNOWN && !isDeclaration) continue;
       // Whoever put a function in a variable has used it; reading the variable is no second use.
       const local = isDeclaration ? undefined : localOf(subject);
       if (local && !local.alias && !local.values.some(({ op }) => op === Op.Definition)) continue;
+      if (isOnChannel(use)) (this.notes.ends ??= []).push(size / REFERENCE_WIDTH);
       const line = this.lines.lineOf(at.start);
       rows[size++] = tables.row(target);
       rows[size++] = owner;

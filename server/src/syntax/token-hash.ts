@@ -40,7 +40,7 @@ function treatmentOf(type: string, rules: TokenRules): Treatment {
     hash: mixText(0, rules.synonyms?.[type] ?? type),
     redundant: rules.redundant.has(type),
     transparent: rules.transparent.has(type),
-    quoted: type.includes("string") && !type.startsWith("concatenated"),
+    quoted: /string|format_specifier/.test(type) && !type.startsWith("concatenated"),
     canonical: rules.canonical && Object.hasOwn(rules.canonical, type) ? rules.canonical[type] : undefined,
   };
 }
@@ -90,6 +90,7 @@ export function hashTokens(root: SyntaxNode, definitionCount: number, rules: Tok
       visit(child, mark);
       covered = child.end;
     }
+    if (treatment.quoted && node.end > covered) addText(mark, node, node.source, covered, node.end);
     hashes[mark] = mix(hashes[mark]!, CLOSE);
   }
 

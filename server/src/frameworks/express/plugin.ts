@@ -16,9 +16,10 @@ import {
 } from "../../languages/typescript/plugin";
 import { type Expression, member, moduleNamed, spread, UNKNOWN } from "../../syntax/expressions";
 import type { SyntaxNode } from "../../syntax/tree";
-import { HTTP_METHODS, mount, serveInline } from "../routing/routes";
+import { HTTP_METHODS, mount, serveInline, usesFramework } from "../routing/routes";
 
-const FRAMEWORK = /["'](express|fastify|fastify-plugin|hono|@hono\/[\w-]+|@?koa[/-]router|express-promise-router)["']/;
+const FRAMEWORK =
+  /["'](express|fastify|fastify-plugin|hono(\/[\w-]+)?|@hono\/[\w-]+|koa|@?koa[/-]router|express-promise-router|restify|polka|elysia|@tinyhttp\/app)["']/;
 const MAKES_ROUTER =
   /^(await\s+)?(new\s+)?(require\(["']express["']\)|express|[Ff]astify|\w*Hono|(\w+\.)?\w*Router)(\.Router)?\s*[(<]/;
 /** Names that mean a router even where it comes from a parameter or another file. */
@@ -29,7 +30,7 @@ const SERVER_NAME = /^(server|instance|api|\w*[rR]outes|\w+App)$/;
 interface Known {
   /** Variables that were given a new router. */
   routers: Set<string>;
-  importsFramework?: boolean;
+  importsFramework: boolean;
 }
 
 /** The start of a chain such as `router.get(…).post(…)`, with the path of any `.route("/a")` in it. */
@@ -50,9 +51,7 @@ function routerOf(w: Walk, known: Known, start: SyntaxNode): Expression | undefi
   const name = (start.get("property") ?? start).text;
   if (start.type !== "identifier" && start.type !== "member_expression") return undefined;
   const isRouter =
-    known.routers.has(name) ||
-    ROUTER_NAME.test(name) ||
-    (SERVER_NAME.test(name) && (known.importsFramework ??= FRAMEWORK.test(w.source)));
+    known.routers.has(name) || ROUTER_NAME.test(name) || (SERVER_NAME.test(name) && known.importsFramework);
   return !isRouter
     ? undefined
     : start.get("object")?.type === "this" && w.enclosingClass
@@ -115,12 +114,15 @@ function routeCall(w: Walk, known: Known, call: SyntaxNode, callee: SyntaxNode):
   const verb = options ? (literalText(optionOf(options, "method")) ?? "") : method === "all" ? "" : method;
   use(w, callee, Use.Call, [spread(UNKNOWN)]);
   if (!options && !chain.path && written) expression(w, written);
-  serveInline(w, router, { method: verb, path }, property, code, () => code.forEach((node) => expression(w, node)));
+  serveInline(w, router, { method: verb, path, framework: "express" }, property, code, () =>
+    code.forEach((node) => expression(w, node)),
+  );
   return true;
 }
 
 export const plugin: TypeScriptPlugin = (w) => {
-  const known: Known = { routers: new Set() };
+  const known: Known = { routers: new Set(), importsFramework: FRAMEWORK.test(w.source) };
+  if (known.importsFramework) usesFramework(w, "express");
   return {
     call: (node, callee) => (routeCall(w, known, node, callee) ? UNKNOWN : undefined),
     variable: (name, value) => noteRouter(w, known, name, value),

@@ -1,9 +1,9 @@
 // Routes and requests in net/http and chi, and in routers that spell theirs alike, such as Gin and Echo.
-import { RUNTIME_TEXT } from "../../facts/channels";
+import { pathOfUrl, RUNTIME_TEXT } from "../../facts/channels";
 import { expression, type GoPlugin, type Walk } from "../../languages/go/plugin";
 import { type Expression, member, UNKNOWN } from "../../syntax/expressions";
 import type { SyntaxNode } from "../../syntax/tree";
-import { HTTP_METHODS, mount, pathOfUrl, request, serveInline } from "../routing/routes";
+import { HTTP_METHODS, mount, request, serveInline } from "../routing/routes";
 
 const ROUTE_CALL =
   /^(Handle(Func)?|Method(Func)?|Route|Mount|NewRequest(WithContext)?|PostForm|Get|Post|Put|Patch|Delete|Head|Options|GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)$/;

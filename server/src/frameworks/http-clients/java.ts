@@ -1,9 +1,9 @@
 // Requests through MockMvc, WebTestClient, TestRestTemplate and REST Assured.
-import { RUNTIME_TEXT } from "../../facts/channels";
+import { pathOfUrl, RUNTIME_TEXT } from "../../facts/channels";
 import { type JvmPlugin, type JvmWalk, textOf } from "../../languages/jvm/plugin";
 import { UNKNOWN } from "../../syntax/expressions";
 import type { SyntaxNode } from "../../syntax/tree";
-import { HTTP_METHODS, pathOfUrl, request } from "../routing/routes";
+import { HTTP_METHODS, request } from "../routing/routes";
 
 function noteRequest(w: JvmWalk, call: SyntaxNode, name: SyntaxNode): void {
   const called = name.text;

@@ -1,56 +1,51 @@
 // Requests from Python: `client.get("/orders")` and its kin.
-import { RUNTIME_TEXT } from "../../facts/channels";
+import { FOLLOWS_REDIRECTS } from "../../facts/channels";
+import { Kind } from "../../facts/facts";
 import {
-  bare,
+  type Call,
   keywordArgument,
   literalText,
+  looksLikePath,
   positionalArguments,
   type PythonPlugin,
+  textIn,
   type Walk,
 } from "../../languages/python/plugin";
+import { consume } from "../../syntax/channels";
 import { UNKNOWN } from "../../syntax/expressions";
-import type { SyntaxNode } from "../../syntax/tree";
+import { isNamedLikePath } from "../../syntax/text";
 import { methodOf } from "../routing/python";
-import { HTTP_METHODS, pathOfUrl, request } from "../routing/routes";
+import { HTTP_METHODS, request } from "../routing/routes";
 
-/** The text of a string, with RUNTIME_TEXT for each part that is computed. */
-function textOf(written: SyntaxNode): string {
-  const node = bare(written);
-  if (node.get("operator")?.type === "+") return node.namedChildren.map(textOf).join("");
-  const template =
-    node.get("operator")?.type === "%"
-      ? node.firstNamed
-      : node.type === "call" && node.children[0]!.lastNamed?.text === "format"
-        ? node.children[0]!.firstNamed
-        : undefined;
-  if (template) return textOf(template).replaceAll(/%\(?\w*\)?[sd]|\{\w*\}/g, RUNTIME_TEXT);
-  if (node.type !== "string") return RUNTIME_TEXT;
-  return node.namedChildren
-    .map((part) => (part.type === "interpolation" ? RUNTIME_TEXT : part.type === "string_content" ? part.text : ""))
-    .join("");
-}
+const METHOD_FIRST = /^(request|generic|stream)$/;
+const CLIENT = /(client(\(.*\))?|\b(requests|httpx|ac))$/i;
+/** These only build a request, or say how a stub answers one. */
+const NO_CLIENT = /(factory(\(\))?|\b(rf|responses|respx|\w*mock\w*))$/i;
 
-function noteRequest(w: Walk, call: SyntaxNode, client: SyntaxNode, name: string): void {
-  const given = positionalArguments(call);
-  const hasMethodFirst = /^(request|generic|stream)$/.test(name);
-  const url = given[hasMethodFirst ? 1 : 0] ?? keywordArgument(call, "url") ?? keywordArgument(call, "path");
-  const text = url ? textOf(url) : "";
-  const path = pathOfUrl(text);
-  const isClient = /(client(\(.*\))?|\b(requests|httpx|ac))$/i.test(
-    w.source.slice(Math.max(client.start, client.end - 40), client.end),
-  );
-  if (path === undefined && !(isClient && text.startsWith(RUNTIME_TEXT))) return;
-  const method = HTTP_METHODS.has(name)
-    ? name
-    : (literalText(hasMethodFirst ? given[0] : keywordArgument(call, "method")) ?? "");
-  request(w, UNKNOWN, { method, path }, call.children[0]!.lastNamed!);
+function noteRequest(w: Walk, { node, callee }: Call, name: string): void {
+  const [client, at] = [callee.children[0]!, callee.lastNamed!];
+  const receiver = w.source.slice(Math.max(client.start, client.end - 40), client.end);
+  const given = positionalArguments(node);
+  const url = given[METHOD_FIRST.test(name) ? 1 : 0] ?? keywordArgument(node, "url") ?? keywordArgument(node, "path");
+  const isGuess = !CLIENT.test(receiver);
+  if (!url || NO_CLIENT.test(receiver) || (isGuess && !looksLikePath(url))) return;
+  const written = METHOD_FIRST.test(name) ? given[0] : keywordArgument(node, "method");
+  const method = HTTP_METHODS.has(name) ? name : (literalText(written) ?? "");
+  request(w, UNKNOWN, { method, path: textIn(w, url), isGuess }, at);
+  const follows = keywordArgument(node, "follow") ?? keywordArgument(node, "follow_redirects");
+  if (follows && follows.type !== "false") consume(w, { channel: FOLLOWS_REDIRECTS, keys: [], at });
 }
 
 export const plugin: PythonPlugin = (w) => ({
   call(call) {
-    const method = methodOf(call);
-    if (HTTP_METHODS.has(method) || /^(request|generic|stream|websocket_connect)$/.test(method))
-      noteRequest(w, call.node, call.callee.children[0]!, method);
+    const name = methodOf(call);
+    if (HTTP_METHODS.has(name) || METHOD_FIRST.test(name) || name === "websocket_connect") noteRequest(w, call, name);
     return undefined;
+  },
+  // A test class may set the `url` that the tests which it inherits request.
+  assignment(draft, value) {
+    const inherits = draft.parent?.kind === Kind.Type && draft.parent.supertypes.length > 0;
+    if (inherits && isNamedLikePath(draft.name) && looksLikePath(value))
+      w.within(draft, () => request(w, UNKNOWN, { method: "", path: textIn(w, value), isGuess: true }, draft.at));
   },
 });

@@ -1,5 +1,5 @@
 // Requests from TypeScript: `fetch("/orders")`, `request(app).get("/orders")`, `app.inject({ url })` and their kin.
-import { RUNTIME_TEXT } from "../../facts/channels";
+import { pathOfUrl, RUNTIME_TEXT } from "../../facts/channels";
 import {
   argumentsOf,
   bare,
@@ -12,7 +12,7 @@ import {
 } from "../../languages/typescript/plugin";
 import { UNKNOWN } from "../../syntax/expressions";
 import type { SyntaxNode } from "../../syntax/tree";
-import { HTTP_METHODS, pathOfUrl, request } from "../routing/routes";
+import { HTTP_METHODS, request } from "../routing/routes";
 
 const CLIENT_NAME = /(request|client|agent|supertest|axios|superagent|\bapi|\bgot|\bky)(\(.*\))?$/is;
 const SENDS_TO = /^(request|supertest|agent|testClient)$/;

@@ -1,10 +1,10 @@
 // Phoenix: routes with their scopes, the requests of tests, and the views of controllers.
-import { RUNTIME_TEXT } from "../../facts/channels";
+import { pathOfUrl, RUNTIME_TEXT } from "../../facts/channels";
 import { Use } from "../../facts/facts";
 import { argumentsOf, type ElixirPlugin, optionOf, type Walk } from "../../languages/elixir/plugin";
 import { member, UNKNOWN } from "../../syntax/expressions";
 import type { SyntaxNode } from "../../syntax/tree";
-import { HTTP_METHODS, pathOfUrl, request, serveInline } from "../routing/routes";
+import { HTTP_METHODS, request, serveInline } from "../routing/routes";
 
 // prettier-ignore
 const RESOURCE_ROUTES = [
@@ -42,11 +42,18 @@ function route(w: Walk, call: SyntaxNode, method: string, path: string, plug: Sy
   const served = scope.alias ? w.typeName(`${scope.alias}.${plug.text}`) : w.moduleAt(plug.text);
   const whole = `${scope.path}/${path}`.replaceAll(/\/+/g, "/");
   w.ignore(call);
-  serveInline(w, UNKNOWN, { method, path: whole.includes(RUNTIME_TEXT) ? undefined : whole }, plug, [], () => {
-    w.refer(Use.Value, served, plug);
-    if (action) w.refer(Use.Value, member(served, action), plug);
-    w.refer(Use.Load, w.definition(w.file), plug);
-  });
+  serveInline(
+    w,
+    UNKNOWN,
+    { method, path: whole.includes(RUNTIME_TEXT) ? undefined : whole, isDiscovered: true },
+    plug,
+    [],
+    () => {
+      w.refer(Use.Value, served, plug);
+      if (action) w.refer(Use.Value, member(served, action), plug);
+      w.refer(Use.Load, w.definition(w.file), plug);
+    },
+  );
   // Several routes may share one line, so its text counts for the router as a whole.
   w.directive(call, call.text.replaceAll(/[\s()]/g, ""));
 }

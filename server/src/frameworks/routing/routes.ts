@@ -1,19 +1,37 @@
 // How a framework reports web routes, and the requests that tests send to them. graph/channels/ joins the two.
 // A router is the expression that names it. An empty method means any, and an undefined path one that cannot be read.
-import { MOUNT, ROUTE, RUNTIME_TEXT, UNREADABLE_PATH } from "../../facts/channels";
-import { Entry, Flag, Kind } from "../../facts/facts";
-import { consume, provide, textKey } from "../../syntax/channels";
-import { type Expression, named } from "../../syntax/expressions";
+import {
+  FORWARDED_REQUEST,
+  FRAMEWORK_IN_USE,
+  IF_READABLE,
+  MIDDLEWARE,
+  MOUNT,
+  ROUTE,
+  RUNTIME_TEXT,
+} from "../../facts/channels";
+import { Entry, Flag, Kind, ReferenceFlag } from "../../facts/facts";
+import { consume, provide } from "../../syntax/channels";
+import { type Expression, named, UNKNOWN } from "../../syntax/expressions";
 import type { Draft, FactsBuilder, Range } from "../../syntax/facts-builder";
 import { localOf } from "../../syntax/tables";
+import { dependsOnArgument, textOf } from "../../syntax/text";
 import type { SyntaxNode } from "../../syntax/tree";
 
 export const HTTP_METHODS: ReadonlySet<string> = new Set(["get", "post", "put", "patch", "delete", "head", "options"]);
 
 export interface Endpoint {
   method: string;
-  /** In the framework's own spelling. In a request, RUNTIME_TEXT stands for each part that is computed. */
-  path: string | undefined;
+  /** In the framework's own spelling; RUNTIME_TEXT stands for each part that is computed. See syntax/text.ts. */
+  path: string | Expression | undefined;
+}
+
+export interface RouteSpec extends Endpoint {
+  /** What `reverse` and its kin call it. */
+  name?: string;
+  /** Given where only its spelling says that it is a route: it is one if some file reports this with `usesFramework`. */
+  framework?: string;
+  /** The framework finds it by itself, so a test can request it without loading its file. */
+  isDiscovered?: boolean;
 }
 
 /** A router in a local variable is known by that name and the definition around it. */
@@ -22,28 +40,31 @@ function identityOf(builder: FactsBuilder, router: Expression): Expression {
   return local && !local.alias ? named(router.name, builder.definition(builder.owner)) : router;
 }
 
-const describe = ({ method, path }: Endpoint): Expression[] => [
-  textKey(method.toUpperCase()),
-  textKey(path ?? UNREADABLE_PATH),
-];
+const pathKey = (path: Endpoint["path"] = RUNTIME_TEXT): Expression =>
+  typeof path === "string"
+    ? textOf(path.split(RUNTIME_TEXT).flatMap((part, at) => (at > 0 ? [UNKNOWN, part] : [part])))
+    : path;
 
 /** `handler` serves the endpoint. Report no other use of it: a route replaces its registration. */
-export function serve(builder: FactsBuilder, router: Expression, endpoint: Endpoint, handler: Draft): void {
+export function serve(builder: FactsBuilder, router: Expression, route: RouteSpec, handler: Draft): void {
   handler.entry |= Entry.Request;
   const subject = identityOf(builder, router);
-  provide(builder, { channel: ROUTE, subject, keys: describe(endpoint), at: handler.at, owner: handler });
+  const keys = [route.method.toUpperCase(), pathKey(route.path), route.name ?? "", route.framework ?? ""];
+  const flags = route.isDiscovered ? ReferenceFlag.Discovered : ReferenceFlag.None;
+  builder.notes.servesRoutes = true;
+  provide(builder, { channel: ROUTE, subject, keys, at: handler.at, owner: handler, flags });
 }
 
 /** A route that is given closures or the names of functions. `visit` reports their code, which only a request runs. */
 export function serveInline(
   builder: FactsBuilder,
   router: Expression,
-  endpoint: Endpoint,
+  endpoint: RouteSpec,
   at: Range,
   code: readonly SyntaxNode[],
   visit: () => void,
 ): void {
-  const name = `${endpoint.method.toUpperCase() || "ANY"} ${endpoint.path ?? "(computed path)"}`;
+  const name = `${endpoint.method.toUpperCase() || "ANY"} ${typeof endpoint.path === "string" ? endpoint.path : "(computed path)"}`;
   const extent = { start: at.start, end: code.at(-1)?.end ?? at.end };
   const handler = builder.define({
     name,
@@ -66,22 +87,55 @@ export function serveInline(
 export function mount(
   builder: FactsBuilder,
   parent: Expression | undefined,
-  prefix: string,
+  prefix: string | Expression,
   child: Expression,
   at: Range,
 ): void {
-  const keys = [textKey(prefix), ...(parent ? [identityOf(builder, parent)] : [])];
+  builder.notes.servesRoutes = true;
+  const keys = [pathKey(prefix), ...(parent ? [identityOf(builder, parent)] : [])];
   provide(builder, { channel: MOUNT, subject: identityOf(builder, child), keys, at });
 }
 
-/** `application` may be UNKNOWN. Only a request in test code has any effect. */
-export function request(builder: FactsBuilder, application: Expression, endpoint: Endpoint, at: Range): void {
-  consume(builder, { channel: ROUTE, subject: application, keys: describe(endpoint), at });
+/** `handler` runs for every request through `router`, or with UNKNOWN, for every request. */
+export function middleware(
+  builder: FactsBuilder,
+  router: Expression,
+  handler: Draft,
+  flags = ReferenceFlag.None,
+): void {
+  provide(builder, {
+    channel: MIDDLEWARE,
+    subject: identityOf(builder, router),
+    keys: [],
+    at: handler.at,
+    owner: handler,
+    flags,
+  });
 }
 
-/** The path in a URL, or undefined when the text is none. A computed start is taken for the server's address. */
-export function pathOfUrl(url: string): string | undefined {
-  const path = url.replace(/^https?:\/\/[^/]*$/, "/").replace(/^https?:\/\/[^/]*/, "");
-  const rest = path.startsWith(RUNTIME_TEXT) ? path.slice(1) : path;
-  return rest.startsWith("/") ? rest.replace(/[?#].*/s, "") : undefined;
+/** Says that the file imports a framework. See `RouteSpec.framework`. */
+export function usesFramework(builder: FactsBuilder, framework: string): void {
+  provide(builder, { channel: FRAMEWORK_IN_USE, keys: [framework], at: builder.file.at, owner: builder.file });
+}
+
+export interface RequestSpec extends Endpoint {
+  /** The call is a request only if its path turns out to be one: `api.get(self.url)` may as well read a table. */
+  isGuess?: boolean;
+}
+
+/** `application` may be UNKNOWN. Only a request in test code has any effect. */
+export function request(builder: FactsBuilder, application: Expression, spec: RequestSpec, at: Range): void {
+  const [method, path] = [spec.method.toUpperCase(), pathKey(spec.path)];
+  const { owner } = builder;
+  const keys = [method, path, spec.isGuess ? IF_READABLE : ""];
+  if (!isForwarded(path) || spec.isGuess || owner.kind !== Kind.Function)
+    return consume(builder, { channel: ROUTE, subject: application, keys, at });
+  owner.flags |= Flag.ForwardsRequest;
+  const value = textOf([`${method} `, path]);
+  builder.define({ name: FORWARDED_REQUEST, kind: Kind.Alias, at, parent: owner, value, hoisted: true });
+}
+
+/** Whether the function's callers decide the path: `"/api" + path`, but not `f"/orders/{number}"`. */
+function isForwarded(path: Expression): boolean {
+  return dependsOnArgument(path) && !/\w\/$/.test(path.name.split(RUNTIME_TEXT)[0]!);
 }

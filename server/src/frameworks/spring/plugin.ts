@@ -35,7 +35,7 @@ function mappedMethod(w: JvmWalk, node: SyntaxNode, handler: Draft): boolean {
     for (const path of pathsOf(mappingOf(node.parent?.parent)).flatMap((prefix) =>
       pathsOf(mapping).map((own) => `${prefix}/${own}`),
     )) {
-      serve(w, UNKNOWN, { method, path: path.includes(RUNTIME_TEXT) ? undefined : path }, handler);
+      serve(w, UNKNOWN, { method, path: path.includes(RUNTIME_TEXT) ? undefined : path, isDiscovered: true }, handler);
     }
   }
   return true;

@@ -1,113 +1,27 @@
-// Joins the requests in test code to the handlers that serve them, through the routers that are mounted in between.
-import { append } from "../../base/collections";
-import { concernsRoutes, MOUNT, ROUTE, UNREADABLE_PATH } from "../../facts/channels";
-import { Kind, Op } from "../../facts/facts";
-import type { Edge, Entity, SourceFile } from "../model";
-import { Resolver, type World } from "../resolver";
-import { edgeBetween, type Ends } from "./ends";
-import { matchPath, segmentsOf } from "./route-patterns";
+// Joins the requests in test code to the handlers that serve them, and to the middleware on the way.
+import {
+  FRAMEWORK_IN_USE,
+  IF_READABLE,
+  MIDDLEWARE,
+  MOUNT,
+  pathOfUrl,
+  ROUTE,
+  ROUTE_NAME,
+  RUNTIME_TEXT,
+} from "../../facts/channels";
+import { Op, ReferenceFlag } from "../../facts/facts";
+import { type Entity, NO_REFERENCE, type SourceFile } from "../model";
+import type { EdgeList, End } from "./ends";
+import { best, type Route, routesServing, segmentsOf } from "./route-patterns";
+import { placesOf, Routers } from "./routers";
 
-/** A definition, or a local variable of one. */
-interface Router {
-  entity: Entity;
-  /** Of a function's local routers, those that it does not mount itself are what it returns or was given. */
-  around: Router | undefined;
-  ownPrefix: string;
-  mounts: { parent: Router | undefined; prefix: string }[];
-}
+/** Whether the projects let code in one file run code in the other. */
+export type MayDependOn = (from: SourceFile, to: SourceFile) => boolean;
 
-interface Route {
-  handler: Entity;
-  method: string;
-  /** Undefined when it cannot be read. */
-  pattern: string[] | undefined;
-  /** The routers that it is served through. */
-  routers: Entity[];
-}
+/** What is left of a template that was filled in somewhere else: `"/orders/{id}".format(id=7)`. */
+const PLACEHOLDER = /\{\w*\}|%(\(\w+\))?[sdv]/g;
 
-const MAX_MOUNT_DEPTH = 12;
-const MAX_PLACES = 64;
-
-class Routers {
-  private readonly known = new Map<Entity, Map<string, Router>>();
-  private readonly resolvers = new Map<SourceFile, Resolver>();
-
-  constructor(private readonly world: World) {}
-
-  private of(entity: Entity, local: string): Router {
-    const routers = this.known.get(entity) ?? new Map<string, Router>();
-    this.known.set(entity, routers);
-    if (!routers.has(local))
-      routers.set(local, { entity, around: local ? this.of(entity, "") : undefined, ownPrefix: "", mounts: [] });
-    return routers.get(local)!;
-  }
-
-  /** A call of a function that builds a router stands for that function, and a variable for what it was given. */
-  named(file: SourceFile, expression: number, depth = 0): Router[] {
-    const { facts } = file;
-    const op = facts.op(expression);
-    if (op === Op.Named)
-      return [this.of(file.entities[facts.extra(facts.operand(expression))]!, facts.name(expression))];
-    if (op === Op.Call || op === Op.Content || op === Op.Unwrap)
-      return this.named(file, facts.operand(expression), depth);
-    const resolver = this.resolvers.get(file) ?? new Resolver(this.world, file);
-    this.resolvers.set(file, resolver);
-    const entities = resolver
-      .start(expression)
-      .flatMap((value) =>
-        value.kind === "entity" && value.entity.parent && !value.entity.file.isPrelude ? [value.entity] : [],
-      );
-    return entities.map((entity) => {
-      const mayHoldRouter = entity.kind === Kind.Value && depth < MAX_MOUNT_DEPTH;
-      const source = mayHoldRouter ? this.named(entity.file, entity.definition.value, depth + 1)[0] : undefined;
-      return source && concernsRoutes(source.entity.file.facts) ? source : this.of(entity, "");
-    });
-  }
-}
-
-/** Each prefix that a router is served under, with the routers on the way. */
-function placesOf(router: Router | undefined, trail: readonly Router[] = []): { prefix: string; routers: Entity[] }[] {
-  if (!router || trail.includes(router) || trail.length > MAX_MOUNT_DEPTH) return [{ prefix: "", routers: [] }];
-  const mounts = router.mounts.length > 0 ? router.mounts : [{ parent: router.around, prefix: "" }];
-  const places = mounts.flatMap(({ parent, prefix }) =>
-    placesOf(parent, [...trail, router]).map((outer) => ({
-      prefix: `${outer.prefix}/${prefix}/${router.ownPrefix}`,
-      routers: [...outer.routers, router.entity],
-    })),
-  );
-  return places.slice(0, MAX_PLACES);
-}
-
-const routeOfFile = (file: SourceFile): string | undefined =>
-  file.current.frameworks.map((each) => each.routeOfFile?.(file.path)).find((path) => path !== undefined);
-
-function routesIn(ends: Ends, routers: Routers): Map<string | undefined, Route[]> {
-  for (const { file, subject, keys } of ends.providing(MOUNT)) {
-    const [prefix, parent] = keys;
-    for (const child of routers.named(file, subject)) {
-      if (parent === undefined) child.ownPrefix = file.facts.name(prefix!);
-      else child.mounts.push({ parent: routers.named(file, parent)[0], prefix: file.facts.name(prefix!) });
-    }
-  }
-  const routes = new Map<string | undefined, Route[]>();
-  for (const { file, owner: handler, subject, keys } of ends.providing(ROUTE)) {
-    const [method = "", written = ""] = keys.map((item) => file.facts.name(item));
-    // An empty path on no router is served at the file's own place, if the file has one.
-    const path = written === "" && file.facts.op(subject) === Op.Nothing ? routeOfFile(file) : written;
-    if (path === undefined) continue;
-    for (const { prefix, routers: through } of placesOf(routers.named(file, subject)[0])) {
-      const pattern = path === UNREADABLE_PATH ? undefined : segmentsOf(`${prefix}/${path}`);
-      append(routes, file.rules?.family, { handler, method, pattern, routers: through });
-    }
-  }
-  return routes;
-}
-
-function best(routes: readonly Route[], score: (route: Route) => number | undefined): Route[] {
-  const scores = routes.map(score);
-  const highest = scores.reduce((most: number, each) => Math.max(most, each ?? -Infinity), -Infinity);
-  return routes.filter((_, index) => scores[index] === highest);
-}
+const textsAt = ({ keys }: End, position: number): string[] => (keys[position] as string[] | undefined) ?? [""];
 
 function sharedFolders(a: string, b: string): number {
   let count = 0;
@@ -115,49 +29,140 @@ function sharedFolders(a: string, b: string): number {
   return a === b ? count + 1 : count;
 }
 
-/** The routes that surely serve a request, or failing those, the ones that may. */
-function served(routes: readonly Route[], path: string): [Route[], sure: boolean] {
-  if (path === UNREADABLE_PATH) return [[...routes], false];
-  const requested = segmentsOf(path);
-  const exact = best(routes, ({ pattern }) => pattern && matchPath(pattern, requested));
-  if (exact.length > 0) return [exact, true];
-  // A prefix may have been added in a way that cannot be read, to the routes or to the client's address.
-  const byEnd = best(routes, ({ pattern }) => {
-    const length = Math.min(pattern?.length ?? 0, requested.length);
-    return (length > 0 && matchPath(pattern!.slice(-length), requested.slice(-length))) || undefined;
-  });
-  return [[...byEnd, ...routes.filter(({ pattern }) => !pattern)], false];
+/** An empty path on no router is served at the file's own place, if the file has one. */
+function pathsOf(route: End): string[] {
+  const { file, reference } = route;
+  const isByPlace = reference !== NO_REFERENCE && file.facts.op(file.facts.target(reference)) === Op.Nothing;
+  return isByPlace
+    ? file.current.frameworks.flatMap((each) => each.routeOfFile?.(file.path) ?? []).slice(0, 1)
+    : textsAt(route, 1);
 }
 
-export function joinRoutes(world: World, ends: Ends): Edge[] {
-  const routers = new Routers(world);
-  const routes = routesIn(ends, routers);
-  const edges: Edge[] = [];
-  const linked = new Map<Entity, Map<Entity, boolean>>();
-  for (const request of routes.size > 0 ? ends.consuming(ROUTE) : []) {
-    const { file, owner: from, subject, keys } = request;
-    if (!from.isTestCode || file.successor) continue;
-    const [method = "", path = ""] = keys.map((item) => file.facts.name(item));
-    const applications = routers.named(file, subject).map(({ entity }) => entity);
-    const offered = (routes.get(file.rules?.family) ?? []).filter(
-      (route) => !method || !route.method || route.method === method || (method === "HEAD" && route.method === "GET"),
-    );
-    const own = offered.filter((route) => route.routers.some((router) => applications.includes(router)));
-    let [found, sure] = served(own, path);
-    if (found.length === 0) [found, sure] = served(offered, path);
-    // Among applications that serve the same path, a test means the one nearest to it.
-    if (sure) found = best(found, ({ handler }) => sharedFolders(handler.file.path, file.path));
-    const known = linked.get(from) ?? new Map<Entity, boolean>();
-    linked.set(from, known);
-    for (const { handler } of found) {
-      if (known.get(handler) === true || known.get(handler) === sure) continue;
-      known.set(handler, sure);
-      const edge = edgeBetween(request, handler);
-      edge.uncertain = !sure;
-      // A route declared on an interface is served by what implements it.
-      if (handler.parent?.kind === Kind.Type) edge.receiver = handler.parent;
-      edges.push(edge);
+export class RouteTable {
+  private readonly routers: Routers;
+  private readonly routes: Route[] = [];
+  private readonly middleware: readonly End[];
+  private readonly inUse: ReadonlySet<string>;
+  /** The files whose tests follow redirects. */
+  private readonly followers: ReadonlySet<Entity>;
+  private readonly answers = new Map<string, [Route[], isSure: boolean]>();
+
+  constructor(
+    providing: (channel: string) => readonly End[],
+    followers: readonly End[],
+    private readonly mayDependOn: MayDependOn,
+  ) {
+    this.routers = new Routers(providing(MOUNT));
+    this.middleware = providing(MIDDLEWARE);
+    this.inUse = new Set(providing(FRAMEWORK_IN_USE).flatMap((end) => textsAt(end, 0)));
+    this.followers = new Set(followers.map(({ file, owner }) => (file.role === "test" ? file.module : owner)));
+    for (const end of providing(ROUTE)) if (this.isRoute(end)) this.add(end);
+  }
+
+  /** `app.get("/a", show)` is a route only in a repository that imports a framework in which it would be one. */
+  private isRoute(end: End): boolean {
+    const [framework] = textsAt(end, 3);
+    return !framework || this.inUse.has(framework);
+  }
+
+  private add(end: End): void {
+    const [[method = ""], [name = ""]] = [textsAt(end, 0), textsAt(end, 2)];
+    const needsLoading = !(end.flags & ReferenceFlag.Discovered);
+    for (const { prefix, routers } of placesOf(end.routers[0] && this.routers.named(end.routers[0]))) {
+      for (const path of pathsOf(end)) {
+        // A computed start is a prefix, and one that cannot be read counts as none.
+        const own = path.length > 1 && path.startsWith(RUNTIME_TEXT) ? path.slice(1) : path;
+        const pattern = own.includes(RUNTIME_TEXT) ? undefined : segmentsOf(`${prefix}/${own}`);
+        this.routes.push({
+          handler: end.owner,
+          family: end.file.rules?.family,
+          method,
+          pattern,
+          name,
+          routers,
+          needsLoading,
+        });
+      }
     }
   }
-  return edges;
+
+  /** What only looks like a route is run by whoever loads its file, like any other callback. */
+  joinPlainRegistrations(providers: readonly End[], list: EdgeList): void {
+    for (const end of providers) {
+      if (end.channel === ROUTE && !end.file.successor && !this.isRoute(end))
+        list.add({ ...end, owner: end.file.module, channel: FRAMEWORK_IN_USE }, end.owner, false);
+    }
+  }
+
+  private offered(method: string, family: string | undefined): Route[] {
+    const takes = (route: Route): boolean =>
+      !method || !route.method || route.method === method || (method === "HEAD" && route.method === "GET");
+    return this.routes.filter((route) => route.family === family && takes(route));
+  }
+
+  private serving(method: string, path: string | undefined, { rules }: SourceFile): [Route[], isSure: boolean] {
+    const key = `${rules?.family} ${method} ${path}`;
+    if (!this.answers.has(key)) this.answers.set(key, routesServing(this.offered(method, rules?.family), path));
+    return this.answers.get(key)!;
+  }
+
+  joinRequest(request: End, list: EdgeList): void {
+    const { file } = request;
+    const method = textsAt(request, 0)[0]!;
+    const applications = request.routers.map((name) => this.routers.named(name).entity);
+    const isOwn = (route: Route): boolean => route.routers.some((router) => applications.includes(router));
+    for (const text of textsAt(request, 1)) {
+      const path = pathOfUrl(text.replaceAll(PLACEHOLDER, RUNTIME_TEXT));
+      if (
+        path === undefined &&
+        (textsAt(request, 2)[0] === IF_READABLE || (!/^[%{]/.test(text) && !text.startsWith(RUNTIME_TEXT)))
+      )
+        continue;
+      let [found, isSure] = routesServing(
+        applications.length > 0 ? this.offered(method, file.rules?.family).filter(isOwn) : [],
+        path,
+      );
+      if (found.length === 0) [found, isSure] = this.serving(method, path, file);
+      // Among applications that serve the same path, a test means the one nearest to it.
+      if (isSure) found = best(found, ({ handler }) => sharedFolders(handler.file.path, file.path));
+      // A client's test may ask a stub of its own for the same path.
+      for (const route of found)
+        list.add(
+          request,
+          route.handler,
+          isSure,
+          route.needsLoading && !isOwn(route) ? route.handler.file.current.module : undefined,
+        );
+      this.joinMiddleware(request, found, isSure, list);
+    }
+  }
+
+  private joinMiddleware(request: End, found: readonly Route[], isSure: boolean, list: EdgeList): void {
+    for (const end of this.middleware) {
+      const { file, owner, flags } = end;
+      if (file.rules?.family !== request.file.rules?.family || !this.mayDependOn(request.file, file)) continue;
+      const own = end.routers.map((name) => this.routers.named(name).entity);
+      const isOnTheWay =
+        own.length === 0 || found.some(({ routers }) => routers.some((router) => own.includes(router)));
+      // Where a route's place is not known, or no route matched, it may lie behind any middleware.
+      const mayBeOnTheWay =
+        found.length === 0 || !this.routes.some(({ routers }) => routers.some((router) => own.includes(router)));
+      if (isOnTheWay || mayBeOnTheWay)
+        list.add(
+          request,
+          owner,
+          isOnTheWay && (isSure || own.length === 0),
+          flags & ReferenceFlag.Discovered ? undefined : file.current.module,
+        );
+    }
+  }
+
+  /** Only a client that follows redirects gets there. Where it leads must be readable. */
+  joinRedirect(redirect: End, list: EdgeList): void {
+    for (const path of this.followers.size > 0 ? textsAt(redirect, 0).flatMap((text) => pathOfUrl(text) ?? []) : []) {
+      if (path.startsWith(ROUTE_NAME + RUNTIME_TEXT)) continue;
+      for (const { handler } of this.serving("GET", path, redirect.file)[0])
+        for (const follower of this.followers) list.add(redirect, handler, false, follower);
+    }
+  }
 }

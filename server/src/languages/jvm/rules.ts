@@ -58,7 +58,7 @@ export const isLibraryType = isOneOf(`
   ThreadLocal UnsupportedOperationException Void ArrayDeque Base64 Deque HexFormat Objects Optional StringJoiner UUID
   BiConsumer BiFunction Consumer Function Predicate Supplier UncheckedIOException StandardCharsets Duration Instant`);
 
-export const JVM_RULES: Required<Omit<Language, "name" | "extensions" | "extractor" | "prelude">> = {
+export const JVM_RULES: Required<Omit<Language, "name" | "extensions" | "claims" | "extractor" | "prelude">> = {
   family: "jvm",
   modules,
   files: { roleOf, isEntryPoint: (path) => SOURCE_SET.exec(path)?.[1] === "jmh" },

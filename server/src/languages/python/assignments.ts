@@ -3,12 +3,24 @@ import { Flag, Kind, Op, Use } from "../../facts/facts";
 import { type Expression, foreign, NOTHING, union, UNKNOWN } from "../../syntax/expressions";
 import type { Draft } from "../../syntax/facts-builder";
 import { Scope } from "../../syntax/scope";
+import { isText } from "../../syntax/text";
 import type { SyntaxNode } from "../../syntax/tree";
 import { noteStored } from "./decorators";
 import { expression, use } from "./expressions";
 import { loadPlugins } from "./fixtures";
+import { looksLikePath } from "./texts";
 import { declareTypeParameters, looksLikeType, specialName, typeOf } from "./types";
-import { argumentsOf, bare, dottedName, elementOf, itemAt, keywordArgument, type Namespace, type Walk } from "./walk";
+import {
+  argumentsOf,
+  bare,
+  dottedName,
+  elementOf,
+  itemAt,
+  keywordArgument,
+  type Namespace,
+  STRING,
+  type Walk,
+} from "./walk";
 
 const SEQUENCES = new Set(["pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list"]);
 
@@ -104,11 +116,21 @@ export function assignment(w: Walk, node: SyntaxNode, statement: SyntaxNode): vo
 
   const declared = annotation && typeOf(w, annotation);
   const assigned = right ? expression(w, right) : UNKNOWN;
-  const isDeclared = declared !== undefined && declared !== UNKNOWN;
+  const isDeclared = declared !== undefined && declared !== UNKNOWN && !isText(assigned);
   const value = isDeclared ? declared : assigned;
   for (const target of targets) {
     if (target.type === "subscript") noteStored(w, target.children[0], right);
     if (target.type === "subscript") noteElement(w, target.children[0], foreign("dict", [UNKNOWN, value]));
+    // `url += "/7"` leaves a text that is no longer known.
+    if (
+      isAugmented &&
+      right &&
+      w.frame &&
+      target.type === "identifier" &&
+      looksLikePath(target) &&
+      looksLikePath(right)
+    )
+      w.scope.find(target.text)?.values.push(STRING);
     if (isAugmented) expression(w, target);
     else if (target.type === "attribute") assignAttribute(w, target, value, isDeclared);
     else bindTarget(w, target, value, (name, held) => bindName(w, name, held, isDeclared));
@@ -141,6 +163,7 @@ function defineValues(
   if (first.name === "__all__") w.ignore(statement);
   if (first.name === "__all__" && right) w.ignore(right);
   if (first.name === "pytest_plugins") loadPlugins(w, right);
+  if (right) for (const hooks of w.hooks) hooks.assignment?.(first, right);
   const declared = annotation ? w.within(first, () => typeOf(w, annotation)) : UNKNOWN;
   const isType = right && (annotation ? annotation.text.endsWith("TypeAlias") : looksLikeType(w, right));
   const assigned = right ? w.within(first, () => (isType ? typeOf(w, right) : expression(w, right))) : UNKNOWN;
@@ -148,7 +171,7 @@ function defineValues(
 
   const isAugmented = statement.firstNamed!.type === "augmented_assignment";
   for (const target of targets) {
-    bindTarget(w, target, declared === UNKNOWN ? assigned : declared, (name, value) => {
+    bindTarget(w, target, declared === UNKNOWN || isText(assigned) ? assigned : declared, (name, value) => {
       const draft = drafts[names.indexOf(name)]!;
       draft.value = isAugmented ? NOTHING : value;
       // The text belongs to the first name, so the others read that one.

@@ -21,11 +21,17 @@ export function denotedBy(w: Walk, node: SyntaxNode): Expression | undefined {
   return target;
 }
 
-/** A path in a table or a setting is imported by whoever reads that. */
-export function referToSetting(w: Walk, node: SyntaxNode): void {
+/** A path in a table or a setting is imported by whoever reads that, and one in a function by whoever runs it. */
+export function referToDottedPath(w: Walk, node: SyntaxNode): void {
+  if (node.parent?.type === "comparison_operator" || !node.text.includes(".")) return;
   w.using({ runsOnLoad: false }, () => {
     const target = denotedBy(w, node);
-    if (target) uncertainly(w, () => w.refer(Use.Value, target, node));
+    if (!target || w.moduleLists.has(w.owner)) return;
+    uncertainly(w, () => {
+      w.refer(Use.Value, target, node);
+      // Whoever imports a class by its name calls its methods by theirs.
+      w.handOver(moduleNamed("importlib"), [target], node);
+    });
   });
 }
 
@@ -64,4 +70,11 @@ export function readGlobals(w: Walk, node: SyntaxNode): void {
   if (prefix === "") return refer(w.definition(w.file));
   const names = new Set(w.source.match(/\w+/g)!.filter((name) => name.startsWith(prefix)));
   for (const name of names) refer(member(w.definition(w.file), name));
+}
+
+/** `pkgutil.iter_modules(plugins.__path__)` finds every module of that package, or with a bare `__path__`, of this one. */
+export function scanPackage(w: Walk, paths: SyntaxNode): void {
+  const holder = paths.type === "attribute" ? w.qualified(paths.children[0]) : "";
+  if (!paths.text.includes("__path__") && !paths.text.includes("__file__")) return;
+  uncertainly(w, () => w.refer(Use.Value, w.load(`${holder}.${EVERY_MODULE}`, paths), paths));
 }

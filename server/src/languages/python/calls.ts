@@ -13,10 +13,11 @@ import {
 import { firstAnswer } from "../../syntax/plugin";
 import type { SyntaxNode } from "../../syntax/tree";
 import { noteElement } from "./assignments";
-import { denotedBy, importComputed, readGlobals, uncertainly } from "./by-name";
+import { denotedBy, importComputed, readGlobals, scanPackage, uncertainly } from "./by-name";
 import { noteStored } from "./decorators";
 import { expression, memberOf, use } from "./expressions";
 import { askForFixtures } from "./fixtures";
+import { looksLikePath, textIn } from "./texts";
 import { instanceOfAny, typeOf } from "./types";
 import { argumentsOf, bare, dottedName, isStarred, lastName, literalText, NUMBER, type Walk } from "./walk";
 
@@ -48,14 +49,22 @@ export function invocation(w: Walk, node: SyntaxNode): Expression {
   w.stores = false;
   const result = builtIn(w, node, name, nodes) ?? ordinaryCall(w, callee, lastName(name), nodes, stores);
   w.stores = stores;
-  return result;
+  const isPath = callee.lastNamed?.text === "format" && looksLikePath(node);
+  return firstAnswer(w.hooks, (hooks) => hooks.text?.(written)) ?? (isPath ? textIn(w, node) : result);
 }
+
+/** Of a call's arguments only the paths are kept, for a helper that requests them. */
+const pathIn = (w: Walk, node: SyntaxNode): Expression => (looksLikePath(node) ? textIn(w, node) : UNKNOWN);
 
 function ordinaryCall(w: Walk, callee: SyntaxNode, name: string, nodes: SyntaxNode[], stores: boolean): Expression {
   const counted =
     w.expectsMisfit || nodes.some(isStarred)
       ? ANY_ARGUMENTS
-      : nodes.map((each) => (each.type === "keyword_argument" ? named(each.children[0]!.text, UNKNOWN) : UNKNOWN));
+      : nodes.map((each) =>
+          each.type === "keyword_argument"
+            ? named(each.children[0]!.text, pathIn(w, each.lastNamed!))
+            : pathIn(w, each),
+        );
   const ownClass = isOwnClass(w, callee) ? w.method!.holder.draft : undefined;
   // A subclass may take other arguments.
   if (ownClass) w.refer(Use.Call, w.definition(ownClass), callee.get("attribute") ?? callee, ANY_ARGUMENTS);
@@ -67,9 +76,11 @@ function ordinaryCall(w: Walk, callee: SyntaxNode, name: string, nodes: SyntaxNo
 
   w.stores = stores && STORING_CALLS.has(name);
   // A logger is named after its module, and does not import it.
-  const visited = /^get_?logger$/i.test(name) && literalText(nodes[0]) ? 1 : mentionPatched(w, callee, nodes);
+  const visited =
+    /^(get_?logger|assert(No)?Logs)$/i.test(name) && literalText(nodes[0]) ? 1 : mentionPatched(w, callee, nodes);
   const values = nodes.slice(visited).map((each) => expression(w, each));
   if (ownClass) return w.receiver(ownClass);
+  w.handOver(target, values, callee);
   if (name === "getfixturevalue" || name === "usefixtures") askForFixtures(w, nodes);
   if (/^(append|add|setdefault|insert)$/.test(name)) noteStored(w, callee.children[0], nodes.at(-1));
   if (/^(append|add|insert)$/.test(name)) noteElement(w, callee.children[0], foreign("list", values.slice(-1)));
@@ -131,6 +142,10 @@ function builtIn(w: Walk, node: SyntaxNode, name: string, nodes: SyntaxNode[]): 
       return nodes.map((each) => expression(w, each))[0];
     case "getattr":
       return first && second && reflectedMember(w, first, second, nodes.slice(2));
+    case "pkgutil.iter_modules":
+    case "pkgutil.walk_packages":
+      if (first) scanPackage(w, first);
+      return undefined;
     case "globals":
       readGlobals(w, node);
       return UNKNOWN;

@@ -49,11 +49,18 @@ export function classDefinition(w: Walk, node: SyntaxNode, whole: SyntaxNode): v
     : w.define({ name: name.text, kind: Kind.Type, at: name, node: whole });
   const namespace = new Namespace(draft, fixturesIn(node.get("body")));
   namespace.decorators = decoratorsOf(w, whole);
+  if (namespace.decorators.some((each) => each.name === "final")) draft.flags |= Flag.Sealed;
   namespace.holdsTests = name.text.startsWith("Test");
   applyDecorators(w, namespace.decorators, UNKNOWN, draft);
   if (!outer) assignVariable(w, name.text, w.definition(draft));
   w.within(draft, () => {
     heritage(w, namespace, node);
+    const bases = node.get("superclasses")?.namedChildren ?? [];
+    for (const hooks of w.hooks)
+      hooks.type?.(
+        draft,
+        bases.map((base) => w.qualified(base.type === "subscript" ? base.children[0] : base)),
+      );
     w.using({ namespace, enclosingClass: namespace, frame: undefined }, () => statements(w, node.get("body")));
     settleAssignments(w, namespace);
   });

@@ -18,6 +18,9 @@ export interface Decorator {
 /** These leave a function's parameters as they are, and hand it to nobody. */
 const TRANSPARENT =
   /^(staticmethod|classmethod|abstract\w+|override|final|overload|cache|lru_cache|(async)?contextmanager|deprecated|no_type_check|\w*property|setter|getter|deleter|dataclass|define|frozen|total_ordering|unique|runtime_checkable|wraps)$/;
+/** The standard library's own decorators, and these others, hand the function to nobody. */
+const WRAPS =
+  /^(functools|typing(_extensions)?|contextlib|dataclasses|abc|attrs?|django\.(db\.transaction|utils|views|contrib\.auth)|tenacity|cachetools|numba)\./;
 /** A library's decorator cannot be read, so its name has to tell that it keeps the function to call it later. */
 const REGISTERS =
   /regist|receiver|listen|subscribe|connect|hook|handler|callback|validat|serializer|^(on|before|after)(_|$)|^(given|when|then|step|event|signal|shared_task)$/i;
@@ -47,9 +50,12 @@ export function applyDecorators(
       const { node, callee } = decorator;
       // `@name.setter` does not read the property.
       if (/^(setter|getter|deleter)$/.test(decorator.name) && callee.children[0]?.type === "identifier") return UNKNOWN;
-      if (isOwner && !isTransparent(decorator) && !w.hooks.some((hooks) => hooks.decorator?.(decorator, draft)))
-        register(w, decorator, draft);
-      return node === callee ? use(w, node, Use.Call, ANY_ARGUMENTS) : expression(w, node);
+      const isActive = isOwner && !isTransparent(decorator);
+      const isExplained = isActive && w.hooks.some((hooks) => hooks.decorator?.(decorator, draft));
+      if (isActive && !isExplained) register(w, decorator, draft);
+      return w.using({ runsOnLoad: w.runsOnLoad && !isExplained }, () =>
+        node === callee ? use(w, node, Use.Call, ANY_ARGUMENTS) : expression(w, node),
+      );
     }),
   );
   return visited.reduceRight(
@@ -65,6 +71,8 @@ function register(w: Walk, { callee, name }: Decorator, draft: Draft): void {
   const denoted = (path: readonly string[]): Expression => path.reduce(member, w.variable(head));
   const isOwnObject = rest.length > 0 && (w.module.members.has(head) || w.namespace?.members.has(head));
   if (!isOwnObject && REGISTERS.test(name)) draft.flags |= draft.kind === Kind.Type ? Flag.MayRunOnLoad : Flag.Implicit;
+  else if (!WRAPS.test(w.qualified(callee)) && !(draft.flags & Flag.Global))
+    w.decorateUnexplained(draft, denoted(rest), callee);
   w.using({ referenceFlags: ReferenceFlag.Uncertain }, () => {
     w.refer(Use.Register, member(denoted(rest), REGISTRY), callee);
     for (let length = 0; length < rest.length; length++) w.refer(Use.Register, denoted(rest.slice(0, length)), callee);

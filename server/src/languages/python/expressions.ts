@@ -1,5 +1,5 @@
 // Visits an expression: reports the names it uses, and returns what it evaluates to.
-import { Kind, Use } from "../../facts/facts";
+import { Use } from "../../facts/facts";
 import {
   type Expression,
   foreign,
@@ -12,13 +12,15 @@ import {
   UNKNOWN,
 } from "../../syntax/expressions";
 import { Scope } from "../../syntax/scope";
+import { isText } from "../../syntax/text";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { bindName, bindTarget } from "./assignments";
-import { referToSetting, runModule } from "./by-name";
+import { referToDottedPath, runModule } from "./by-name";
 import { invocation } from "./calls";
 import { lambda } from "./functions";
 import { assume, narrowed, proofsOf } from "./narrowing";
 import { broken } from "./statements";
+import { looksLikePath, textIn } from "./texts";
 import { awaited, bare, dottedName, elementOf, isStarred, NUMBER, STRING, tupleOf, type Walk } from "./walk";
 
 /** A few elements tell the type of a collection. */
@@ -35,6 +37,7 @@ const OPERATORS: Readonly<Record<string, string>> = {
 
 function anyOf(values: readonly Expression[]): Expression {
   const distinct = [...new Set(values)];
+  if (distinct.length > SAMPLED_ELEMENTS && distinct.every((value) => value === STRING || isText(value))) return STRING;
   return distinct.length === 0 || distinct.length > SAMPLED_ELEMENTS ? UNKNOWN : union(distinct);
 }
 
@@ -47,9 +50,9 @@ export function expression(w: Walk, node: SyntaxNode): Expression {
       return invocation(w, node);
     case "string":
     case "concatenated_string":
-      if (w.namespace && w.owner.kind === Kind.Value) referToSetting(w, node);
+      referToDottedPath(w, node);
       last(w, node);
-      return STRING;
+      return looksLikePath(node) ? textIn(w, node) : STRING;
     case "string_content":
     case "integer":
     case "float":
@@ -115,8 +118,14 @@ export function expression(w: Walk, node: SyntaxNode): Expression {
       return isAnd ? second : union([first, second]);
     }
     case "binary_operator": {
-      const [left] = node.namedChildren.map((side) => expression(w, side));
+      const [left, right] = node.namedChildren.map((side) => expression(w, side));
       const method = OPERATORS[node.get("operator")?.type ?? ""];
+      const isPath =
+        (method === "__add__" || method === "__mod__") &&
+        left &&
+        right &&
+        (isText(left) || isText(right) || (right === STRING && looksLikePath(node)));
+      if (isPath) return textIn(w, node);
       return left === STRING ? STRING : left && method ? resultOf(left, method) : UNKNOWN;
     }
     case ERROR:

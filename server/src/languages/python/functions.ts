@@ -1,5 +1,5 @@
 // Functions, methods and lambdas.
-import { Flag, Kind, Op, ParameterFlag } from "../../facts/facts";
+import { Flag, Kind, Op, ParameterFlag, ReferenceFlag } from "../../facts/facts";
 import {
   closure,
   content,
@@ -10,6 +10,7 @@ import {
   union,
   UNKNOWN,
 } from "../../syntax/expressions";
+import { isText } from "../../syntax/text";
 import type { SyntaxNode } from "../../syntax/tree";
 import { bindName, defineMember } from "./assignments";
 import { applyDecorators, type Decorator, decoratorsOf, isTransparent } from "./decorators";
@@ -83,7 +84,10 @@ function bodyOf(
     else frame.returned.push(body ? expression(w, body) : UNKNOWN);
   });
   if (frame.yielded.length === 0) {
-    const result = declared ?? (frame.returned.length > 0 ? union(frame.returned) : UNKNOWN);
+    // `-> str` says less than the path that is returned.
+    const returnsPath = frame.returned.length > 0 && frame.returned.every(isText);
+    const result =
+      (returnsPath ? undefined : declared) ?? (frame.returned.length > 0 ? union(frame.returned) : UNKNOWN);
     return node.find("async") && !fixtureAmong(decorators) ? foreign("Awaitable", [result]) : result;
   }
   const generator = declared ?? foreign("Iterator", [union(frame.yielded)]);
@@ -102,14 +106,32 @@ function returnTypeOf(w: Walk, node: SyntaxNode): Expression | undefined {
   return annotation && typeOf(w, annotation);
 }
 
+/** It calls a parameter of the function around it, which then does nothing but return it. */
+function isWrapper({ frame }: Walk, node: SyntaxNode): boolean {
+  const whole = node.parent?.type === "decorated_definition" ? node.parent : node;
+  const rest = whole.parent!.namedChildren.filter(({ start }) => start > whole.start);
+  const { text } = node;
+  return (
+    rest.length === 1 &&
+    rest[0]!.text === `return ${node.get("name")!.text}` &&
+    !/^\s+def /m.test(text) &&
+    [...frame!.parameters].some((name) => text.includes(` ${name}(`))
+  );
+}
+
 /** A function inside a function counts as the code around it. */
 function nestedFunction(w: Walk, node: SyntaxNode, decorators: readonly Decorator[]): void {
+  const wraps = isWrapper(w, node);
+  if (wraps) w.wrappers.push(node);
+  const referenceFlags = w.referenceFlags | (wraps ? ReferenceFlag.InWrapper : ReferenceFlag.None);
   const value = w.block(() => {
     declareTypeParameters(w, node.get("type_parameters"));
     const [written, declared] = [parametersOf(w, node), returnTypeOf(w, node)];
     const method = written.some(({ name }) => name.text === w.method?.self) ? undefined : w.method;
     return w.closure(() =>
-      w.using({ method }, () => closure(signatureOf(written), bodyOf(w, node, written, declared, decorators))),
+      w.using({ method, referenceFlags }, () =>
+        closure(signatureOf(written), bodyOf(w, node, written, declared, decorators)),
+      ),
     );
   });
   bindName(w, node.get("name")!, applyDecorators(w, decorators, value));
@@ -121,9 +143,25 @@ function hasNoCode(node: SyntaxNode): boolean {
   return node.get("body")?.namedChildren.every(isFiller) ?? true;
 }
 
+/** It holds nothing but functions, and returns one. A function that it returns to be applied must do the same. */
+function onlyWraps(node: SyntaxNode): boolean {
+  const body = node.get("body")?.namedChildren.filter((each) => !isDocstring(each)) ?? [];
+  const returned = body.at(-1)?.type === "return_statement" ? body.pop()!.firstNamed?.type : undefined;
+  const inner = body.map((each) => each.get("definition") ?? each);
+  const isFactory = (each: SyntaxNode): boolean =>
+    !/\*args|\(\)/.test(each.get("parameters")!.text) && each.get("parameters")!.namedChildren.length === 1;
+  return (
+    (returned === "lambda" || (returned === "identifier" && inner.length > 0)) &&
+    inner.every(
+      (each) => each.type === "function_definition" && each.get("parameters") && (!isFactory(each) || onlyWraps(each)),
+    )
+  );
+}
+
 function flagsOf(w: Walk, node: SyntaxNode, name: string, decorators: readonly Decorator[]): Flag {
   const has = (pattern: RegExp): boolean => decorators.some((each) => pattern.test(each.name));
   let flags = decorators.every(isTransparent) ? Flag.None : Flag.LooseSignature;
+  if (onlyWraps(node)) flags |= Flag.OnlyWraps;
   if (w.namespace === w.module)
     return flags | (name === "__getattr__" ? Flag.Getter : /^(pytest_\w+|__dir__)$/.test(name) ? Flag.Implicit : 0);
   if (name === "__init__") flags |= Flag.Constructor;
@@ -155,6 +193,7 @@ export function functionDefinition(w: Walk, node: SyntaxNode, whole: SyntaxNode)
   const docstring = node.get("body")?.firstNamed;
   if (docstring && decorators.some((each) => /^(command|group)$/.test(each.name))) w.charge(docstring, draft, "body");
   if (name.text === "__getattr__" && namespace !== w.module) namespace.draft.flags |= Flag.Dynamic;
+  if (namespace !== w.module) for (const hooks of w.hooks) hooks.method?.(draft);
   const fixture = fixtureAmong(decorators);
   if (fixture) defineFixture(w, draft, fixture);
   const isTest = !fixture && name.text.startsWith("test");

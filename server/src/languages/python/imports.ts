@@ -1,6 +1,7 @@
 // Imports, and the list of names that a star import takes.
 import { Flag, Kind, Use } from "../../facts/facts";
-import { type Expression, member, moduleNamed, narrow } from "../../syntax/expressions";
+import { type Expression, member, moduleNamed, narrow, union } from "../../syntax/expressions";
+import { firstAnswer } from "../../syntax/plugin";
 import type { SyntaxNode } from "../../syntax/tree";
 import { STAR_EXPORTS } from "./specifiers";
 import { dottedName, literalText, type Walk } from "./walk";
@@ -46,7 +47,9 @@ export function importNames(w: Walk, node: SyntaxNode): void {
     const value = member(module, name.text);
     // The name may be a module of the package, which is then loaded too.
     w.refer(loadOf(w), value, name);
-    bindImport(w, (item.get("alias") ?? name).text, `${specifier}.${name.text}`, value, name);
+    const origin = `${specifier}${specifier.endsWith(".") ? "" : "."}${name.text}`;
+    const added = firstAnswer(w.hooks, (hooks) => hooks.imported?.(origin));
+    bindImport(w, (item.get("alias") ?? name).text, origin, added ? union([value, added]) : value, name);
   }
 }
 

@@ -30,6 +30,6 @@ export const python: Language = {
     wildcardSkips: (name) => name === STAR_EXPORTS,
     isBuiltIn: (name) => BUILT_INS.has(name) || isSpecial(name),
   },
-  types: { callMember: "__call__" },
+  types: { callMember: "__call__", describesLibraries: true },
   calls: { passesReceiverThroughType: true, everyTypeHas: isSpecial },
 };

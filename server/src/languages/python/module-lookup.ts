@@ -4,6 +4,7 @@ import { directoriesAbove, directoryOf, fileNameOf, joinPath } from "../../base/
 import type { ModuleLookup, ModuleTarget } from "../../facts/rules";
 import type { FileView } from "../../repository/types";
 import { roleOf } from "./conventions";
+import { readNamedInSettings } from "./named-in-settings";
 import { EVERY_MODULE, OUTER_FIXTURES, OWN_FIXTURES } from "./specifiers";
 import { STANDARD_MODULES } from "./standard-names";
 
@@ -24,6 +25,7 @@ export class PythonModules implements ModuleLookup {
   /** For each name, the folders that hold a top-level package so called. */
   private readonly packageRoots = new Map<string, string[]>();
   private readonly plugins: string[] = [];
+  private readonly named: ReadonlyMap<string, ReadonlyMap<string, string>>;
   private readonly rootsByFolder = new Map<string, string[]>();
 
   constructor(view: FileView) {
@@ -52,6 +54,11 @@ export class PythonModules implements ModuleLookup {
         if (typeof target === "object" && "files" in target) this.plugins.push(...target.files);
       }
     }
+    this.named = readNamedInSettings(view, (specifier, from) => this.resolve(specifier, from));
+  }
+
+  namedInSettings(path: string): ReadonlyMap<string, string> | undefined {
+    return this.named.get(path);
   }
 
   private isPackage(folder: string): boolean {

@@ -92,6 +92,8 @@ export class Walk extends FactsBuilder {
   expectsMisfit = false;
   /** Names whose references are already reported. */
   readonly visited = new Set<SyntaxNode>();
+  /** Values whose dotted paths are only imported, like the applications of a project. */
+  readonly moduleLists = new Set<Draft>();
   hasNarrowedAttribute = false;
 
   constructor(

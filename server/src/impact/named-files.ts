@@ -1,0 +1,60 @@
+// Files that are not source reach the code that names them, and no further.
+import { fileNameOf } from "../base/paths";
+import { Flag } from "../facts/facts";
+import { isFolderPattern, isVaguePattern, matchesFile } from "../facts/file-patterns";
+import { EdgeUse, type Entity, type SourceFile } from "../graph/model";
+import type { Context } from "./context";
+
+/** A tool reads these by their place, whatever code names them too. */
+const READ_BY_A_TOOL =
+  /config|settings|^\.|^(application|bootstrap|log(back|4j)|messages|schema|data|import)\b.*\.(properties|ya?ml|xml|sql)$|^(angular|nest-cli|turbo|nx)\./i;
+/** A test hardly depends on these unless code names them. */
+const PRESENTATION = /\.(s?css|sass|less|svg|png|jpe?g|gif|webp|avif|ico|woff2?|[ot]tf|eot|mp[34]|webm|pot?|mo)$/i;
+
+export const isPresentation = (path: string): boolean => PRESENTATION.test(path);
+
+type Naming = [pattern: string, owner: Entity];
+
+/** Worked out once for each analysis, since a string can change without changing an edge. */
+const namings = new WeakMap<Context, { all: Naming[]; folders: Naming[] }>();
+
+function namingsIn(context: Context): { all: Naming[]; folders: Naming[] } {
+  if (!namings.has(context)) {
+    const files = [...context.graph.namingFiles].sort((a, b) => a.rank - b.rank);
+    const all = files
+      .flatMap((file) => (file.base ? [file, file.base] : [file]))
+      .flatMap(({ facts, entities }) =>
+        (facts.notes.namedFiles ?? []).map(([pattern, owner]): Naming => [pattern, entities[owner]!]),
+      );
+    namings.set(context, { all, folders: all.filter(([pattern]) => isFolderPattern(pattern)) });
+  }
+  return namings.get(context)!;
+}
+
+/**
+ * The code that names a file or a folder above it. Undefined unless that can be taken for all that reads it: some code
+ * names the very file, or test code names its folder.
+ */
+export function readersOf(context: Context, path: string): Entity[] | undefined {
+  if (READ_BY_A_TOOL.test(fileNameOf(path))) return undefined;
+  const found = namingsIn(context).all.filter(([pattern]) => matchesFile(pattern, path));
+  const isConfiguration = ({ file }: Entity): boolean => file.rules?.files.isConfiguration?.(file.path) ?? false;
+  const settles = ([pattern, owner]: Naming): boolean =>
+    !isVaguePattern(pattern) && (!isFolderPattern(pattern) || owner.isTestCode);
+  if (!found.some(settles) || found.some(([pattern, owner]) => !isFolderPattern(pattern) && isConfiguration(owner)))
+    return undefined;
+  return [...new Set(found.map(([, owner]) => owner))];
+}
+
+/** The code that names the folder of a module which nothing imports, and so may load whatever it finds there. */
+export function scannersOf(context: Context, file: SourceFile): Entity[] {
+  const isUnknown = file.role === "source" && !file.isDeleted && !file.rules?.files.areData && !file.module.placedOn;
+  const isImported = file.module.incoming.some(({ use, origin }) => use !== EdgeUse.TypeLoad && origin !== "place");
+  if (!isUnknown || isImported || file.packageKey !== undefined || file.module.has(Flag.Global)) return [];
+  const folder = `/${file.path.slice(0, -fileNameOf(file.path).length)}`;
+  return namingsIn(context).folders.flatMap(([pattern, owner]) =>
+    folder.endsWith(`/${pattern}`) && owner.file !== file && owner.file.rules?.family === file.rules?.family
+      ? [owner]
+      : [],
+  );
+}

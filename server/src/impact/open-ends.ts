@@ -1,0 +1,67 @@
+// Code that something may run in a way that no edge shows. It counts as run by every test that loads it, and where
+// that is all that is known, the answer says so.
+import { closureOf } from "../base/collections";
+import { FOR_A_LIBRARY } from "../facts/channels";
+import { Entry, Flag, Kind } from "../facts/facts";
+import { compareEdges, EdgeUse, type Entity } from "../graph/model";
+import { directSubtypes, directSupertypes, type Uses } from "../graph/uses";
+
+export interface OpenEnd {
+  kind: "unexplained-decorator" | "handed-over" | "named-in-settings" | "scanned-folder" | "read-by-library";
+  /** Completes "It may be run unseen, because …". */
+  reason: string;
+  /** A test that reaches one of these may run it. */
+  through: Entity[];
+}
+
+const STARTS = new Set([EdgeUse.Call, EdgeUse.Value, EdgeUse.Consume, EdgeUse.Hook]);
+
+const isStartedInSource = (entity: Entity, uses: Uses): boolean =>
+  uses
+    .of(entity)
+    .some(
+      ({ edge, kind }) => kind !== "possible" && edge.from !== entity && STARTS.has(edge.use) && !edge.from.isTestCode,
+    );
+
+const isDecorated = ({ definition, incoming }: Entity): boolean =>
+  definition.entry === Entry.None && incoming.some(({ use }) => use === EdgeUse.Decorated);
+
+/** `@cli.command()` is explained by whatever uses `cli`. */
+const hasUsedRegistry = (entity: Entity, uses: Uses): boolean =>
+  entity.incoming.some(
+    ({ use, from }) =>
+      use === EdgeUse.Registered &&
+      (!from.parent || uses.of(from).some(({ edge }) => STARTS.has(edge.use) || edge.use === EdgeUse.Receiver)),
+  );
+
+/** Why an entity may be run unseen, if it may. */
+export function openEndOf(entity: Entity, uses: Uses): OpenEnd | undefined {
+  const { parent, file } = entity;
+  if (entity.isTestCode) return undefined;
+  const { module, namedInSettings } = file.current;
+  const settings = !parent?.parent && namedInSettings?.get(entity.name);
+  if (settings) return { kind: "named-in-settings", reason: `${settings} names it`, through: [module] };
+  if (entity.placedOn === FOR_A_LIBRARY && !isStartedInSource(entity, uses))
+    return { kind: "read-by-library", reason: "a framework looks for such definitions in its file", through: [module] };
+  if (isDecorated(entity) && !isStartedInSource(entity, uses) && !hasUsedRegistry(entity, uses))
+    return { kind: "unexplained-decorator", reason: "nothing explains its decorator or annotation", through: [module] };
+  if (parent?.kind !== Kind.Type || entity.kind !== Kind.Function || entity.has(Flag.Private | Flag.Constructor))
+    return undefined;
+  // The methods of a class with a foreign base are known to run once it is made.
+  if ([...closureOf([parent], directSupertypes)].some((type) => type.hasForeignSupertype)) return undefined;
+  const handers = [...closureOf([parent], directSubtypes)].flatMap(({ incoming }) =>
+    incoming.filter(({ use, from }) => use === EdgeUse.HandedOver && !from.isTestCode),
+  );
+  const isTypeOpen = isDecorated(parent) || (!parent.parent?.parent && namedInSettings?.has(parent.name));
+  const ofType = isTypeOpen ? openEndOf(parent, uses) : undefined;
+  if ((handers.length === 0 && !ofType) || entity.name.startsWith("_") || isStartedInSource(entity, uses))
+    return undefined;
+  if (ofType)
+    return {
+      ...ofType,
+      reason: ofType.reason.replace(/\bits?\b/, (word) => (word === "it" ? "its class" : "its class's")),
+      through: [parent],
+    };
+  const through = handers.sort(compareEdges).map(({ from, file: home, onLoad }) => (onLoad ? home.module : from));
+  return { kind: "handed-over", reason: `${handers[0]!.file.path} hands its class to a library`, through };
+}

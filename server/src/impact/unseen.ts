@@ -1,0 +1,13 @@
+import type { Entity } from "../graph/model";
+import type { Context } from "./context";
+import { scannersOf } from "./named-files";
+import { type OpenEnd, openEndOf } from "./open-ends";
+
+/** Why a definition may be run in a way that no call shows: for a reason of its own, or one of its file's. */
+export function unseenRunOf(context: Context, entity: Entity): OpenEnd | undefined {
+  const own = openEndOf(entity, context.derived.uses);
+  if (own || entity.isTestCode) return own;
+  const through = scannersOf(context, entity.file.current);
+  if (through.length === 0) return undefined;
+  return { kind: "scanned-folder", reason: `${through[0]!.file.path} names its folder`, through };
+}
