@@ -224,7 +224,7 @@ export const enum ReferenceFlag {
   MustFit = 4,
   /** A call that names its target through a type, so a method's receiver is its first argument. */
   ThroughType = 8,
-  /** A route that its framework finds by itself, so a test can request it without loading its file. */
+  /** A route that its framework finds by itself, or a request that gets to the real application: no file need be loaded. */
   Discovered = 16,
   /** It lies in the wrapper that its owner puts around a function, so it runs when that function does. */
   InWrapper = 32,

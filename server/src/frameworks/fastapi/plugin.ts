@@ -55,7 +55,7 @@ function visitCall(w: Walk, call: Call): Expression | undefined {
   const prefix = (): string | Expression => pathIn(w, keywordArgument(node, "prefix"));
   if (name.endsWith("Router") && w.owner.kind === Kind.Value)
     mount(w, undefined, prefix(), w.definition(w.owner), callee);
-  if (/\.testclient\.TestClient$/.test(name)) consume(w, { channel: FOLLOWS_REDIRECTS, keys: [], at: callee });
+  if (name.endsWith(".testclient.TestClient")) consume(w, { channel: FOLLOWS_REDIRECTS, keys: [], at: callee });
   if (!name.endsWith(".RedirectResponse") && !/^(include_router|mount|add_router|add_(api_)?route)$/.test(method))
     return undefined;
   const [first = keywordArgument(node, "url") ?? keywordArgument(node, "router"), second] = positionalArguments(node);

@@ -31,7 +31,9 @@ function noteRequest(w: Walk, { node, callee }: Call, name: string): void {
   if (!url || NO_CLIENT.test(receiver) || (isGuess && !looksLikePath(url))) return;
   const written = METHOD_FIRST.test(name) ? given[0] : keywordArgument(node, "method");
   const method = HTTP_METHODS.has(name) ? name : (literalText(written) ?? "");
-  request(w, UNKNOWN, { method, path: textIn(w, url), isGuess }, at);
+  // A fixture may come from a plug-in, which finds the application by its own settings.
+  const needsNoLoading = w.frame?.parameters.has(receiver);
+  request(w, UNKNOWN, { method, path: textIn(w, url), isGuess, needsNoLoading }, at);
   const follows = keywordArgument(node, "follow") ?? keywordArgument(node, "follow_redirects");
   if (follows && follows.type !== "false") consume(w, { channel: FOLLOWS_REDIRECTS, keys: [], at });
 }

@@ -121,15 +121,18 @@ export function usesFramework(builder: FactsBuilder, framework: string): void {
 export interface RequestSpec extends Endpoint {
   /** The call is a request only if its path turns out to be one: `api.get(self.url)` may as well read a table. */
   isGuess?: boolean;
+  /** Something else starts the application for this client, so the test need not load the handler. */
+  needsNoLoading?: boolean;
 }
 
 /** `application` may be UNKNOWN. Only a request in test code has any effect. */
 export function request(builder: FactsBuilder, application: Expression, spec: RequestSpec, at: Range): void {
   const [method, path] = [spec.method.toUpperCase(), pathKey(spec.path)];
   const { owner } = builder;
+  const flags = spec.needsNoLoading ? ReferenceFlag.Discovered : ReferenceFlag.None;
   const keys = [method, path, spec.isGuess ? IF_READABLE : ""];
   if (!isForwarded(path) || spec.isGuess || owner.kind !== Kind.Function)
-    return consume(builder, { channel: ROUTE, subject: application, keys, at });
+    return consume(builder, { channel: ROUTE, subject: application, keys, at, flags });
   owner.flags |= Flag.ForwardsRequest;
   const value = textOf([`${method} `, path]);
   builder.define({ name: FORWARDED_REQUEST, kind: Kind.Alias, at, parent: owner, value, hoisted: true });

@@ -110,6 +110,8 @@ export class RouteTable {
     const { file } = request;
     const method = textsAt(request, 0)[0]!;
     const applications = request.routers.map((name) => this.routers.named(name).entity);
+    // A client's test may ask a stub of its own for the same path.
+    const mayAskStub = !(request.flags & ReferenceFlag.Discovered);
     const isOwn = (route: Route): boolean => route.routers.some((router) => applications.includes(router));
     for (const text of textsAt(request, 1)) {
       const path = pathOfUrl(text.replaceAll(PLACEHOLDER, RUNTIME_TEXT));
@@ -125,13 +127,12 @@ export class RouteTable {
       if (found.length === 0) [found, isSure] = this.serving(method, path, file);
       // Among applications that serve the same path, a test means the one nearest to it.
       if (isSure) found = best(found, ({ handler }) => sharedFolders(handler.file.path, file.path));
-      // A client's test may ask a stub of its own for the same path.
       for (const route of found)
         list.add(
           request,
           route.handler,
           isSure,
-          route.needsLoading && !isOwn(route) ? route.handler.file.current.module : undefined,
+          mayAskStub && route.needsLoading && !isOwn(route) ? route.handler.file.current.module : undefined,
         );
       this.joinMiddleware(request, found, isSure, list);
     }
@@ -152,7 +153,7 @@ export class RouteTable {
           request,
           owner,
           isOnTheWay && (isSure || own.length === 0),
-          flags & ReferenceFlag.Discovered ? undefined : file.current.module,
+          (flags | request.flags) & ReferenceFlag.Discovered ? undefined : file.current.module,
         );
     }
   }
