@@ -112,6 +112,14 @@ describe("starting a test", () => {
     );
   });
 
+  it("takes semicolons and indentation from the nearest test, or else from the source", () => {
+    const bare =
+      "import { describe, it } from 'vitest'\n\ndescribe('Cart.addItem', () => {\n\tit.todo('Write this test')\n})\n";
+    const model = "// A comment;\nimport { it } from 'vitest'\nit('x', () => {\n\tfor (;;) {}\n})\n";
+    assert.equal(stub("cart.ts", { "x.test.ts": model }).text, bare);
+    assert.doesNotMatch(stub("cart.ts", {}, { "cart.ts": "export function f() {\n  return 1\n}\n" }).text, /;/);
+  });
+
   it("falls back to the commands, the manifest, then node:test", () => {
     const commands = [{ cwd: ".", argv: ["npx", "mocha"] }] as never;
     assert.match(stub("cart.js", {}, {}, commands).text, /^describe.*\n {2}it\("Write this test"\);/);

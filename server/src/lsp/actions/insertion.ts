@@ -6,7 +6,7 @@ export interface Insertion {
   text: string;
 }
 
-/** The text of a file of the repository as the user sees it; undefined when there is none. */
+/** The text of a file of the repository as the user sees it, with "\n" line ends; undefined when there is none. */
 export type ReadFile = (file: string) => string | undefined;
 
 /** Adds a block to the end of a file, after an empty line. */

@@ -24,7 +24,7 @@ class Fixes {
     private readonly analysis: Analysis,
     private readonly session: Session,
   ) {
-    this.read = (file) => session.textOf(file);
+    this.read = (file) => session.textOf(file)?.replace(/\r\n?/g, "\n");
   }
 
   forFinding(finding: Finding): (CodeAction | undefined)[] {
@@ -36,7 +36,7 @@ class Fixes {
     return [
       this.startTest(finding),
       this.openTest(finding),
-      this.inserting(`Declare ${fileNameOf(finding.file)} an entry point`, entryPoint),
+      this.insertingAndShowing(`Declare ${fileNameOf(finding.file)} an entry point`, entryPoint),
       this.inserting("Silence the warning for this call", silenceCall(finding, this.read(finding.file) ?? "")),
     ];
   }
@@ -54,16 +54,22 @@ class Fixes {
   }
 
   private startTest({ file, line }: Span): CodeAction | undefined {
-    const { analysis, session } = this;
+    const { analysis } = this;
     const around = analysis.functionAt(file, line)?.name ?? TOP_LEVEL;
     const name = around === TOP_LEVEL ? fileNameOf(file) : around;
     const { commands } = analysis.report.tests;
     const stub = startTest({ file, name, testFiles: analysis.testFiles, commands, read: this.read });
-    const action = this.inserting(`Start a test for ${name}`, stub);
-    if (!stub || !action) return undefined;
-    const firstLine = (this.read(stub.file) ?? "").split("\n").length;
-    const where = [session.locations.uriOf(stub.file), firstLine];
-    return { ...action, command: { title: action.title, command: session.client.commands.open, arguments: where } };
+    return this.insertingAndShowing(`Start a test for ${name}`, stub);
+  }
+
+  /** An edit to another file is shown, since undo works only in the file that has the focus. */
+  private insertingAndShowing(title: string, insertion: Insertion | undefined): CodeAction | undefined {
+    const action = this.inserting(title, insertion);
+    if (!insertion || !action) return undefined;
+    const { file, offset, text } = insertion;
+    const above = (this.read(file) ?? "").slice(0, offset) + /^\n*/.exec(text)![0];
+    const where = [this.session.locations.uriOf(file), above.split("\n").length];
+    return { ...action, command: { title, command: this.session.client.commands.open, arguments: where } };
   }
 
   private inserting(title: string, insertion: Insertion | undefined): CodeAction | undefined {
@@ -76,7 +82,7 @@ class Fixes {
     const uri = this.session.locations.uriOf(file);
     const before = this.read(file);
     const position = TextDocument.create(uri, "", 0, before ?? "").positionAt(offset);
-    const newText = before?.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text;
+    const newText = text.replaceAll("\n", /\r\n?|\n/.exec(this.session.textOf(file) ?? "")?.[0] ?? "\n");
     const edits = [{ range: { start: position, end: position }, newText }];
     const support = this.session.client.capabilities.workspace?.workspaceEdit;
     const change = { textDocument: { uri, version: this.session.versionOf(file) }, edits };

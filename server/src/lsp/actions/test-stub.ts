@@ -55,6 +55,17 @@ function scriptFramework({ file, model, commands, read }: Context): string {
   return evidence.flatMap((text) => SCRIPT_FRAMEWORKS.filter(([, sign]) => sign.test(text)))[0]?.[0] ?? "node:test";
 }
 
+/** An import, a closing bracket or a `return` that surely ends a statement, and the semicolon after it. */
+const STATEMENT_END =
+  /^(?:import\b.*["']|\} from .*["']|\w.*\brequire\(.*\)|\}\)|[ \t]+return .*[\w)\]"'`])(;?)[ \t]*$/m;
+
+/** Ends statements and indents as the first sample does that shows how. */
+function inStyleOf(samples: string[], lines: string[]): string[] {
+  const shown = (pattern: RegExp): string | undefined => samples.flatMap((text) => pattern.exec(text)?.[1] ?? [])[0];
+  const [end, indent] = [shown(STATEMENT_END) ?? ";", shown(/\{\n(\t| +)\w/) ?? "  "];
+  return lines.map((line) => line.replace(/;$/, end).replace(/^ {2}/, indent));
+}
+
 const script: Template = (context, suffix) => {
   const { file, name, stem, source, tests, model, read } = context;
   const own = extensionOf(file);
@@ -72,15 +83,18 @@ const script: Template = (context, suffix) => {
   const text = (value: string): string =>
     singleQuotes ? `'${quoted(value).slice(1, -1).replaceAll("'", "\\'")}'` : quoted(value);
   const framework = scriptFramework(context);
-  if (framework === "mocha") return create(path, `describe(${text(name)}, () => {`, `  it(${text(TODO)});`, "});");
+  const suite = (header: string[], todo: string): Insertion => {
+    const lines = [...header, `describe(${text(name)}, () => {`, `  ${todo}(${text(TODO)});`, "});"];
+    return create(path, ...inStyleOf([model, source], lines));
+  };
+  if (framework === "mocha") return suite([], "it");
   const library = framework === "jest" ? model.includes("@jest/globals") && "@jest/globals" : framework;
   const isCommonJs = extension === ".cjs" || (extension === ".js" && !/^(import|export)\b/m.test(style));
   const load = (from: string): string =>
     isCommonJs && from !== "vitest"
       ? `const { describe, it } = require(${text(from)});`
       : `import { describe, it } from ${text(from)};`;
-  const header = library ? [load(library), ""] : [];
-  return create(path, ...header, `describe(${text(name)}, () => {`, `  it.todo(${text(TODO)});`, "});");
+  return suite(library ? [load(library), ""] : [], "it.todo");
 };
 
 const python: Template = ({ file, name, stem, tests, model, read }, suffix) => {
