@@ -20,6 +20,9 @@ inputs:
   base:
     description: The branch or commit to measure from. By default the base of the pull request, merge group or push.
     default: ""
+  sarif-file:
+    description: Where to write the findings as SARIF, for code scanning. By default they are not written.
+    default: ""
   working-directory:
     description: Where the repository is checked out.
     default: .
@@ -51,5 +54,6 @@ runs:
         INPUT_COMMENT: ${{ inputs.comment }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_IGNORE: ${{ inputs.ignore }}
+        INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
         INPUT_BASE: ${{ inputs.base }}
       run: node "$GITHUB_ACTION_PATH/dist/cli.js" github-action

@@ -11,7 +11,9 @@ import type { GraphPanel } from "./graph/panel";
 import type { LanguageServer } from "./language-server";
 import type { Memory } from "./memory";
 import { openPlace } from "./navigation";
-import type { ReportDocument } from "./report-document";
+import { withoutIcons } from "./parts";
+import { EDIT_AND_OPEN, editAndOpen } from "./quick-fixes";
+import { isInReport, type ReportDocument } from "./report-document";
 import type { Repositories, Repository } from "./repositories";
 import type { ShownRadius } from "./shown-radius";
 import type { TestRuns } from "./test-runs";
@@ -91,15 +93,19 @@ export function registerCommands(parts: Parts): vscode.Disposable {
   }
 
   async function copyMarkdown({ uri }: Repository): Promise<void> {
-    await vscode.env.clipboard.writeText(await server.request("blastRadius/markdown", { uri }));
-    vscode.window.setStatusBarMessage("Copied the blast radius as Markdown", 3000);
+    const subject = shown.visibleSubjectIn(uri);
+    const params = { uri, subject, dismissed: memory.dismissed(uri) };
+    await vscode.env.clipboard.writeText(await server.request("blastRadius/markdown", params));
+    const what = withoutIcons(subject?.name ?? "the whole change");
+    vscode.window.setStatusBarMessage(`Copied the blast radius of ${what} as Markdown`, 3000);
   }
 
   const commands: Record<string, (...args: never[]) => unknown> = {
     "blastRadius.show": inRepository((repository) => show(repository, vscode.window.activeTextEditor)),
     "blastRadius.showChange": inRepository(show),
     "blastRadius.chooseComparison": inRepository(chooseComparison),
-    "blastRadius.copyMarkdown": inRepository(copyMarkdown),
+    "blastRadius.copyMarkdown": (origin: Origin) =>
+      inRepository(copyMarkdown)(isInReport(origin) ? shown.current.repository?.uri : origin),
     "blastRadius.dismissMissing": ({ repository: { uri }, row }: TreeNode) =>
       memory.setDismissed(uri, [...memory.dismissed(uri), row.key]),
     "blastRadius.restoreMissing": inRepository(({ uri }) => memory.setDismissed(uri, [])),
@@ -108,6 +114,7 @@ export function registerCommands(parts: Parts): vscode.Disposable {
     "blastRadius.showLog": () => log.show(),
     "blastRadius.showTestOutput": () => testRuns.showOutput(),
     [CLIENT_COMMANDS.runTests]: inRepository((repository) => testRuns.run(repository)),
+    [EDIT_AND_OPEN]: editAndOpen,
     [CLIENT_COMMANDS.showCallers]: showCallers,
     [CLIENT_COMMANDS.open]: (uri: string, line?: number, options?: { preserveFocus?: boolean }) =>
       openPlace(vscode.Uri.parse(uri), line, options),

@@ -33,11 +33,8 @@ export class ExplorerMarks extends Part implements vscode.FileDecorationProvider
     for (const repository of enabled ? this.repositories.all : []) {
       const { reach } = repository;
       if (!reach) continue;
-      const edited = new Set(reach.changed.map(({ file }) => file));
-      const byFile = new Map<string, vscode.FileDecoration>();
-      for (const { file, test, edge } of reach.report.callers) {
-        if (!test && edge !== "possible" && !edited.has(file)) byFile.set(file, REACHED);
-      }
+      const reached = reach.report.structural.reach.flatMap(({ files }) => files);
+      const byFile = new Map(reached.map((file) => [file, REACHED]));
       for (const { file } of reach.unprotected.values()) byFile.set(file, UNPROTECTED);
       for (const [file, mark] of byFile) this.marks.set(uriOf(repository, file).toString(), mark);
     }

@@ -29,7 +29,7 @@ export function activate(context: vscode.ExtensionContext): Internals | undefine
   server = own(new LanguageServer(context.asAbsolutePath("dist/server.js"), log, memory));
   const repositories = own(new Repositories(server, memory, log));
   const testRuns = own(new TestRuns(server, repositories));
-  const shown = own(new ShownRadius(server, repositories));
+  const shown = own(new ShownRadius(server, repositories, memory));
   const report = own(new ReportDocument(shown, memory));
   const graph = own(new GraphPanel(context.extensionUri, shown));
   const tree = own(new ImpactTree(repositories, memory, testRuns));

@@ -1,7 +1,13 @@
 // The user's choices that outlast the window, by repository URI.
 import type * as vscode from "vscode";
-import type { Comparison, Report } from "../../server/src/protocol/protocol";
+import type { Comparison, Place, Report } from "../../server/src/protocol/protocol";
 import { Part } from "./parts";
+
+/** What the report and the graph are about: a repository's change, or one of its functions. */
+export interface Question {
+  uri: string;
+  subject?: Place;
+}
 
 export class Memory extends Part {
   constructor(private readonly state: vscode.Memento) {
@@ -14,6 +20,14 @@ export class Memory extends Part {
 
   async setComparison(repository: string, comparison: Comparison): Promise<void> {
     await this.state.update("comparisons", { ...this.comparisons, [repository]: comparison });
+  }
+
+  get question(): Question | undefined {
+    return this.state.get("question");
+  }
+
+  async setQuestion(question: Question): Promise<void> {
+    if (JSON.stringify(question) !== JSON.stringify(this.question)) await this.state.update("question", question);
   }
 
   /** The co-changed files that the user has waved away for the present change. */

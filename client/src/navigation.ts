@@ -1,10 +1,15 @@
 // Opens places in the code.
 import * as vscode from "vscode";
 
-/** The group that holds code, so that a click in the graph does not replace the graph. */
-function codeColumn(): vscode.ViewColumn | undefined {
-  const editors = [vscode.window.activeTextEditor, ...vscode.window.visibleTextEditors];
-  return editors.find((editor) => editor?.document.uri.scheme === "file")?.viewColumn ?? vscode.ViewColumn.One;
+const showsReportOrGraph = ({ activeTab }: vscode.TabGroup): boolean =>
+  activeTab?.input instanceof vscode.TabInputWebview ||
+  (activeTab?.input instanceof vscode.TabInputText && activeTab.input.uri.scheme === "blast-radius");
+
+/** The group that holds code, so that a click in the report or the graph covers neither. */
+function codeColumn(): vscode.ViewColumn {
+  const { activeTabGroup, all } = vscode.window.tabGroups;
+  // A new group comes after the last.
+  return [activeTabGroup, ...all].find((group) => !showsReportOrGraph(group))?.viewColumn ?? all.length + 1;
 }
 
 /** `line` is 1-based. */

@@ -8,6 +8,7 @@ import {
   TransportKind,
 } from "vscode-languageclient/node";
 import type { InitializationOptions } from "../../server/src/protocol/protocol";
+import { undoable } from "./quick-fixes";
 
 export interface Host {
   module: string;
@@ -37,6 +38,8 @@ export class QuietClient extends LanguageClient {
           closed: () => ({ action: onCrash() ? CloseAction.Restart : CloseAction.DoNotRestart, handled: true }),
         },
         middleware: {
+          provideCodeActions: async (document, range, context, token, next) =>
+            (await next(document, range, context, token))?.map(undoable),
           // VS Code delays each request for lenses by as long as earlier ones took, so a starting server is not asked.
           provideCodeLenses: (document, token, next) => (hasLenses() ? next(document, token) : []),
         },

@@ -1,10 +1,12 @@
 // The readable report: a read-only document that follows the edits, with a link on every location.
 import * as vscode from "vscode";
+import { CLIENT_COMMANDS } from "../../server/src/protocol/protocol";
 import type { Memory } from "./memory";
 import { summaryOf, totalsOf } from "./outline/reach";
 import { outlineOf, sizeOf } from "./outline/sections";
 import { type TextLink, textOf } from "./outline/text";
 import { Part } from "./parts";
+import { ReadOnlyFile } from "./read-only-file";
 import { uriOf } from "./repositories";
 import type { ShownRadius } from "./shown-radius";
 
@@ -15,6 +17,12 @@ const URI = vscode.Uri.from({ scheme: SCHEME, path: "/Blast Radius report" });
 const editorOfReport = (): vscode.TextEditor | undefined =>
   vscode.window.visibleTextEditors.find(({ document }) => document.uri.scheme === SCHEME);
 
+/** Whether a command came from the report's title, or from the palette while the report has the focus. */
+export function isInReport(origin: unknown): boolean {
+  const uri = origin ?? vscode.window.activeTextEditor?.document.uri;
+  return uri instanceof vscode.Uri && uri.scheme === SCHEME;
+}
+
 export class ReportDocument extends Part implements vscode.DocumentLinkProvider {
   private links: TextLink[] = [];
 
@@ -23,12 +31,14 @@ export class ReportDocument extends Part implements vscode.DocumentLinkProvider 
     private readonly memory: Memory,
   ) {
     super();
-    const textChanged = this.own(new vscode.EventEmitter<vscode.Uri>());
-    const provider = { onDidChange: textChanged.event, provideTextDocumentContent: () => this.render() };
-    this.own(vscode.workspace.registerTextDocumentContentProvider(SCHEME, provider));
+    const file = this.own(new ReadOnlyFile(URI));
+    const write = (): void => file.setText(this.render());
+    const noteViewing = (): void => shown.setViewing(this, Boolean(editorOfReport()));
     this.own(vscode.languages.registerDocumentLinkProvider({ scheme: SCHEME }, this));
-    for (const source of [shown, memory]) this.own(source.onDidChange(() => textChanged.fire(URI)));
-    this.own(vscode.window.onDidChangeVisibleTextEditors(() => shown.setViewing(this, Boolean(editorOfReport()))));
+    for (const source of [shown, memory]) this.own(source.onDidChange(write));
+    this.own(vscode.window.onDidChangeVisibleTextEditors(noteViewing));
+    write();
+    noteViewing();
   }
 
   async reveal(): Promise<void> {
@@ -37,19 +47,22 @@ export class ReportDocument extends Part implements vscode.DocumentLinkProvider 
   }
 
   provideDocumentLinks(): vscode.DocumentLink[] {
-    const repository = this.shown.current?.repository;
+    const { repository } = this.shown.current;
     if (!repository) return [];
     return this.links.map(({ row, start, end, file, line }) => {
-      const target = uriOf(repository, file).with({ fragment: line === undefined ? "" : `L${line}` });
-      return new vscode.DocumentLink(new vscode.Range(row, start, row, end), target);
+      // A link to the file itself would open it over the report.
+      const query = encodeURIComponent(JSON.stringify([uriOf(repository, file).toString(), line]));
+      const target = vscode.Uri.from({ scheme: "command", path: CLIENT_COMMANDS.open, query });
+      return Object.assign(new vscode.DocumentLink(new vscode.Range(row, start, row, end), target), {
+        tooltip: "Open",
+      });
     });
   }
 
   private render(): string {
-    const { repository, title, reach, problem } = this.shown.current ?? {};
+    const { repository, title, reach, problem } = this.shown.current;
     this.links = [];
-    if (!repository) return 'Run "Show blast radius" to fill this report.\n';
-    if (!reach) return `# ${title}\n${problem}\n`;
+    if (!repository || !reach) return `# ${title}\n${problem}\n`;
     const { subject } = reach.overview;
     const summary = subject
       ? "What an edit to its body would reach."

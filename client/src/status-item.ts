@@ -1,6 +1,6 @@
 // The one status bar item. It is hidden where there is no repository, and only an icon while nothing has changed.
 import * as vscode from "vscode";
-import { summaryOf, totalsOf } from "./outline/reach";
+import { explanationOf, summaryOf, totalsOf } from "./outline/reach";
 import { Part } from "./parts";
 import type { Repositories } from "./repositories";
 import { VIEW } from "./tree";
@@ -29,7 +29,7 @@ export class StatusItem extends Part {
     }[state];
     const isQuiet = totals.changed + totals.files === 0;
     this.item.text = state !== "ready" ? "$(error) Blast Radius" : isQuiet ? "$(target)" : `$(target) ${summary}`;
-    this.item.tooltip = `Blast Radius: ${summary}`;
+    this.item.tooltip = `Blast Radius: ${state === "ready" ? explanationOf(totals) : summary}`;
     this.item.accessibilityInformation = { label: this.item.tooltip };
     this.item.show();
   }

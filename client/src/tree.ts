@@ -2,7 +2,7 @@
 import * as vscode from "vscode";
 import { CLIENT_COMMANDS, directoryOf, fileNameOf } from "../../server/src/protocol/protocol";
 import type { Memory } from "./memory";
-import { summaryOf, totalsOf } from "./outline/reach";
+import { explanationOf, summaryOf, totalsOf } from "./outline/reach";
 import type { Mark, Row } from "./outline/row";
 import { outlineOf } from "./outline/sections";
 import { Part } from "./parts";
@@ -140,7 +140,7 @@ export class ImpactTree extends Part implements vscode.TreeDataProvider<TreeNode
     const reaches = all.flatMap(({ reach }) => reach ?? []);
     const totals = totalsOf(reaches);
     const value = totals.unprotected + totals.broken;
-    this.view.badge = { value, tooltip: summaryOf(totals) };
+    this.view.badge = { value, tooltip: explanationOf(totals) };
     this.view.title = only?.comparison === "branch" ? "Whole branch" : "Blast Radius";
     this.view.message = state === "failed" ? only?.message : undefined;
 

@@ -31,6 +31,8 @@ function linesOf(shape: Shape): [string, string] {
   }
   const parts = shape.file.split("/");
   const place = shape.label === parts.at(-1) ? parts.slice(-3, -1).join("/") : `${parts.at(-1)}:${shape.line}`;
+  // Two broken calls in one file differ only by their line.
+  if (shape.kind === "broken") return [`✗ ${shortened(shape.label)}`, shortened(`${parts.at(-1)}:${shape.line}`)];
   return [shortened(shape.label), shortened(place)];
 }
 
@@ -64,6 +66,7 @@ function addShape(scene: Element, box: Box & { shape: Shape }, view: View): SVGE
   const classes = [
     "node",
     shape.kind,
+    members[0]?.kind === "broken" && "broken",
     isUnprotected && "unprotected",
     shape.column > 1 && "far",
     !members.some((node) => isMatch(node, view)) && "context",

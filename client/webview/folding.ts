@@ -104,11 +104,16 @@ export function pictureOf(graph: Graph, view: View): Picture {
     for (const { id } of shape.kind === "fold" ? shape.members : [shape]) shapeOf.set(id, shape);
   const edges = new Map<string, GraphEdge>();
   for (const [from, to] of graph.edges.map((edge) => edge.map((id) => shapeOf.get(id)))) {
-    if (from && to && from.column < to.column) edges.set(`${from.id}\n${to.id}`, [from.id, to.id]);
+    // An edge runs from left to right, and broken calls stand left of the change.
+    const [left, right] = to && to.column < 0 ? [to, from] : [from, to];
+    if (left && right && left.column < right.column) edges.set(`${left.id}\n${right.id}`, [left.id, right.id]);
   }
   const headings = columns.map(([column, members]) => {
-    const distance = column === 1 ? "Callers" : `Distance ${column}${column === last && furthest > last ? "+" : ""}`;
-    return `${column === 0 ? "Changed" : column > last ? "Tests" : distance} · ${members.length}`;
+    const callers = graph.hasChangedCallers ? "Other callers" : "Callers";
+    const distance = column === 1 ? callers : `Distance ${column}${column === last && furthest > last ? "+" : ""}`;
+    const title = column < 0 ? "Broken calls" : column === 0 ? "Changed" : column > last ? "Tests" : distance;
+    const possible = members.filter(({ kind }) => kind === "possible").length;
+    return `${title} · ${members.length - possible}${possible > 0 ? ` (+${possible} possible)` : ""}`;
   });
   return { shapes, edges: [...edges.values()], headings };
 }

@@ -86,7 +86,8 @@ export function layOut({ shapes, edges }: Picture, widthOf: (shape: Shape) => nu
   for (const { source, target } of links)
     graph.setEdge(source.id, target.id, { minlen: target.column - source.column });
   for (const { id, column } of stacks) {
-    if (column > 0 && !links.some(({ target }) => target.id === id)) graph.setEdge("n0", id, { minlen: column });
+    const minlen = column - stacks[0]!.column;
+    if (minlen > 0 && !links.some(({ target }) => target.id === id)) graph.setEdge("n0", id, { minlen });
   }
   layout(graph);
   for (const stack of stacks) Object.assign(stack, { x: graph.node(stack.id).x, y: graph.node(stack.id).y });

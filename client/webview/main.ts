@@ -161,7 +161,8 @@ new ResizeObserver(() => movedByUser || fit(READABLE_SCALE)).observe(canvas);
 
 window.addEventListener("message", ({ data }: MessageEvent<Graph>) => {
   graph = data;
-  if (graph.title !== state.title) {
+  // After a reload the graph is empty for a moment, and the folds and the filter are kept for it.
+  if (graph.nodes.length > 0 && graph.title !== state.title) {
     Object.assign(state, { title: graph.title, view: { text: "", onlyUnprotected: false, unfolded: {} } });
     movedByUser = false;
   }

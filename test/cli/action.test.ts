@@ -125,6 +125,20 @@ describe("the GitHub Action", () => {
     );
   });
 
+  it("writes SARIF whose result lies on a changed line", async () => {
+    const [setting, file] = [remoteWith(EDIT), join(scratchDirectory(), "findings.sarif")];
+    await runAction(setting, "merge", { "sarif-file": file });
+    const { results } = JSON.parse(readFileSync(file, "utf8")).runs[0];
+    const { artifactLocation, region } = results.find(({ ruleId }) => ruleId === "untested-reach").locations[0]
+      .physicalLocation;
+    assert.match(
+      git(setting.remote, "diff", "-U0", "main...proposal", "--", artifactLocation.uri),
+      new RegExp(` \\+${region.startLine} @@`),
+    );
+    const { status, stderr } = await runAction(setting, "merge", { "sarif-file": join(file, "below") });
+    assert.deepEqual([status, /sarif-file.*cannot be written/.test(stderr)], [2, true]);
+  });
+
   it("only warns when the token is read-only", async () => {
     state.readOnly = true;
     const { status, stdout, tests } = await runAction(remoteWith(EDIT));

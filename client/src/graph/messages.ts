@@ -2,13 +2,13 @@
 
 export interface GraphNode {
   id: string;
-  kind: "changed" | "unprotected" | "tested" | "entry" | "possible" | "test";
+  kind: "broken" | "changed" | "unprotected" | "tested" | "entry" | "possible" | "test";
   label: string;
   /** A few words for the tooltip and for screen readers. */
   detail: string;
   file: string;
   line: number;
-  /** 0 for the change, then the distance from it; tests come after the furthest caller. */
+  /** -1 for broken calls, 0 for the change, then the distance from it; tests come after the furthest caller. */
   column: number;
   /** "" in a repository of one project. */
   project: string;
@@ -22,6 +22,8 @@ export interface Graph {
   /** Most worth seeing first. */
   nodes: GraphNode[];
   edges: GraphEdge[];
+  /** Some callers have changed too, and stand in that column. */
+  hasChangedCallers?: boolean;
   /** Shown in place of an empty graph. */
   note: string;
 }

@@ -1,4 +1,5 @@
 // The webview that holds the graph. Its page is fixed: names reach it as messages, never as HTML.
+import { homedir } from "node:os";
 import * as vscode from "vscode";
 import { messageOf } from "../../../server/src/protocol/protocol";
 import { openPlace } from "../navigation";
@@ -7,6 +8,8 @@ import { uriOf } from "../repositories";
 import type { ShownRadius } from "../shown-radius";
 import type { Graph, PageMessage } from "./messages";
 import { graphOf } from "./model";
+
+const VIEW_TYPE = "blastRadius.graph";
 
 /** The graph is wide, so it goes under both the code and the report, unless the user has a layout of their own. */
 async function makeRoom(): Promise<vscode.ViewColumn> {
@@ -29,23 +32,24 @@ export class GraphPanel extends Part {
   ) {
     super();
     this.own(shown.onDidChange(() => this.send()));
-    this.own({ dispose: () => this.panel?.dispose() });
+    // After a reload, VS Code hands back the panel that was open. Closing it on the way out would lose it.
+    this.own(
+      vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, { deserializeWebviewPanel: (panel) => this.fill(panel) }),
+    );
   }
 
   async reveal(): Promise<void> {
     if (this.panel) return this.panel.reveal();
-    const asset = (...path: string[]): vscode.Uri => vscode.Uri.joinPath(this.extensionUri, ...path);
-    const page = new TextDecoder().decode(await vscode.workspace.fs.readFile(asset("media", "graph.html")));
-    const column = await makeRoom();
-    const options = { enableScripts: true, localResourceRoots: [asset("dist"), asset("media")] };
-    const panel = vscode.window.createWebviewPanel("blastRadius.graph", "Blast Radius graph", column, options);
+    await this.fill(vscode.window.createWebviewPanel(VIEW_TYPE, "Blast Radius graph", await makeRoom()));
+  }
+
+  private async fill(panel: vscode.WebviewPanel): Promise<void> {
+    // A hidden tab is handed back only when it is shown, and a new graph may have been opened by then.
+    this.panel?.dispose();
     this.panel = panel;
+    const asset = (...path: string[]): vscode.Uri => vscode.Uri.joinPath(this.extensionUri, ...path);
+    panel.webview.options = { enableScripts: true, localResourceRoots: [asset("dist"), asset("media")] };
     panel.iconPath = asset("media", "icon.png");
-    panel.webview.html = page
-      .replaceAll("%SOURCE%", panel.webview.cspSource)
-      .replaceAll("%NONCE%", crypto.randomUUID())
-      .replace("%STYLE%", () => panel.webview.asWebviewUri(asset("media", "graph.css")).toString())
-      .replace("%SCRIPT%", () => panel.webview.asWebviewUri(asset("dist", "graph.js")).toString());
     panel.webview.onDidReceiveMessage((message: PageMessage) =>
       this.receive(message).catch((error: unknown) => vscode.window.showWarningMessage(messageOf(error))),
     );
@@ -55,27 +59,34 @@ export class GraphPanel extends Part {
       this.shown.setViewing(this, false);
     });
     this.shown.setViewing(this, true);
+    const page = new TextDecoder().decode(await vscode.workspace.fs.readFile(asset("media", "graph.html")));
+    if (this.panel !== panel) return;
+    panel.webview.html = page
+      .replaceAll("%SOURCE%", panel.webview.cspSource)
+      .replaceAll("%NONCE%", crypto.randomUUID())
+      .replace("%STYLE%", () => panel.webview.asWebviewUri(asset("media", "graph.css")).toString())
+      .replace("%SCRIPT%", () => panel.webview.asWebviewUri(asset("dist", "graph.js")).toString());
   }
 
   private send(): void {
-    const { current } = this.shown;
-    if (!this.panel?.visible || !current) return;
-    const { title, reach, problem } = current;
+    if (!this.panel?.visible) return;
+    const { title, reach, problem } = this.shown.current;
     const note = problem ?? (reach?.isEmpty ? "Nothing has changed." : "No function, type or value has changed.");
     this.graph = { title, note, ...(reach ? graphOf(reach) : { nodes: [], edges: [] }) };
     void this.panel.webview.postMessage(this.graph);
   }
 
   private async receive(message: PageMessage): Promise<void> {
-    const repository = this.shown.current?.repository;
-    if (!repository) return;
     if (message.type === "ready") return this.send();
+    const { repository } = this.shown.current;
+    if (!repository) return;
     if (message.type === "open") {
       const node = this.graph?.nodes.find(({ id }) => id === message.id);
       if (node) await openPlace(uriOf(repository, node.file), node.line, { preserveFocus: true });
       return;
     }
-    const defaultUri = uriOf(repository, "blast-radius.svg");
+    // Not in the repository, where the picture would become part of the change that it shows.
+    const defaultUri = vscode.Uri.joinPath(vscode.Uri.file(homedir()), "blast-radius.svg");
     const target = await vscode.window.showSaveDialog({ defaultUri, filters: { "SVG image": ["svg"] } });
     if (target) await vscode.workspace.fs.writeFile(target, new TextEncoder().encode(message.svg));
   }

@@ -1,13 +1,16 @@
 // The rows of changed definitions, their callers, and the callers of those.
 import {
+  callingFunction,
   type ChangedDefinition,
   compareText,
-  count,
+  keyOf,
+  lensTitle,
   type Place,
+  stepNames,
   timesRun,
   TOP_LEVEL,
 } from "../../../server/src/protocol/protocol";
-import { type CallingFunction, isUntested, keyOf, labelOf, type Reach, type Standing } from "./reach";
+import { type CallingFunction, isUntested, labelOf, nameKeyOf, type Reach, type Standing } from "./reach";
 import { listed, paged, type Row } from "./row";
 
 /** With more changed definitions than this, only those with an untested caller start expanded. */
@@ -34,13 +37,14 @@ const STANDING_REASONS: Record<Standing, string> = {
 function callerRows(reach: Reach, callers: CallingFunction[], path: Place[]): Row[] {
   return paged(callers, (caller) => {
     const { file, line, name, standing, hits } = caller;
-    const isCycle = path.some((place) => keyOf(place) === keyOf(caller));
-    const further = isCycle ? [] : reach.callersOf(caller);
-    const chain = [...path, caller].map(labelOf).join(" → ");
+    const around = callingFunction(caller);
+    const isCycle = path.some((place) => keyOf(place) === keyOf(around));
+    const further = isCycle ? [] : reach.callersOf(around);
+    const chain = stepNames([...path, around]).join(" → ");
     const coverage = hits !== undefined && timesRun(hits);
     const through = caller.edge === "dispatch" ? ", through an interface or base type" : "";
     return {
-      key: keyOf(caller),
+      key: nameKeyOf(caller),
       mark: standing,
       label: labelOf(caller),
       namesFile: name === TOP_LEVEL,
@@ -53,18 +57,23 @@ function callerRows(reach: Reach, callers: CallingFunction[], path: Place[]): Ro
       explanation: `From the change: ${chain}${through}. ${STANDING_REASONS[standing]}`,
       file,
       line,
-      children: further.length > 0 ? () => callerRows(reach, further, [...path, caller]) : undefined,
+      children: further.length > 0 ? () => callerRows(reach, further, [...path, around]) : undefined,
     };
   });
 }
 
-function countsOf(callers: CallingFunction[]): string {
+/** As on the lens. */
+function countsOf(all: CallingFunction[]): string {
+  const callers = all.filter(({ seam }) => !seam);
   const sure = callers.filter(({ standing }) => standing !== "possible");
-  const possible = callers.length > sure.length ? ` (+${callers.length - sure.length} possible)` : "";
+  const possible = callers.length - sure.length;
   const untested = sure.filter(({ tested }) => !tested).length;
   // With no caller in the Report there may still be some: the code may run without being named.
-  if (sure.length === 0) return possible.slice(3, -1);
-  return `${count(sure.length, "caller")}, ${untested} untested${possible}`;
+  const counts =
+    sure.length > 0
+      ? lensTitle({ callers: sure.length, untested, possible, implicit: false })
+      : possible > 0 && `${possible} possible`;
+  return listed(counts, all.length > callers.length && `${all.length - callers.length} through a seam`);
 }
 
 const CHANGE_WORDS: Record<ChangedDefinition["change"], string> = {
@@ -87,7 +96,7 @@ export function changedRows(reach: Reach): Row[] {
     const whole = reach.report.structural.narrowing.find((narrowed) => narrowed.file === file)?.reason;
     const what = reach.overview.subject ? "As if its body had changed." : `This ${kind}: ${CHANGE_WORDS[change]}.`;
     return {
-      key: keyOf(definition),
+      key: nameKeyOf(definition),
       mark: kind,
       label: labelOf(definition),
       namesFile: name === TOP_LEVEL,

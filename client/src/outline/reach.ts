@@ -1,6 +1,10 @@
 // A Report's flat list of calls, indexed as functions and their callers. It has no dependency on VS Code.
 import {
+  calleesOf,
+  callingFunction,
   type ChangedDefinition,
+  changedOutsideTests,
+  keyOf,
   compareText,
   count,
   fileNameOf,
@@ -20,7 +24,10 @@ export interface CallingFunction extends ReachedCaller {
   standing: Standing;
 }
 
-export const keyOf = ({ file, name }: Pick<Place, "file" | "name">): string => `${file}\0${name}`;
+/** Of a row. It holds no line, so that it outlasts an edit. */
+export const nameKeyOf = ({ file, name }: Place): string => `${file}\0${name}`;
+
+export const callerKeyOf = (call: ReachedCaller): string => keyOf(callingFunction(call));
 
 /** "(top level)" alone would not tell one from another. */
 export const labelOf = ({ file, name }: Place): string => (name === TOP_LEVEL ? fileNameOf(file) : name);
@@ -50,17 +57,19 @@ export class Reach {
 
   constructor(readonly overview: Overview) {
     this.report = overview.report;
-    this.changed = this.report.changed.filter(({ test }) => !test);
+    this.changed = changedOutsideTests(this.report);
     const flagged = new Map<string, Severity>(
       overview.flagged.map((call) => [`${call.file}:${call.line}`, call.severity]),
     );
     for (const call of this.report.callers) {
       if (call.test) continue;
-      const callee = keyOf({ file: call.calls_file, name: call.calls });
-      if (!this.calls.has(callee)) this.calls.set(callee, []);
-      this.calls.get(callee)?.push(call);
+      for (const callee of calleesOf(call)) {
+        const key = keyOf(callee);
+        if (!this.calls.has(key)) this.calls.set(key, []);
+        this.calls.get(key)?.push({ ...call, edge: callee.edge });
+      }
       const severity = call.tested ? undefined : flagged.get(`${call.file}:${call.line}`);
-      if (severity && severity !== "hint") this.unprotected.set(keyOf(call), call);
+      if (severity && severity !== "hint") this.unprotected.set(callerKeyOf(call), call);
     }
   }
 
@@ -69,13 +78,13 @@ export class Reach {
     return changed.length + diffusion.files + diffusion.generated_ignored === 0 && trust.fallback === "targeted";
   }
 
-  /** Each function once, at its first sure call, least protected first. Test code is left out. */
-  callersOf(callee: Pick<Place, "file" | "name">): CallingFunction[] {
+  /** The callers of the definition named there: each function once, at its first sure call, least protected first. Test code is left out. */
+  callersOf(callee: Place): CallingFunction[] {
     const functions = new Map<string, CallingFunction>();
     for (const call of this.calls.get(keyOf(callee)) ?? []) {
-      const known = functions.get(keyOf(call));
+      const known = functions.get(callerKeyOf(call));
       if (known && (known.edge !== "possible" || call.edge === "possible")) continue;
-      functions.set(keyOf(call), { ...call, standing: this.standingOf(call) });
+      functions.set(callerKeyOf(call), { ...call, standing: this.standingOf(call) });
     }
     return [...functions.values()].sort(byRisk);
   }
@@ -83,7 +92,7 @@ export class Reach {
   private standingOf(call: ReachedCaller): Standing {
     if (call.edge === "possible") return "possible";
     if (call.tested) return call.flaky_only ? "flaky" : "tested";
-    if (this.unprotected.has(keyOf(call))) return "unprotected";
+    if (this.unprotected.has(callerKeyOf(call))) return "unprotected";
     return call.entry_point ? "entry" : "untested";
   }
 }
@@ -104,6 +113,14 @@ export function totalsOf(reaches: readonly Reach[]): Totals {
     broken: sum(({ report }) => report.broken.length),
     files: sum(({ report }) => report.diffusion.files + report.diffusion.generated_ignored),
   };
+}
+
+/** The summary, with what each number counts. */
+export function explanationOf(totals: Totals): string {
+  const { changed, unprotected, broken } = totals;
+  if (changed + broken === 0) return summaryOf(totals);
+  const calls = broken > 0 ? `, ${count(broken, "broken call")}` : "";
+  return `${count(changed, "changed definition")}, ${count(unprotected, "function")} with a warning that no test reaches it${calls}`;
 }
 
 /** "3 changed, 2 unprotected". */

@@ -1,4 +1,5 @@
 // One line of the outline that the tree and the report document both show.
+import { fileNameOf } from "../../../server/src/protocol/protocol";
 
 export type Mark =
   | "section"
@@ -45,6 +46,19 @@ export interface Row {
   children?: () => Row[];
   /** Selects the row's commands in the manifest's menus. */
   role?: "tests" | "missing" | "dismissed" | "repository" | "outcome";
+}
+
+export const fileRow = (file: string): Pick<Row, "key" | "label" | "file" | "namesFile"> => ({
+  key: file,
+  label: fileNameOf(file),
+  file,
+  namesFile: true,
+});
+
+/** Nothing without rows. */
+export function section(label: string, detail: string, rows: Row[], more: Partial<Row> = {}): Row[] {
+  if (rows.length === 0) return [];
+  return [{ key: label, mark: "section", label, detail, expanded: true, children: () => rows, ...more }];
 }
 
 /** Joins the parts that are there. */

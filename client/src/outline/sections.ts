@@ -1,34 +1,26 @@
 // The outline of one Report: the sections that the tree and the report document both show. An empty one is left out.
 import {
   count,
-  type Dependent,
   fileNameOf,
+  missingFiles,
   NOT_A_FULL_RUN,
   percentage,
   type Report,
   type SelectedTest,
+  stepNames,
+  TOP_LEVEL,
   type Trust,
 } from "../../../server/src/protocol/protocol";
+import { brokenSection } from "./broken";
 import { changedRows } from "./callers";
-import type { Reach } from "./reach";
-import { listed, paged, type Row } from "./row";
+import { filesSections } from "./files";
+import { labelOf, type Reach } from "./reach";
+import { fileRow, listed, paged, type Row, section } from "./row";
 
 export interface Extras {
   dismissed: readonly string[];
   /** The last run of the tests. */
   outcome?: Row;
-}
-
-const fileRow = (file: string): Pick<Row, "key" | "label" | "file" | "namesFile"> => ({
-  key: file,
-  label: fileNameOf(file),
-  file,
-  namesFile: true,
-});
-
-function section(label: string, detail: string, rows: Row[], more: Partial<Row> = {}): Row[] {
-  if (rows.length === 0) return [];
-  return [{ key: label, mark: "section", label, detail, expanded: true, children: () => rows, ...more }];
 }
 
 function notices({ overview, report, changed }: Reach): Row[] {
@@ -49,13 +41,6 @@ function notices({ overview, report, changed }: Reach): Row[] {
   ];
 }
 
-function brokenSection({ broken }: Report): Row[] {
-  const rows = paged(broken, ({ file, line, calls, reason }) => {
-    return { key: `${file}\0${calls}`, mark: "broken", label: calls, detail: reason, explanation: reason, file, line };
-  });
-  return section("Broken calls", String(broken.length), rows);
-}
-
 export function sizeOf({ diffusion }: Report): string {
   const { files, directories, lines_added, lines_deleted } = diffusion;
   const spread = directories > 1 ? ` in ${directories} directories` : "";
@@ -74,8 +59,14 @@ const BASES: Record<SelectedTest["basis"], string> = {
 
 function testRow({ file, tier, basis, proof, observed, flaky }: SelectedTest, hasRunner: boolean): Row {
   const steps = (): Row[] =>
-    proof.map((place, index) => ({ ...place, key: String(index), mark: "step", label: place.name }));
-  const chain = proof.length > 1 ? ` ${proof.map(({ name }) => name).join(" → ")}` : "";
+    proof.map((place, index) => ({
+      ...place,
+      key: String(index),
+      mark: "step",
+      label: labelOf(place),
+      namesFile: place.name === TOP_LEVEL,
+    }));
+  const chain = proof.length > 1 ? ` ${stepNames(proof).join(" → ")}` : "";
   return {
     ...fileRow(file),
     mark: "test",
@@ -94,8 +85,7 @@ function testRow({ file, tier, basis, proof, observed, flaky }: SelectedTest, ha
 
 function testsSection({ report: { tests }, changed }: Reach, outcome: Row | undefined): Row[] {
   const withoutRunner = new Set(tests.without_runner);
-  const likelyFirst = tests.files.toSorted((a, b) => Number(a.tier === "possible") - Number(b.tier === "possible"));
-  const rows = paged(likelyFirst, (test) => testRow(test, !withoutRunner.has(test.file)));
+  const rows = paged(tests.files, (test) => testRow(test, !withoutRunner.has(test.file)));
   if (rows.length === 0 && tests.total > 0 && changed.length > 0) {
     rows.push({ key: "none", mark: "caution", label: "No test is seen to reach this" });
   }
@@ -132,17 +122,20 @@ function projectsSection({ projects }: Report): Row[] {
           ),
     ),
   ];
-  const detail = `${rows.length} of ${projects.total}`;
+  const explained = new Set(rows.map(({ key }) => key));
+  for (const project of projects.affected.filter((each) => !explained.has(each)))
+    rows.push(row(project, "may be affected", "The change edits files outside every project."));
+  const detail = `${projects.affected.length} of ${projects.total}`;
   return section(
-    "Projects reached",
+    "Projects affected",
     detail,
     paged(rows, (each) => each),
     { expanded: rows.length <= 12 },
   );
 }
 
-function missingSection({ logical_radius: { missing, missing_total } }: Report, dismissed: readonly string[]): Row[] {
-  const shown = missing.filter(({ file }) => !dismissed.includes(file));
+function missingSection(report: Report, dismissed: readonly string[]): Row[] {
+  const { shown, total, dismissed: hidden } = missingFiles(report, dismissed);
   const rows = shown.map(({ file, confidence, triggers }): Row => {
     const evidence = triggers.map(({ file: trigger, shared, commits }): Row => ({
       key: trigger,
@@ -160,47 +153,9 @@ function missingSection({ logical_radius: { missing, missing_total } }: Report, 
       children: () => evidence,
     };
   });
-  const hidden = missing.length - shown.length;
   if (hidden > 0) rows.push({ key: "dismissed", mark: "note", role: "dismissed", label: `${hidden} dismissed` });
-  const detail = missing_total > missing.length ? `top ${shown.length} of ${missing_total}` : String(shown.length);
+  const detail = total > shown.length ? `top ${shown.length} of ${total}` : String(total);
   return section("Usually change too", detail, rows);
-}
-
-const PROTECTIONS: Record<Dependent["protection"], string> = {
-  direct: "has tests",
-  named: "has a test of its name",
-  users: "tested through its users",
-  none: "no tests",
-};
-
-function filesSection({ structural: { direct, reach, radius } }: Report): Row[] {
-  const dependents = new Set(direct.map(({ file }) => file));
-  const rows: Row[] = [
-    ...direct.map(({ file, protection, exposure, entry_point, calls }): Row => {
-      const isBare = protection === "none" && !entry_point;
-      return {
-        ...fileRow(file),
-        mark: isBare && exposure === "calls" ? "untested" : "file",
-        detail: listed(
-          entry_point ? "entry point" : PROTECTIONS[protection],
-          exposure === "elsewhere" && "uses other parts",
-        ),
-        explanation: calls.length > 0 ? `It calls ${calls.join(", ")}.` : "It imports a changed file.",
-      };
-    }),
-    ...reach.flatMap(({ distance, files }) =>
-      files
-        .filter((file) => !dependents.has(file))
-        .map((file): Row => ({ ...fileRow(file), mark: "file", detail: `distance ${distance}` })),
-    ),
-  ];
-  const detail = `${radius.files} of ${radius.source_files}`;
-  return section(
-    "Files reached",
-    detail,
-    paged(rows, (each) => each),
-    { expanded: false },
-  );
 }
 
 const FALLBACKS: Record<Trust["fallback"], string | false> = {
@@ -242,7 +197,7 @@ export function outlineOf(reach: Reach, { dismissed, outcome }: Extras): Row[] {
     ...testsSection(reach, outcome),
     ...projectsSection(report),
     ...missingSection(report, dismissed),
-    ...filesSection(report),
+    ...filesSections(report),
   ];
   const nothingToSay = sections.length === 0 && (reach.isEmpty || report.structural.unavailable.length > 0);
   if (nothingToSay && overview.configurationProblems.length === 0) return [];

@@ -51,7 +51,7 @@ export function textOf(heading: string[], sections: readonly Row[]): { text: str
       text = text.padEnd(start) + oneLine(line === undefined ? file : `${file}:${line}`);
       links.push({ row: lines.length, start, end: text.length, file, line });
     }
-    if (!showsLabel && row.detail) text += `  (${oneLine(row.detail)})`;
+    if (!showsLabel && row.detail && row.mark !== "broken") text += `  (${oneLine(row.detail)})`;
     lines.push(text);
 
     // A function's callers are listed once, however many chains lead to it. A test's proof is one line.
@@ -60,7 +60,7 @@ export function textOf(heading: string[], sections: readonly Row[]): { text: str
     expanded.add(row.key);
     const children = row.children();
     if (row.mark === "test") {
-      const proof = children.slice(1).map(({ label }) => oneLine(label));
+      const proof = children.slice(1).map(({ label, namesFile, file: path }) => oneLine((namesFile && path) || label));
       lines.push(`  → ${proof.join(" → ")}`);
       return;
     }

@@ -27,7 +27,8 @@ export function impact(flags: ImpactFlags): Promise<number> {
       history: showsHistory ? "wait" : "skip",
       coChange: Object.fromEntries(coChange.filter(([, value]) => value !== undefined)),
     });
-    await print(formatReport(format, analysis.report, analysis.findings, terminalOptions()));
+    const options = { ...terminalOptions(), changedLineNear: analysis.changedLineNear };
+    await print(formatReport(format, analysis.report, analysis.findings, options));
     if (format === "terse") note(trustVerdict(analysis.report.trust));
     const failures = failedGates(analysis, failOn);
     for (const failure of failures) note(failure);

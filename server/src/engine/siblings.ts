@@ -2,10 +2,11 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { UserError } from "../base/errors";
-import { compareText, joinPath } from "../base/paths";
+import { joinPath } from "../base/paths";
 import type { Analysis } from "../impact/analysis";
 import type { SourceParts } from "../impact/impact";
 import { type CrossedSeam, pathIn } from "../impact/seams";
+import { nearestFirst } from "../impact/test-order";
 import type { Place, ReachedCaller, Tests, Trust } from "../protocol/report";
 import type { AnalysisRequest } from "./requests";
 
@@ -60,8 +61,10 @@ export class Siblings {
       edge: "exact",
       test: false,
       tested: tested!,
+      name_line: line!,
       calls: provider.name,
       calls_file: provider.file,
+      calls_line: provider.line,
       distance: 1,
       origins: [],
       seam: true,
@@ -100,7 +103,7 @@ function merged(own: Tests, other: Tests, home: string, provider: Place): Tests 
   if (added.length === 0) return own;
   return {
     ...own,
-    files: [...own.files, ...added].sort((a, b) => compareText(a.tier, b.tier) || compareText(a.file, b.file)),
+    files: nearestFirst([...own.files, ...added]),
     commands: [...own.commands, ...other.commands.map(({ cwd, argv }) => ({ cwd: joinPath(home, cwd), argv }))],
     without_runner: [...new Set([...own.without_runner, ...other.without_runner.map((file) => joinPath(home, file))])],
     total: own.total + added.length,

@@ -3,6 +3,7 @@ import type { Entity } from "../graph/model";
 import type { Place, Report } from "../protocol/report";
 import type { Comparison } from "../repository/types";
 import type { Analysis, ImpactOptions, Explanation } from "./analysis";
+import { changedLineFinder } from "./changed-lines";
 import { type Context, placeOf, spanOfUse } from "./context";
 import { type Impact, impactOf } from "./impact";
 import { countedCalls, functionAt, lensesOf } from "./lenses";
@@ -143,6 +144,7 @@ export function analysisOf(
       const file = graph.files.get(path);
       return file?.rules && explanationOf(context, impact, functionAt(file, line) ?? file.module);
     },
+    changedLineNear: changedLineFinder(graph, comparison.changes),
     callers: (subjects, options = {}) =>
       callersAnswer(context, subjects, options, request, doubtsAbout(context, comparison, request)),
   };

@@ -1,6 +1,7 @@
 // What can be asked about one state of the repository.
 import type { Finding, Lens, Span } from "../protocol/findings";
 import type { CallersAnswer, Place, Report } from "../protocol/report";
+import type { ChangedLineFinder } from "./changed-lines";
 
 export interface ImpactOptions {
   /** Bounds the distance of the walk over callers. */
@@ -46,5 +47,7 @@ export interface Analysis {
   reportFor(file: string, line: number): Report | undefined;
   /** Explains the function, or top level, around a line. */
   explain(file: string, line: number): Explanation | undefined;
+  /** A line that the change adds or edits, in or near the definition named there. Undefined when it only deletes. */
+  readonly changedLineNear: ChangedLineFinder;
   callers(subjects: readonly string[], options?: CallersOptions): CallersAnswer;
 }

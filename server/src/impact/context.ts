@@ -52,6 +52,12 @@ export const placeOf = (entity: Entity): Place => ({
   name: nameOf(entity),
 });
 
+/** What a use points at. A definition that is only hidden from its former users is not removed, and may have moved. */
+export function calleeAt(entity: Entity): Place & { removed?: true } {
+  const current = entity.file.successor?.entities.find(({ before }) => before === entity);
+  return entity.isGone && !current ? { ...placeOf(entity), removed: true } : placeOf(current ?? entity);
+}
+
 export function spanOfName({ file, definition: { line, column, length } }: Entity): Span {
   return { file: file.path, line, column, length };
 }

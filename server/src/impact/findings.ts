@@ -5,10 +5,12 @@ import type { ChangedEntity } from "../change/changed-definitions";
 import { Flag, Kind } from "../facts/facts";
 import type { Entity } from "../graph/model";
 import type { Finding, Severity, Span } from "../protocol/findings";
+import { count } from "../protocol/wording";
 import { type Breakage, brokenName } from "./broken-calls";
 import type { CallerWalk, Reached, ReachedUse } from "./caller-walk";
 import { callerOf, type Context, isTested, nameOf, spanOfName, spanOfUse } from "./context";
 import { Topic } from "./derived";
+import { callersOfDefinition } from "./lenses";
 import { isEntryPoint, protectionOf } from "./protection";
 import { isSilenced } from "./structural";
 
@@ -44,6 +46,23 @@ const spoken = (entity: Entity): string =>
 function whatChanged(target: Reached, { entity, change }: ChangedEntity): string {
   const changed = `${spoken(entity)}, which ${change === "removed" ? "was removed" : "changed"}`;
   return target.entity === entity ? changed : `${spoken(target.entity)}, which reaches ${changed}`;
+}
+
+/** Gives the lens's numbers first, and apart from them the callers that the lens does not count. */
+function untestedReach(context: Context, entity: Entity, warned: readonly Entity[]): string {
+  const { sure, untested } = callersOfDefinition(context, entity);
+  const own = new Set(untested);
+  const [direct, indirect] = [warned.filter((each) => own.has(each)), warned.filter((each) => !own.has(each))];
+  const naming = (callers: Entity[], total: number): string => {
+    const names = callers.slice(0, NAMED_CALLERS).map(shown);
+    if (names.length === 0) return ".";
+    return `: ${names.join(", ")}${total > names.length ? ` and ${total - names.length} more` : ""}.`;
+  };
+  const change = `${entity.isGone ? "Removing" : "This change to"} ${nameOf(entity)}`;
+  const further = `${count(indirect.length, "untested function")} through other calls${naming(indirect, indirect.length)}`;
+  if (untested.length === 0) return `${change} reaches ${further}`;
+  const counts = `${change} reaches ${count(sure.length, "caller")}, ${untested.length} untested${naming(direct, untested.length)}`;
+  return indirect.length === 0 ? counts : `${counts} It also reaches ${further}`;
 }
 
 const CALLS_TO_WARN_AT = new Topic<string, ReachedUse[]>("for good");
@@ -96,13 +115,11 @@ export function warningsOf(
 
   for (const [entity, raised] of byOrigin) {
     const callers = [...new Set(raised.map(({ caller }) => caller))];
-    const names = callers.slice(0, NAMED_CALLERS).map(shown).join(", ");
-    const more = callers.length > NAMED_CALLERS ? ` and ${callers.length - NAMED_CALLERS} more` : "";
     warnings.push({
       ...spanOf(entity),
       code: "untested-reach",
       severity: SEVERITIES.find((severity) => raised.some(({ warning }) => warning.severity === severity))!,
-      message: `${entity.isGone ? "Removing" : "This change to"} ${nameOf(entity)} reaches ${callers.length} caller${callers.length === 1 ? "" : "s"} that no test runs: ${names}${more}.`,
+      message: untestedReach(context, entity, callers),
       related: raised.slice(0, MAX_RELATED).map(({ warning: { file, line, column, length }, caller }) => ({
         file,
         line,

@@ -6,7 +6,7 @@ import type { Projects, ReachedProject, Report } from "../protocol/report";
 import type { ImpactOptions } from "./analysis";
 import { breakagesOf, brokenName } from "./broken-calls";
 import { type CallerWalk, walkCallers } from "./caller-walk";
-import type { Context } from "./context";
+import { calleeAt, callerOf, type Context, nameOf } from "./context";
 import { Topic } from "./derived";
 import { errorsOf, inPlaceOrder, warningsOf } from "./findings";
 import { callersOf, consumersOf, listedCalls } from "./listed-callers";
@@ -137,7 +137,10 @@ export function impactOf(context: Context, change: SortedChange, request: Impact
   const broken = breakages.map((each) => ({
     file: each.edge.file.path,
     line: each.edge.line,
+    name: nameOf(callerOf(each.edge)),
     calls: brokenName(each),
+    calls_file: each.target.file.path,
+    calls_line: calleeAt(each.target).line,
     reason: each.reason,
   }));
   const warnings = warningsOf(

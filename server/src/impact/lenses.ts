@@ -12,9 +12,12 @@ import { unseenRunOf } from "./unseen";
 const isFunction = (entity: Entity): boolean =>
   entity.kind === Kind.Function && !entity.has(Flag.Local) && entity.definition.length > 0;
 
-/** The calls from outside test code. */
+/** The calls from outside test code. Those of a function that is no longer exported still point at what it was. */
 export function countedCalls({ derived }: Context, entity: Entity): Usage[] {
-  return derived.uses.of(entity).filter((usage) => isRuntimeUse(usage, entity) && !usage.edge.from.isTestCode);
+  const stranded = entity.before?.isGone ? derived.uses.of(entity.before) : [];
+  return [...derived.uses.of(entity), ...stranded].filter(
+    (usage) => isRuntimeUse(usage, entity) && !usage.edge.from.isTestCode,
+  );
 }
 
 /** Whether something may run it that no call shows. */
@@ -32,25 +35,34 @@ export function mayRunWithoutCaller(entity: Entity): boolean {
 
 const CALLERS = new Topic<Entity, { sure: Entity[]; possible: number }>();
 
+/** What a lens counts, and the warning under it. */
+export function callersOfDefinition(
+  context: Context,
+  entity: Entity,
+): { sure: Entity[]; untested: Entity[]; possible: number } {
+  const counted = context.derived.remember(CALLERS, entity, () => {
+    const calls = countedCalls(context, entity);
+    const callers = (isSure: boolean): Set<Entity> =>
+      new Set(calls.filter(({ kind }) => (kind !== "possible") === isSure).map(({ edge }) => callerOf(edge)));
+    const known = callers(true);
+    return { sure: [...known], possible: [...callers(false)].filter((caller) => !known.has(caller)).length };
+  });
+  return { ...counted, untested: counted.sure.filter((caller) => !isTested(context, caller)) };
+}
+
 export function lensesOf(context: Context, file: SourceFile, changed: ReadonlySet<Entity>): Lens[] {
   const shown = file.entities.filter(
     (entity) => isFunction(entity) && !entity.isTestCode && !entity.has(Flag.Abstract | Flag.Unnamed),
   );
   const lenses = shown.map((entity) => {
-    const { sure, possible } = context.derived.remember(CALLERS, entity, () => {
-      const calls = countedCalls(context, entity);
-      const callers = (isSure: boolean): Set<Entity> =>
-        new Set(calls.filter(({ kind }) => (kind !== "possible") === isSure).map(({ edge }) => callerOf(edge)));
-      const known = callers(true);
-      return { sure: [...known], possible: [...callers(false)].filter((caller) => !known.has(caller)).length };
-    });
+    const { sure, untested, possible } = callersOfDefinition(context, entity);
     // With callers to show, only what the language itself calls is worth pointing out.
     const isSpecial = entity.has(Flag.Implicit) && !entity.has(Flag.Getter | Flag.Setter);
     return {
       ...spanOfName(entity),
       name: nameOf(entity),
       callers: sure.length,
-      untested: sure.filter((caller) => !isTested(context, caller)).length,
+      untested: untested.length,
       possible,
       implicit:
         isSpecial || (sure.length === 0 && (mayRunWithoutCaller(entity) || unseenRunOf(context, entity) !== undefined)),

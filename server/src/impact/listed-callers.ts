@@ -3,7 +3,7 @@ import { compareText } from "../base/paths";
 import type { SourceFile } from "../graph/model";
 import type { Caller, ReachedCaller } from "../protocol/report";
 import type { CallerWalk, Reached, ReachedUse } from "./caller-walk";
-import { callerOf, type Context, describeCaller, isTested, nameOf, placeOf } from "./context";
+import { calleeAt, callerOf, type Context, describeCaller, isTested, placeOf } from "./context";
 import { Topic } from "./derived";
 import { isEntryPoint } from "./protection";
 import type { Start } from "./starts";
@@ -11,26 +11,35 @@ import type { Start } from "./starts";
 /** Callers beyond distance 1 that a Report lists. The walk itself, and so the tests and the radius, is never cut. */
 export const MAX_DISTANT_CALLERS = 500;
 
-const LISTED_CALLS = new Topic<string, { listed: ReachedUse[]; omitted: number }>("for good");
+/** One call, and the other near definitions that it may run. */
+interface ListedCall extends ReachedUse {
+  others?: ReachedUse[];
+}
+
+const LISTED_CALLS = new Topic<string, { listed: ListedCall[]; omitted: number }>("for good");
 
 /** Beyond distance 1, only sure calls from source are listed. */
-export function listedCalls({ derived }: Context, walk: CallerWalk): { listed: ReachedUse[]; omitted: number } {
+export function listedCalls({ derived }: Context, walk: CallerWalk): { listed: ListedCall[]; omitted: number } {
   return derived.remember(LISTED_CALLS, derived.keyOf([walk]), () => {
-    const seen = new Map<SourceFile, Set<number>>();
-    const isFirst = ({ edge }: ReachedUse): boolean => {
-      const references = seen.get(edge.file) ?? new Set<number>();
-      seen.set(edge.file, references);
-      return references.size !== references.add(edge.reference).size;
+    const seen = new Map<SourceFile, Map<number, ListedCall>>();
+    const onceEach = (call: ReachedUse): ListedCall[] => {
+      const { file, reference } = call.edge;
+      const sites = seen.get(file) ?? new Map<number, ListedCall>();
+      seen.set(file, sites);
+      const first = sites.get(reference);
+      if (!first) return [sites.set(reference, { ...call }).get(reference)!];
+      if (call.target.distance === 0 && call.target !== first.target) (first.others ??= []).push(call);
+      return [];
     };
     const near = walk.calls.filter(({ target }) => target.distance === 0);
     const far = walk.calls.filter(
       ({ target, kind, edge }) => target.distance > 0 && kind !== "possible" && !edge.from.isTestCode,
     );
     const [listed, distant] = [
-      [...near.filter(({ kind }) => kind !== "possible"), ...near.filter(({ kind }) => kind === "possible")].filter(
-        isFirst,
+      [...near.filter(({ kind }) => kind !== "possible"), ...near.filter(({ kind }) => kind === "possible")].flatMap(
+        onceEach,
       ),
-      far.filter(isFirst),
+      far.flatMap(onceEach),
     ];
     return {
       listed: [...listed, ...distant.slice(0, MAX_DISTANT_CALLERS)],
@@ -45,25 +54,31 @@ function protectionRank({ test, edge, tested, hits, flaky_only }: Caller): numbe
   return flaky_only ? 2 : 3;
 }
 
-type Callee = Pick<ReachedCaller, "calls" | "calls_file" | "distance" | "origins">;
+type Callee = Pick<ReachedCaller, "calls" | "calls_file" | "calls_line" | "calls_removed" | "distance" | "origins">;
 
 function calleeOf({ entity, distance, origins }: Reached, starts: readonly Start[]): Callee {
+  const { name, file, line, removed } = calleeAt(entity);
   return {
-    calls: nameOf(entity),
-    calls_file: entity.file.path,
+    calls: name,
+    calls_file: file,
+    calls_line: line,
+    ...(removed && { calls_removed: removed }),
     distance: distance + (origins.every((origin) => starts[origin]!.provider) ? 2 : 1),
     origins: [...new Set(origins.flatMap((origin) => starts[origin]!.reportIndex ?? []))].sort((a, b) => a - b),
   };
 }
 
 /** Critical code first; then the least protected, the most used and the most run. */
-export function callersOf(context: Context, calls: readonly ReachedUse[], starts: readonly Start[]): ReachedCaller[] {
+export function callersOf(context: Context, calls: readonly ListedCall[], starts: readonly Start[]): ReachedCaller[] {
   const entryPoints = new Map<SourceFile, boolean>();
   const callees = new Map<Reached, Callee>();
   const ranked = calls.map((call) => {
     const { target } = call;
     if (!callees.has(target)) callees.set(target, calleeOf(target, starts));
-    const caller: ReachedCaller = Object.assign(describeCaller(context, call), callees.get(target)!);
+    const around = { name_line: callerOf(call.edge).definition.line };
+    const caller: ReachedCaller = Object.assign(describeCaller(context, call), around, callees.get(target)!);
+    if (call.others)
+      caller.also_calls = call.others.map((other) => ({ ...calleeAt(other.target.entity), edge: other.kind }));
     if (!caller.tested && !caller.test) {
       const { file } = call.edge;
       if (!entryPoints.has(file)) entryPoints.set(file, isEntryPoint(context, file));
@@ -96,8 +111,10 @@ export function consumersOf(context: Context, starts: readonly Start[]): Reached
       {
         ...placeOf(entity),
         ...use,
+        name_line: entity.definition.line,
         calls: provider.name,
         calls_file: provider.file,
+        calls_line: provider.line,
         distance: 1,
         origins: [],
         seam: true as const,

@@ -30,11 +30,20 @@ interface Exposure {
   refers: Set<SourceFile>;
   elsewhere: Set<SourceFile>;
   reach: Structural["reach"];
+  /** Of each file, the use that is nearest to the change. */
+  uses: Map<SourceFile, Edge>;
   upperBound: number;
 }
 
 function exposureOf(derived: Derived, files: readonly SourceFile[], walk: CallerWalk): Exposure {
-  const exposure: Exposure = { calls: new Map(), refers: new Set(), elsewhere: new Set(), reach: [], upperBound: 0 };
+  const exposure: Exposure = {
+    calls: new Map(),
+    refers: new Set(),
+    elsewhere: new Set(),
+    reach: [],
+    uses: new Map(),
+    upperBound: 0,
+  };
   const seen = new Set(files);
   for (const use of walk.calls) {
     const { edge, kind, target } = use;
@@ -45,6 +54,7 @@ function exposureOf(derived: Derived, files: readonly SourceFile[], walk: Caller
     }
     if (kind === "possible" || seen.has(edge.file)) continue;
     seen.add(edge.file);
+    exposure.uses.set(edge.file, edge);
     const distance = target.distance + 1;
     if (exposure.reach.at(-1)?.distance !== distance) exposure.reach.push({ distance, files: [] });
     exposure.reach.at(-1)!.files.push(edge.file.path);
@@ -62,6 +72,16 @@ function exposureOf(derived: Derived, files: readonly SourceFile[], walk: Caller
         use === EdgeUse.TypeLoad || importer.edges.some(({ to }) => to?.file === file && to.parent);
       exposure[mentionsOthers ? "elsewhere" : "refers"].add(importer);
     }
+  }
+  const unplaced = new Set([...exposure.calls.keys(), ...exposure.refers, ...exposure.elsewhere]);
+  for (const file of exposure.uses.keys()) unplaced.delete(file);
+  const place = ({ edge }: { edge: Edge }): unknown => unplaced.delete(edge.file) && exposure.uses.set(edge.file, edge);
+  for (const uses of [walk.calls, walk.mentions]) if (unplaced.size > 0) uses.forEach(place);
+  const changed = new Set(files.map(({ path }) => path));
+  for (const file of unplaced) {
+    const edges = file.edges.filter(({ to }) => to && to.file !== file && changed.has(to.file.path));
+    const edge = edges.find(({ from }) => from.kind !== Kind.Alias && from.kind !== Kind.Module) ?? edges[0];
+    if (edge) exposure.uses.set(file, edge);
   }
   const bound = closureOf(seen, (file) => derived.dependentsOf(file).filter(isSource));
   exposure.upperBound = bound.size - files.length;
@@ -143,6 +163,9 @@ export function structuralRadius(
       share: total === 0 ? 0 : Math.round((radius / total) * 10_000) / 10_000,
     },
     reach: exposure.reach,
+    uses: [...exposure.uses]
+      .map(([{ path }, { line }]) => ({ file: path, line }))
+      .sort((a, b) => compareText(a.file, b.file)),
     upper_bound: exposure.upperBound,
     unavailable,
   };

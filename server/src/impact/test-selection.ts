@@ -1,6 +1,5 @@
 // The tests to run: those that reach the change, and those that whatever cannot be seen adds.
 import { closureOf } from "../base/collections";
-import { compareText } from "../base/paths";
 import { ROUTE } from "../facts/channels";
 import { type Facts, Kind } from "../facts/facts";
 import { EdgeUse, type Entity, type SourceFile } from "../graph/model";
@@ -8,6 +7,7 @@ import type { Place, SelectedTest, Tests } from "../protocol/report";
 import { wholeFile } from "../facts/test-item";
 import { type Context, hitsOf, placeOf } from "./context";
 import { type Derived, Topic } from "./derived";
+import { nearestFirst } from "./test-order";
 import type { Proof, Step } from "./test-reach";
 
 export interface Selection {
@@ -119,7 +119,7 @@ export function selectTests(
     }
   }
 
-  const files = [...selected.values()].sort((a, b) => compareText(a.tier, b.tier) || compareText(a.file, b.file));
+  const files = nearestFirst([...selected.values()]);
   const paths = files.map(({ file }) => file);
   const { commands, withoutRunner } = derived.remember(
     COMMANDS,

@@ -3,6 +3,7 @@ import { type Hover, MarkupKind, type Position } from "vscode-languageserver";
 import type { Analysis, Explanation } from "../engine/engine";
 import type { Span } from "../protocol/findings";
 import type { Place } from "../protocol/report";
+import { stepName } from "../protocol/wording";
 import { rangeOf } from "./locations";
 import { escapeMarkdown } from "./markdown";
 import type { Located } from "./workspace";
@@ -16,14 +17,14 @@ interface Style {
 }
 
 function chain(places: Place[], style: Style, isTest: boolean): string {
-  const steps = places.map((place, index) => style.place(place, isTest && index === 0 ? place.file : place.name));
+  const steps = places.map((place, index) => style.place(place, isTest && index === 0 ? place.file : stepName(place)));
   const skipped = steps.length - MOST_STEPS + 1;
   if (skipped > 1) steps.splice(3, skipped, `… ${skipped} more …`);
   return steps.join(" → ");
 }
 
 function paragraphs({ function: here, fromChange, fromTest }: Explanation, style: Style): string[] {
-  const name = style.place(here, here.name);
+  const name = style.place(here, stepName(here));
   const change =
     fromChange.length > 1
       ? `${style.label("From the change:")} ${chain(fromChange, style, false)}`

@@ -180,8 +180,8 @@ function answerOwnMessages(connection: Connection, workspace: Workspace): void {
     const { session, file } = await repositoryOf(params.uri);
     return session.askAfterLookingAtDisk((analysis) => {
       const named = params.function ? { subject: functionNamed(analysis, params.function) } : {};
-      const { report, subject } = overviewOf(analysis, file, { ...params, ...named });
-      return formatReport("markdown", report, subject ? [] : analysis.findings, {});
+      const { report } = overviewOf(analysis, file, { ...params, ...named });
+      return formatReport("markdown", report, [], { dismissed: params.dismissed });
     });
   });
   answer("blastRadius/callSites", async ({ uri, position }) => {

@@ -58,7 +58,7 @@ export const tests = testCounts.extend({
 export const impact = z.object({
   source: z.string(),
   changed: z.array(place.extend({ kind: z.string(), change: z.string(), test: z.boolean() })),
-  broken: z.array(z.object({ file: z.string(), line: z.number(), calls: z.string(), reason: z.string() })),
+  broken: z.array(place.extend({ calls: z.string(), reason: z.string() })),
   unprotected: paths.describe("Files that call what changed and that no test reaches"),
   callers: z.array(caller).describe("Outside test code; nearest first, and untested before tested"),
   tests: testNames,

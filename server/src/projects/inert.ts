@@ -9,6 +9,8 @@ const DOCUMENT = /\.(md|mdx|markdown|rst|adoc|txt)$|^(readme|changelog|authors|c
 const LICENCE = /^((UN)?LICEN[CS]E|[Ll]icen[cs]e$|COPYING|COPYRIGHT|NOTICE|PATENTS)([-_.][A-Z\d][A-Za-z\d]*)*$/;
 const SETTINGS =
   /^(\.editorconfig|\.git(ignore|attributes|keep|message|-blame-ignore-revs)|\.mailmap|CODEOWNERS)$|\.(code-workspace|iml)$/;
+/** Our own configuration, and a picture or findings that were saved from here. */
+const OWN_FILE = /^\.blast-radius\.toml$|^blast-radius\b.*\.(svg|sarif)$/;
 const SETTINGS_FOLDER = /(^|\/)\.(vscode|idea|zed|fleet|vs)\//;
 
 export function isInert(path: string, configuration: Configuration, projects: ProjectGraph): boolean {
@@ -18,6 +20,7 @@ export function isInert(path: string, configuration: Configuration, projects: Pr
     DOCUMENT.test(name) ||
     LICENCE.test(name) ||
     SETTINGS.test(name) ||
+    OWN_FILE.test(name) ||
     SETTINGS_FOLDER.test(path) ||
     configuration.inert(path)
   );

@@ -29,7 +29,12 @@ export interface Lens extends Span {
   changed: boolean;
 }
 
-export function lensTitle({ callers, untested, possible, implicit }: Lens): string {
+export function lensTitle({
+  callers,
+  untested,
+  possible,
+  implicit,
+}: Pick<Lens, "callers" | "untested" | "possible" | "implicit">): string {
   const counts = callers === 0 ? "0 callers" : `${callers} caller${callers === 1 ? "" : "s"}, ${untested} untested`;
   if (possible > 0) return `${counts} (+${possible} possible)`;
   return implicit ? `${counts} (called implicitly)` : counts;

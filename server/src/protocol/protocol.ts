@@ -7,10 +7,21 @@ import type { TestRun, TestRunEvent } from "./test-run";
 export type { Severity } from "./findings";
 export type * from "./report";
 export type * from "./test-run";
+export * from "./counts";
+export { lensTitle } from "./findings";
 export { TOP_LEVEL } from "./report";
 export { messageOf } from "../base/errors";
 export { compareText, directoriesAbove, directoryOf, fileNameOf } from "../base/paths";
-export { commandLine, count, NOT_A_FULL_RUN, NOT_SAFE_TO_DELETE, percentage, printable, timesRun } from "./wording";
+export {
+  commandLine,
+  count,
+  NOT_A_FULL_RUN,
+  NOT_SAFE_TO_DELETE,
+  percentage,
+  printable,
+  stepNames,
+  timesRun,
+} from "./wording";
 
 /** What is measured: the working tree against HEAD, or against its merge base with the default branch. */
 export type Comparison = "uncommitted" | "branch";
@@ -83,8 +94,8 @@ export interface Location {
 export interface Requests {
   "blastRadius/report": { params: { uri: string }; result: Report };
   "blastRadius/overview": { params: SubjectParams; result: Overview };
-  /** `function` is a subject as `blast-radius callers` takes it. */
-  "blastRadius/markdown": { params: SubjectParams & { function?: string }; result: string };
+  /** `function` is a subject as `blast-radius callers` takes it. `dismissed` are co-changed files to leave out. */
+  "blastRadius/markdown": { params: SubjectParams & { function?: string; dismissed?: string[] }; result: string };
   /** The calls that the lens at that position counts. */
   "blastRadius/callSites": { params: { uri: string; position: Position }; result: Location[] };
   /**

@@ -52,9 +52,16 @@ export interface Caller extends Place {
 }
 
 export interface ReachedCaller extends Caller {
-  /** The name of what it calls, and the file that defines it. */
+  /** Where the function around the call is named, which tells overloads apart. */
+  name_line: number;
+  /** The name of what it calls, and where that is defined. */
   calls: string;
   calls_file: string;
+  calls_line: number;
+  /** The change removes it, so that line is the base's. */
+  calls_removed?: true;
+  /** Further definitions at distance 1 that this same call may run, such as other changed implementations. */
+  also_calls?: (Place & { edge: EdgeKind; removed?: true })[];
   /** 1 for who calls a changed function, or a neighbour in its file that carries the change on. */
   distance: number;
   /** The changed definitions whose reach this call is nearest to, as indexes into `changed`. */
@@ -65,10 +72,12 @@ export interface ReachedCaller extends Caller {
   seam?: true;
 }
 
-export interface BrokenCall {
-  file: string;
-  line: number;
+/** `name` is the function around the call. */
+export interface BrokenCall extends Place {
+  /** What it used, and where that is or was defined. */
   calls: string;
+  calls_file: string;
+  calls_line: number;
   reason: string;
 }
 
@@ -88,7 +97,7 @@ export interface TestCommand {
 }
 
 export interface Tests {
-  /** With "all", `files` lists every test file. */
+  /** With "all", `files` lists every test file. The nearest come first. */
   readonly kind: "subset" | "all";
   readonly files: SelectedTest[];
   readonly commands: TestCommand[];
@@ -138,6 +147,8 @@ export interface Structural {
   change_tests_a_dependent: boolean;
   radius: { files: number; source_files: number; share: number };
   reach: { distance: number; files: string[] }[];
+  /** Where each file of `direct` and `reach` uses the change, or the code that leads to it. */
+  uses: { file: string; line: number }[];
   upper_bound: number;
   /** Languages of changed files that are not analysed. */
   unavailable: string[];

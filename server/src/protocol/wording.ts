@@ -1,5 +1,5 @@
 // Phrases that several formats share.
-import type { Caller, ReachedCaller, TestCommand, Trust } from "./report";
+import { type Caller, type Place, type ReachedCaller, type TestCommand, TOP_LEVEL, type Trust } from "./report";
 
 export const NOT_A_FULL_RUN = "Run at least these tests; a pass is not a full run.";
 export const NOT_SAFE_TO_DELETE =
@@ -13,6 +13,18 @@ export function percentage(part: number, whole: number): string {
   const share = whole === 0 ? 0 : (100 * part) / whole;
   return share > 0 && share < 1 ? "<1%" : `${Math.round(share)}%`;
 }
+
+/** "(top level)" alone would not tell one file's from another's. */
+export const stepName = ({ file, name }: Place): string => (name === TOP_LEVEL ? file : name);
+
+/** The names along a chain. A value and the top level that sets it are one step. */
+export const stepNames = (chain: readonly Place[]): string[] =>
+  chain
+    .filter(
+      ({ file, name }, index) =>
+        name !== TOP_LEVEL || chain[index - 1]?.name !== name || chain[index - 1]?.file !== file,
+    )
+    .map(stepName);
 
 const FALLBACKS: Record<Trust["fallback"], string> = {
   targeted: "tests are targeted",

@@ -1,11 +1,12 @@
 // The Report in each of its formats. Every result ends with a line break.
+import { countCallers } from "../protocol/counts";
 import type { Finding } from "../protocol/findings";
 import type { CallersAnswer, Report } from "../protocol/report";
 import { describeCallers } from "./callers";
 import { toDot, toMermaid } from "./diagrams";
 import { toMarkdown } from "./markdown";
-import { toSarif } from "./sarif";
-import { countCallers, describeReport } from "./sections";
+import { type ChangedLineFinder, toSarif } from "./sarif";
+import { describeReport } from "./sections";
 import { type TerminalOptions, toTerminal } from "./terminal";
 
 export const REPORT_FORMATS = ["table", "json", "short", "terse", "markdown", "sarif", "dot", "mermaid"] as const;
@@ -14,6 +15,10 @@ export type ReportFormat = (typeof REPORT_FORMATS)[number];
 export interface FormatOptions extends TerminalOptions {
   /** The most rows of each list in a table or in Markdown. */
   rows?: number;
+  /** Files that Markdown leaves out of those that usually change too. */
+  dismissed?: readonly string[];
+  /** Where SARIF puts a result about a changed definition. */
+  changedLineNear?: ChangedLineFinder;
 }
 
 export function formatReport(
@@ -26,11 +31,11 @@ export function formatReport(
     case "table":
       return toTerminal(describeReport(report, options.rows ?? 20), options);
     case "markdown":
-      return toMarkdown(describeReport(report, options.rows ?? 50));
+      return toMarkdown(describeReport(report, options.rows ?? 50, options.dismissed));
     case "json":
       return formatJson(report);
     case "sarif":
-      return formatJson(toSarif(report, findings));
+      return formatJson(toSarif(report, findings, options.changedLineNear));
     case "short":
       return toShort(report);
     // Scripts compare this as a number, so the command line gives the trust verdict on stderr.
@@ -53,13 +58,15 @@ export function formatJson(value: unknown): string {
 
 function toShort(report: Report): string {
   const { diffusion, structural, tests, projects, trust } = report;
+  const { direct, indirect } = countCallers(report);
   const fields = {
     files: diffusion.files,
     added: diffusion.lines_added,
     deleted: diffusion.lines_deleted,
     entropy: diffusion.entropy.toFixed(2),
     changed: report.changed.length,
-    ...countCallers(report),
+    callers: direct.callers + indirect.callers,
+    untested: direct.untested + indirect.untested,
     unprotected: structural.unprotected.length,
     broken: report.broken.length,
     radius: `${structural.radius.files}/${structural.radius.source_files}`,

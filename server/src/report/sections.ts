@@ -1,18 +1,29 @@
 // What the Report says to people, most urgent first. The table and Markdown formats both show this.
+import { changedOutsideTests, countCallers, missingFiles } from "../protocol/counts";
 import type { ReachedCaller, Report, Trust } from "../protocol/report";
-import { callerStatus, commandLine, count, NOT_A_FULL_RUN, percentage, trustVerdict } from "../protocol/wording";
+import {
+  callerStatus,
+  commandLine,
+  count,
+  NOT_A_FULL_RUN,
+  percentage,
+  stepNames,
+  trustVerdict,
+} from "../protocol/wording";
 import { type Document, list, mention, name, type Paragraph, place, say, type Section, warn } from "./document";
 
 const LONGEST_COMMAND = 300;
 
 /** `most` bounds the rows of each list. */
-export function describeReport(report: Report, most: number): Document {
+export function describeReport(report: Report, most: number, dismissed: readonly string[] = []): Document {
   const { diffusion, changed, projects, trust } = report;
   const title = `Blast radius: ${report.source}`;
   const isEmpty = diffusion.files + diffusion.generated_ignored + changed.length + projects.affected.length === 0;
   const sections = isEmpty
     ? []
-    : [broken, unprotected, tests, reachedProjects, missing, changes, radius, spread].map((part) => part(report, most));
+    : [broken, unprotected, tests, reachedProjects, missing, changes, radius, spread].map((part) =>
+        part(report, most, dismissed),
+      );
   return {
     title,
     summary: [isEmpty ? say("Nothing has changed.") : say(headline(report)), describeTrust(trust)],
@@ -35,17 +46,16 @@ export function uncertainties(trust: Trust, most: number): Section {
 /** Sure calls of the change from outside test code. */
 const isDirect = ({ test, edge, distance }: ReachedCaller): boolean => !test && edge !== "possible" && distance <= 1;
 
-export function countCallers({ callers }: Report): { callers: number; untested: number } {
-  const distinct = (calls: ReachedCaller[]): number => new Set(calls.map((call) => `${call.file}\0${call.name}`)).size;
-  const direct = callers.filter(isDirect);
-  return { callers: distinct(direct), untested: distinct(direct.filter(({ tested }) => !tested)) };
-}
-
 export function headline(report: Report): string {
-  const { callers, untested } = countCallers(report);
+  const { direct, indirect } = countCallers(report);
+  const changed = changedOutsideTests(report).length;
+  const inTests = report.changed.length > changed ? `, and ${report.changed.length - changed} in tests,` : "";
   const parts = [
-    `${count(report.changed.length, "definition")} changed in ${count(report.diffusion.files, "file")}`,
-    `${count(callers, "direct caller")}, ${untested} untested`,
+    `${count(changed, "definition")}${inTests} changed in ${count(report.diffusion.files, "file")}`,
+    `${count(direct.callers, "direct caller")}, ${direct.untested} untested`,
+    ...(indirect.callers > 0
+      ? [`${indirect.callers} more through the rest of a changed file, ${indirect.untested} untested`]
+      : []),
     ...(report.broken.length > 0 ? [count(report.broken.length, "broken call")] : []),
     `${report.tests.files.length} of ${count(report.tests.total, "test file")} to run`,
   ];
@@ -53,8 +63,8 @@ export function headline(report: Report): string {
 }
 
 function broken(report: Report, most: number): Section {
-  const rows = report.broken.map((call) => [place(call), name(call.calls), call.reason]);
-  return { title: "Broken calls", alarming: true, blocks: list(["Call", "Of", "Why"], rows, most) };
+  const rows = report.broken.map((call) => [place(call), name(call.name), name(call.calls), call.reason]);
+  return { title: "Broken calls", alarming: true, blocks: list(["Call", "In", "Of", "Why"], rows, most) };
 }
 
 function unprotected({ callers, structural }: Report, most: number): Section {
@@ -91,7 +101,7 @@ function tests({ tests: { kind, files, total, commands, without_runner } }: Repo
   const rows = files.map(({ file, tier, basis, observed, flaky, proof }) => [
     name(file),
     [tier, observed && "observed", flaky && "flaky"].filter(Boolean).join(", "),
-    basis === "calls" && proof.length > 1 ? name(shortChain(proof.slice(1).map((step) => step.name))) : basis,
+    basis === "calls" && proof.length > 1 ? name(shortChain(stepNames(proof.slice(1)))) : basis,
   ]);
   const lines = commands.map(commandLine);
   const fits = lines.length <= Math.min(most, 5) && lines.every((line) => line.length <= LONGEST_COMMAND);
@@ -113,7 +123,7 @@ function shortChain(names: readonly string[]): string {
 }
 
 function reachedProjects({ projects }: Report, most: number): Section {
-  const { total, changed, reached, outside, inert, unread } = projects;
+  const { total, changed, reached, affected, outside, inert, unread } = projects;
   const direct = reached.filter(({ distance }) => distance === 1).length;
   const rows = reached.map(({ project, origin, distance, scope, via }) => [
     name(project),
@@ -122,7 +132,8 @@ function reachedProjects({ projects }: Report, most: number): Section {
     scope,
     via === null ? "" : name(via),
   ]);
-  const reach = `${reached.length} of ${total} projects reached (${percentage(reached.length, total)}), ${direct} direct.`;
+  const share = `${affected.length} of ${total} projects affected (${percentage(affected.length, total)})`;
+  const reach = `${share}: ${changed.length} changed, ${reached.length} reached (${direct} directly).`;
   return {
     title: "Projects",
     blocks: [
@@ -137,24 +148,28 @@ function reachedProjects({ projects }: Report, most: number): Section {
   };
 }
 
-function missing({ logical_radius: history, pending }: Report, most: number): Section {
+function missing(report: Report, most: number, hidden: readonly string[]): Section {
+  const { logical_radius: history, pending } = report;
   const title = "Usually changed too";
   if (pending.includes("history")) return { title, blocks: [say("History is still being read.")] };
   if (history.unavailable) return { title, blocks: [say("History could not be read: ", name(history.unavailable))] };
-  const rows = history.missing.map(({ file, confidence, triggers: [first, ...others] }) => [
+  const { shown, total, dismissed } = missingFiles(report, hidden);
+  const rows = shown.map(({ file, confidence, triggers: [first, ...others] }) => [
     name(file),
     confidence.toFixed(2),
     first ? `${first.shared}/${first.commits}` : "",
     name(first?.file ?? ""),
     others.length > 0 ? `+${others.length} more` : "",
   ]);
-  const cut = history.missing_total - history.missing.length;
+  const cut = total - shown.length;
   const ignored = history.large_commits_ignored;
   const evidence = `${count(history.commits_analysed, "commit")} read${ignored > 0 ? `, ${ignored} ignored as too large` : ""}`;
   return {
     title,
     blocks: [
-      say(`${count(history.missing_total, "file")} missing from the change (${evidence}).`),
+      say(
+        `${count(total, "file")} missing from the change${dismissed > 0 ? `, and ${dismissed} dismissed` : ""} (${evidence}).`,
+      ),
       // --top has cut this list already, so only a caller that wants it shorter still cuts it again.
       ...list(["Missing", "Confidence", "Shared", "Changes with", ""], rows, most < 20 ? most : rows.length),
       ...(cut > 0 ? [say(`… and ${cut} more; raise `, name("--top"), " to see them.")] : []),

@@ -61,6 +61,7 @@ describe("actions", () => {
   it("declares an entry point", async () => {
     await applyFix(/^Declare refund\.js an entry point/);
     await expectDiagnostics(WARNINGS.map((warning) => warning.replace("Warning", "Hint")));
+    await expectActive(".blast-radius.toml");
   });
 
   it("silences a call, also for the command line", async () => {
@@ -76,6 +77,8 @@ describe("actions", () => {
   it("dismisses a missing file for this change only", async () => {
     await run("blastRadius.dismissMissing", await row("Usually change too", "prices.md"));
     await expectRows(["Usually change too"], ["1 dismissed"]);
+    await run("blastRadius.copyMarkdown");
+    assert.doesNotMatch(await vscode.env.clipboard.readText(), /prices\.md/);
     await run("blastRadius.restoreMissing");
     await run("blastRadius.dismissMissing", await row("Usually change too", "prices.md"));
     await type(PRICE, EDITED_PRICE.replace("100", "1e2"));

@@ -79,7 +79,7 @@ describe("the scene, through VS Code's API", () => {
         found.some(({ range, severity }) => range.start.line === 3 && severity === vscode.DiagnosticSeverity.Error),
       );
     });
-    await row("Broken calls", "addTax");
+    await row("Broken calls", "addTax", "invoiceLine");
   });
 
   it("lists callers, tests, projects and missing files, each with its evidence", async () => {
@@ -92,14 +92,14 @@ describe("the scene, through VS Code's API", () => {
     await expectRows(
       ["Tests to run"],
       [
-        "receipt.test.js (apps/store/test)",
-        "invoice.test.js (packages/billing/test)",
         "price.test.js (packages/money/test)",
+        "invoice.test.js (packages/billing/test)",
+        "receipt.test.js (apps/store/test)",
       ],
     );
     await row("Tests to run", "receipt.test.js", "invoiceLine");
     await expectRows(
-      ["Projects reached"],
+      ["Projects affected"],
       ["packages/money (changed)", "packages/billing (uses packages/money)", "apps/store (uses packages/billing)"],
     );
     await expectRows(["Usually change too"], ["prices.md (100% · docs)"]);
@@ -116,8 +116,12 @@ describe("the scene, through VS Code's API", () => {
         [REFUND, 4],
       ],
       [
-        ["Projects reached", "apps/store"],
+        ["Projects affected", "apps/store"],
         ["apps/store/package.json", 1],
+      ],
+      [
+        ["Files reached", "emails.js"],
+        ["apps/store/src/emails.js", 4],
       ],
       [
         ["Usually change too", "prices.md"],
@@ -165,10 +169,12 @@ describe("the scene, through VS Code's API", () => {
     assert.equal(reportDocument().languageId, "blast-radius");
     const links = await run<vscode.DocumentLink[]>("vscode.executeLinkProvider", reportDocument().uri);
     const link = links.find(({ range }) => reportDocument().getText(range) === "packages/billing/src/invoice.js:4")!;
-    assert.deepEqual(
-      [link.target!.fsPath, link.target!.fragment],
-      [uriOf("packages/billing/src/invoice.js").fsPath, "L4"],
-    );
+    assert.deepEqual(JSON.parse(decodeURIComponent(link.target!.query)), [
+      uriOf("packages/billing/src/invoice.js").toString(),
+      4,
+    ]);
+    await run("blastRadius.copyMarkdown");
+    assert.match(await vscode.env.clipboard.readText(), /^## Blast radius: a change to addTax\n/);
 
     await type(PRICE, `\n\n${DEMO_FILES[PRICE]}`);
     await until(() => assert.match(reportDocument().getText(), /addTax .*price\.js:8/));

@@ -95,6 +95,7 @@ describe("the installed extension, on screen", () => {
 
     await bench.graph.getByText("Export SVG").click();
     const target = await bench.acceptSaveDialog(/blast-radius\.svg$/);
+    assert.equal(target, join(server.home, "blast-radius.svg"));
     await until(() =>
       assert.match(readFileSync(target, "utf8"), /^<svg [^]*<polygon [^>]*stroke="rgb[^]*>refundNotice</),
     );

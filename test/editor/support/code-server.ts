@@ -49,7 +49,7 @@ export async function startCodeServer({ vsix, restricted, settings, environment 
   write(home, { "data/User/settings.json": JSON.stringify({ ...QUIET_SETTINGS, ...settings }) });
   const [program, ...first] = codeServerCommand();
   const args = [...first, "--user-data-dir", join(home, "data"), "--extensions-dir", join(home, "extensions")];
-  const env: NodeJS.ProcessEnv = { ...process.env, ...environment, EXTENSIONS_GALLERY: "{}" };
+  const env: NodeJS.ProcessEnv = { ...process.env, ...environment, HOME: home, EXTENSIONS_GALLERY: "{}" };
   for (const name of ["CONFIG", "DATA", "CACHE", "STATE"]) env[`XDG_${name}_HOME`] = join(home, name);
   // These would send the command to an editor that the developer has open, or move it to a fixed port.
   for (const name of ["VSCODE_IPC_HOOK_CLI", "PORT"]) delete env[name];
@@ -93,6 +93,8 @@ export async function startCodeServer({ vsix, restricted, settings, environment 
   context.setDefaultTimeout(60_000);
 
   return {
+    /** The home directory of the editor's user. */
+    home,
     remote: (path: string) => `vscode-remote://${authority}${path}`,
     newPage: () => context.newPage(),
     async visit(page: Page, place: string, payload: string[][] = []) {

@@ -41,6 +41,20 @@ export class Workbench {
     return this.page.frameLocator("iframe.webview.ready").frameLocator("#active-frame");
   }
 
+  get report() {
+    return this.page.locator('.monaco-editor[data-uri^="blast-radius:"]');
+  }
+
+  /** The active tab of each group. */
+  get tabs() {
+    return this.page.locator(".editor-group-container .tab.active .label-name");
+  }
+
+  /** Keeps a picture in the directory that SCREENSHOTS names, if it names one. */
+  async photograph(name: string) {
+    if (process.env.SCREENSHOTS) await this.page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
+  }
+
   row(label: string) {
     return this.sidebar
       .locator('[role="treeitem"]:not(.monaco-tree-sticky-row)')
@@ -93,6 +107,16 @@ export class Workbench {
     await this.page.locator(".quick-input-progress.active").waitFor({ state: "detached" });
     await this.quickInput.press("Enter");
     return path;
+  }
+
+  /** In the open list of quick fixes, which ignores a click until the pointer has moved. */
+  async chooseFix(title: string) {
+    const row = this.page.locator(".action-widget .monaco-list-row", { hasText: title });
+    const index = Number(await row.getAttribute("data-index"));
+    const first = Number(await this.page.locator(".action-widget .monaco-list-row.focused").getAttribute("data-index"));
+    for (let at = first; at < index; at++) await this.page.keyboard.press("ArrowDown");
+    await row.and(this.page.locator(".focused")).waitFor();
+    await this.page.keyboard.press("Enter");
   }
 
   async chooseTheme(name: string) {

@@ -1,8 +1,9 @@
 // The body of action.yml: reports on the change of a workflow run. Inputs arrive in the environment, never in a shell line.
-import { appendFileSync, readFileSync } from "node:fs";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { firstLineOf, valueAt } from "../../base/data";
 import { UserError } from "../../base/errors";
 import { suggestChoice } from "../../base/nearest";
+import type { Analysis } from "../../engine/engine";
 import type { Report } from "../../protocol/report";
 import { printable } from "../../protocol/wording";
 import { formatReport } from "../../report/formats";
@@ -36,12 +37,23 @@ export function githubAction(flags: CommonFlags): Promise<number> {
     const { report } = analysis;
     appendFileSync(GITHUB_OUTPUT, outputsOf(report));
     appendFileSync(GITHUB_STEP_SUMMARY, markdownWithin(report, 500, LARGEST_SUMMARY_BYTES));
+    if (input("SARIF_FILE")) writeSarif(input("SARIF_FILE"), analysis);
     await print(formatReport("short", report, []));
     if (wantsComment) await comment(report, valueAt(event, "pull_request", "number"));
     const failures = failedGates(analysis, gates);
     for (const failure of failures) await annotate("error", `Blast Radius ${failure}`);
     return failures.length > 0 ? 1 : 0;
   });
+}
+
+function writeSarif(path: string, { report, findings, changedLineNear }: Analysis): void {
+  const sarif = formatReport("sarif", report, findings, { changedLineNear });
+  try {
+    writeFileSync(path, sarif);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    throw new UserError(`the input sarif-file names ${path}, which cannot be written (${code}); check its folder`);
+  }
 }
 
 function choiceOf<T extends string>(name: string, value: string, choices: readonly T[]): T {
