@@ -270,6 +270,58 @@ onBothBackEnds("sources of a change", () => {
       );
     });
 
+    /** As GitHub answers for a diff of over 300 files. */
+    function serveFiles(root, main, files) {
+      const list = scratchDirectory();
+      write(list, { files: files.map((file) => `${JSON.stringify(file)}\n`).join("") });
+      const refusal =
+        "could not find pull request diff: HTTP 406: Sorry, the diff exceeded the maximum number of files (300).";
+      const asked = "api repos/o/r/pulls/7/files?per_page=100 --hostname example.test --paginate";
+      const prelude = `case "$*" in "pr diff"*) echo '${refusal}' >&2; exit 1;; "${asked}"*) exec cat '${list}/files';; esac`;
+      serve(root, { url: "https://example.test/o/r/pull/7", baseRefOid: main, headRefOid: ABSENT }, prelude);
+    }
+
+    posixOnly("is read from the list of its files when GitHub refuses its diff", async () => {
+      const { root } = diverged();
+      const main = commit(root, { "e.ts": "e\n", "gone.ts": "g\n", "old.ts": "o\n", "huge.ts": "h\n" });
+      serveFiles(root, main, [
+        { filename: "e.ts", status: "modified", changes: 1, patch: "@@ -1 +1,2 @@\n e\n+more" },
+        { filename: "gone.ts", status: "removed", changes: 1, patch: "@@ -1 +0,0 @@\n-g" },
+        { filename: "huge.ts", status: "modified", changes: 30_000 },
+        {
+          filename: 'new "é" b.ts',
+          status: "added",
+          changes: 1,
+          patch: "@@ -0,0 +1 @@\n+n\n\\ No newline at end of file",
+        },
+        { filename: "renamed.ts", previous_filename: "old.ts", status: "renamed", changes: 0 },
+      ]);
+      const comparison = await compare(root, PULL);
+      assert.deepEqual(
+        comparison.changes.map(
+          ({ status, path, linesAdded, linesDeleted }) => `${status} ${path} +${linesAdded} -${linesDeleted}`,
+        ),
+        [
+          "modified e.ts +1 -0",
+          "deleted gone.ts +0 -1",
+          "modified huge.ts +0 -0",
+          'added new "é" b.ts +1 -0',
+          "renamed renamed.ts +0 -0",
+        ],
+      );
+      assert.deepEqual(doubtKinds(comparison), ["patch-not-applied", "pull-request-not-fetched"]);
+    });
+
+    posixOnly("is refused when even that list is cut", async () => {
+      const { root, main } = diverged();
+      serveFiles(
+        root,
+        main,
+        Array.from({ length: 3000 }, (_, n) => ({ filename: `${n}.png`, status: "added", changes: 0 })),
+      );
+      await assert.rejects(compare(root, PULL), /only 3000 files.*git fetch origin pull\/7\/head/);
+    });
+
     posixOnly("says why gh gave no answer", async () => {
       const root = repositoryWith({ "a.ts": "a\n" });
       standIn("gh", "echo 'Could not resolve to a PullRequest' >&2; exit 1");
