@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { truncateSync } from "node:fs";
 import { join } from "node:path";
 import { ALL_TESTS, CLI, cli, cliJson, EDIT, linesOf, shop, TESTS_OF_EDIT } from "../support/cli";
 import { commit, git, scratchDirectory, write } from "../support/repository";
@@ -29,6 +30,17 @@ describe("blast-radius impact", () => {
     );
     const { results } = JSON.parse((await cli(root, ["--format", "sarif"])).stdout).runs[0];
     assert.deepEqual(results.map(({ ruleId }) => ruleId).sort(), ["unprotected-caller", "untested-reach"]);
+  });
+
+  it("refuses a patch over the limit, from a file and from a pipe", async () => {
+    const [root, folder] = [shop({}), scratchDirectory()];
+    write(folder, { "huge.patch": "" });
+    truncateSync(join(folder, "huge.patch"), 33 * 2 ** 20);
+    for (const [name, input] of [[join(folder, "huge.patch")], ["-", "x".repeat(32 * 2 ** 20 + 1)]]) {
+      const { status, stderr } = await cli(root, ["--diff", name], { input });
+      assert.equal(status, 2);
+      assert.match(stderr, /over the limit of 32 MiB; name its commits/);
+    }
   });
 
   it("says when nothing has changed", async () => {

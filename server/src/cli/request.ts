@@ -1,10 +1,15 @@
 // Turns what a user names (a range, a patch, files) into the source of a change.
-import { readFile } from "node:fs/promises";
-import { buffer } from "node:stream/consumers";
+import { createReadStream, statSync } from "node:fs";
 import { UserError } from "../base/errors";
 import type { ChangeSource } from "../engine/engine";
 import { type Location, repositoryPath } from "../engine/location";
 import { parseRange } from "../engine/range";
+
+/** The largest input of each flag, and what to do about a larger one. */
+const LIMITS = {
+  "--diff": { mebibytes: 32, remedy: "name its commits instead, as A..B, or leave generated files out of it" },
+  "--junit": { mebibytes: 256, remedy: "write it without the tests' output, or split it" },
+};
 
 export interface SourceFlags {
   range?: string | undefined;
@@ -47,11 +52,25 @@ export async function changeSourceOf(flags: SourceFlags, location: Location): Pr
 }
 
 /** "-" is stdin. */
-export async function readInput(path: string, flag: string): Promise<Buffer> {
+export async function readInput(path: string, flag: keyof typeof LIMITS): Promise<Buffer> {
   if (path === "-" && process.stdin.isTTY) throw new UserError(`${flag} - reads stdin; pipe the input into it`);
+  const { mebibytes, remedy } = LIMITS[flag];
+  const requireWithinLimit = (bytes: number): void => {
+    if (bytes > mebibytes * 2 ** 20)
+      throw new UserError(`${flag} ${path} is over the limit of ${mebibytes} MiB; ${remedy}`);
+  };
   try {
-    return await (path === "-" ? buffer(process.stdin) : readFile(path));
+    if (path !== "-") requireWithinLimit(statSync(path).size);
+    // A pipe has no size, so it is counted as it comes.
+    const chunks: Buffer[] = [];
+    let size = 0;
+    for await (const chunk of (path === "-" ? process.stdin : createReadStream(path)) as AsyncIterable<Buffer>) {
+      requireWithinLimit((size += chunk.length));
+      chunks.push(chunk);
+    }
+    return Buffer.concat(chunks);
   } catch (error) {
+    if (error instanceof UserError) throw error;
     throw new UserError(`${flag} ${path} cannot be read (${(error as NodeJS.ErrnoException).code}); check the path`);
   }
 }
