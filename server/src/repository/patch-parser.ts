@@ -1,6 +1,6 @@
 // Reads a patch as people save one: from `git diff`, `git format-patch`, `gh pr diff` or `diff -u`, in any encoding,
 // with colours, and with git's usual prefixes or none. A merge's combined diff is refused.
-import { parsePatch, type StructuredPatch } from "diff";
+import { parsePatch, type StructuredPatch, type StructuredPatchHunk } from "diff";
 import { stripVTControlCharacters } from "node:util";
 import { UserError } from "../base/errors";
 import { joinPath } from "../base/paths";
@@ -69,6 +69,10 @@ function partsOf(bytes: Uint8Array): Buffer[] {
 /** Without colours, CR or byte order marks, be they the patch's own or those of its files. */
 function tidy(text: string): string {
   return withoutColours(text)
+    .replace(/\r\n\\ .*/g, (marker, at: number, whole: string) =>
+      // To git, a file with CR line ends is one line without an end. Its last CR is that end.
+      /\r./.test(whole.slice(whole.lastIndexOf("\n", at), at)) ? "" : marker,
+    )
     .replace(text.includes("\n") ? /\r\r?\n/g : /\r/g, "\n")
     .replace(/^([ +-]?)(?:\ufeff|\xef\xbb\xbf)/gm, "$1");
 }
@@ -106,9 +110,22 @@ function describe(diff: StructuredPatch, text: string): FilePatch {
     newMode: diff.newMode ?? mode,
     oldId,
     newId,
-    diff,
+    diff: { ...diff, hunks: diff.hunks.map(withLinesCutAtCr) },
     text,
   };
+}
+
+/** The patch is applied to text in which a CR alone has ended a line. */
+function withLinesCutAtCr(hunk: StructuredPatchHunk): StructuredPatchHunk {
+  if (!hunk.lines.some((line) => line.includes("\r"))) return hunk;
+  const lines = hunk.lines.flatMap((line) =>
+    line
+      .slice(1)
+      .split("\r")
+      .map((part) => line.slice(0, 1) + part),
+  );
+  const without = (sign: string): number => lines.filter((line) => line[0] !== sign && line[0] !== "\\").length;
+  return { ...hunk, lines, oldLines: without("+"), newLines: without("-") };
 }
 
 function pathsOf(diff: StructuredPatch, text: string): [string, string] {

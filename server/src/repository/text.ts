@@ -1,5 +1,5 @@
 // Turns the bytes of a file into text, however it was saved.
-// Text never holds a byte order mark or CRLF, so one blob id means one text whatever `autocrlf` did to the checkout.
+// Text never holds a byte order mark or a CR, so one blob id means one text whatever `autocrlf` did to the checkout.
 // Lines and columns are unaffected. Any encoding other than UTF-8 and UTF-16 is read as Latin-1.
 import Encoding from "encoding-japanese";
 import type { Content } from "./types";
@@ -33,7 +33,9 @@ export function isBinary(bytes: Uint8Array, decoded: string): boolean {
 /** What an editor's buffer would be if it were read from disk. */
 export function contentOfText(text: string): Content {
   if (text.length > MAX_FILE_BYTES) return { skipped: "too-large" };
-  return text.slice(0, BINARY_PROBE_BYTES).includes("\0") ? { skipped: "binary" } : { text: normaliseText(text) };
+  if (text.slice(0, BINARY_PROBE_BYTES).includes("\0")) return { skipped: "binary" };
+  // To an editor a CR alone ends a line too, though not to git.
+  return { text: normaliseText(text).replaceAll("\r", "\n") };
 }
 
 export function normaliseText(text: string): string {

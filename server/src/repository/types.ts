@@ -14,7 +14,7 @@ export type ChangeSource =
   /** As if all of each file had changed. */
   | { kind: "files"; paths: string[] };
 
-/** A file's decoded text, without a byte order mark and with LF for CRLF, or why there is none. */
+/** A file's decoded text, without a byte order mark and with LF for every line end, or why there is none. */
 export type Content = { text: string } | { skipped: "binary" | "too-large" | "unreadable" | "link" };
 
 /** The files on the new side of a change. Immutable. */
