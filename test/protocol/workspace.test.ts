@@ -31,6 +31,22 @@ describe("the language server's workspace", () => {
     await until(() => assert.deepEqual(client.shown, WARNINGS));
   });
 
+  it("notices when an ignored coverage report is written, rewritten and removed", async () => {
+    const root = repositoryWith({ ...SAMPLE, ".gitignore": "coverage\n" }, EDIT);
+    const client = await Client.open(root);
+    await until(() => assert.deepEqual(client.shown, WARNINGS));
+    const report = (hits: number) => `SF:src/bare.ts\nDA:4,${hits}\nend_of_record\n`;
+    for (const [text, shown] of [
+      [report(1), []],
+      [report(0), WARNINGS],
+      [report(2), []],
+      [null, WARNINGS],
+    ] as const) {
+      write(root, { "coverage/lcov.info": text });
+      await until(() => assert.deepEqual(client.shown, shown));
+    }
+  });
+
   it("raises no warning in a repository with no commit", async () => {
     const root = scratchDirectory();
     git(root, "init", "-q");

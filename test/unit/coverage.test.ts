@@ -45,6 +45,44 @@ describe("coverage reports", () => {
     });
   });
 
+  it("JaCoCo: finds a package's files in the report's project, else in the only one that has them", async () => {
+    const file = (name) =>
+      `<sourcefile name="${name}"><line nr="3" mi="0" ci="4" mb="0" cb="0"/><line nr="5" mi="2" ci="0"/></sourcefile>`;
+    const xml = `<?xml version="1.0"?><!DOCTYPE report PUBLIC "-//JACOCO//DTD Report 1.1//EN" "report.dtd"><report name="a"><sessioninfo id="s"/><group name="g"><package name="com/x"><class name="com/x/A"><method name="f" line="3"/></class>${["A.java", "B.java", "C.java", "D.kt"].map(file).join("")}</package></group></report>`;
+    const java = (project, name) => `${project}/src/main/java/com/x/${name}.java`;
+    const covered = [java("a", "A"), java("b", "B"), "a/src/main/kotlin/x/D.kt"];
+    const others = [java("b", "A"), java("b", "C"), java("c", "C")];
+    const sources = Object.fromEntries([...covered, ...others].map((path) => [path, ""]));
+    const coverage = await setUp(
+      sources,
+      { "a/target/site/jacoco/jacoco.xml": xml },
+      { projects: ["a", "b", "c"] },
+    ).read();
+    for (const path of covered) assert.deepEqual(hits(coverage, path), { 3: 1, 5: 0 }, path);
+    for (const path of others) assert.equal(hits(coverage, path), undefined, path);
+  });
+
+  it("Clover: reads statements, methods and conditions", async () => {
+    const lines =
+      '<line num="1" count="2" type="method"/><line num="2" count="2" type="stmt"/><line num="2" truecount="1" falsecount="1" type="cond"/><line num="3" count="0" type="stmt"/>';
+    const xml = `<coverage clover="3.2.0"><project><metrics/><package name="src"><file name="a.ts" path="$ROOT/src/a.ts"><class name="A"/>${lines}</file></package></project></coverage>`;
+    assert.deepEqual(hits(await setUp({ "src/a.ts": "" }, { "coverage/clover.xml": xml }).read(), "src/a.ts"), {
+      1: 2,
+      2: 2,
+      3: 0,
+    });
+  });
+
+  it("Istanbul: gives a line the highest count of the statements that start on it", async () => {
+    const at = (line) => ({ start: { line, column: 0 }, end: { line: line + 1, column: null } });
+    const file = { path: "src/a.ts", statementMap: { 0: at(2), 1: at(2), 2: at(4) }, s: { 0: 3, 1: 1, 2: 0 } };
+    const { read } = setUp(
+      { "src/a.ts": "" },
+      { "coverage/coverage-final.json": JSON.stringify({ "src/a.ts": file }) },
+    );
+    assert.deepEqual(hits(await read(), "src/a.ts"), { 2: 3, 4: 0 });
+  });
+
   it("Go: finds files by import path, and adds up a block that several binaries ran", async () => {
     const profile =
       "mode: count\nex.com/m/v2/p/a.go:3.10,4.2 1 2\nex.com/m/v2/p/a.go:4.2,5.3 1 0\nex.com/m/v2/p/a.go:3.10,4.2 1 1\n";
@@ -85,6 +123,10 @@ describe("coverage reports", () => {
       "<coverage><packages>",
       '<coverage><packages><class filename="a.ts"><lines><line number="1" hits="1"/>',
       "<report/>",
+      '<report><package name=""><sourcefile name="a.ts"><line nr="x" ci="1"/></sourcefile></package></report>',
+      '{ "a.ts": { "statementMap": {',
+      '{ "total": { "lines": { "pct": 80 } } }',
+      '{ "a.ts": { "statementMap": { "0": { "start": { "line": 1 } } }, "s": {} } }',
       "mode: set\na.ts:1",
     ]) {
       const coverage = await setUp({ "a.ts": "" }, { "coverage/lcov.info": damaged }).read();

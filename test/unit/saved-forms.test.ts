@@ -1,5 +1,6 @@
 // Manifests, settings, coverage reports and patches, saved in each ordinary way.
 import assert from "node:assert/strict";
+import type { Analysis } from "../../server/src/engine/engine";
 import { readThrough } from "../../server/src/repository/file-view";
 import { Repository } from "../../server/src/repository/repository";
 import { analysed, callerOf, doubtsOf, functionNamed, testOf, testsOf } from "../support/analysis";
@@ -81,6 +82,10 @@ describe("a coverage report", () => {
     LCOV: "TN:\nSF:café.ts\nDA:3,1\nend_of_record\n",
     Cobertura:
       '<?xml version="1.0"?>\n<coverage><packages>\n<class filename="café.ts"><lines>\n<line hits=\'1\' number="3"/>\n</lines></class>\n</packages></coverage>\n',
+    JaCoCo:
+      '<report>\n<package name="">\n<sourcefile name="café.ts">\n<line nr="3" ci="2"/>\n</sourcefile></package></report>\n',
+    Clover: '<coverage><project>\n<file name="café.ts">\n<line num="3" count="1"/>\n</file></project></coverage>\n',
+    Istanbul: '{ "café.ts": {\n"statementMap": { "0": { "start": { "line": 3 } } },\n"s": { "0": 1 } } }\n',
     "a Go profile": "mode: set\ncafé.ts:2.1,4.2 1 1\n",
   };
   const files = { "a.ts": functionNamed("a"), "café.ts": callerOf("a", "./a", "user"), ".gitignore": "lcov.info" };
@@ -130,6 +135,29 @@ describe("a source file", () => {
     const { changes } = await repository.compare({ kind: "uncommitted" });
     await repository.dispose();
     assert.deepEqual(changes, []);
+  });
+});
+
+describe("source with CR line ends", () => {
+  const module = (result: number) => `# A comment.\ndef a():\n    return ${result}\n\ndef b():\n    return 0\n`;
+  const test = (name: string) => `# Tests.\nfrom lib import ${name}\n\ndef test_it():\n    ${name}()\n`;
+  const files = { "lib.py": module(1), "test_a.py": test("a"), "test_b.py": test("b") };
+  const answerOf = ({ report: { changed, callers, tests, trust } }: Analysis) => ({ changed, callers, tests, trust });
+
+  it("means the same as with LF: saved, and as a patch before and after it is applied", async () => {
+    const clean = answerOf(await analysed(repositoryWith(files, { "lib.py": module(2) })));
+    assert.deepEqual(
+      clean.tests.files.map(({ file }) => file),
+      ["test_a.py"],
+    );
+    const form = FORMS["CR alone"];
+    const root = repositoryWith(savedAs(form, files), { "lib.py": form(module(2)) });
+    assert.deepEqual(answerOf(await analysed(root)), clean);
+
+    const source = { kind: "patch", patch: Buffer.from(`${git(root, "diff")}\n`), label: "patch" } as const;
+    assert.deepEqual(answerOf(await analysed(root, { source })), clean);
+    write(root, savedAs(form, files));
+    assert.deepEqual(answerOf(await analysed(root, { source })), clean);
   });
 });
 

@@ -84,6 +84,11 @@ export class Engine {
     this.repository.closeBuffer(path);
   }
 
+  /** Where the last analysis looked for coverage reports. Git usually ignores them, so they need a watch of their own. */
+  get coveragePlaces(): readonly string[] {
+    return this.coverageReader.places;
+  }
+
   /** Files or git's state may have changed on disk, so the next analysis asks git again. */
   refresh(): void {
     this.repository.refresh();

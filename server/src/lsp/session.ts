@@ -13,7 +13,7 @@ import { LensProvider } from "./lenses";
 import { Locations, readText } from "./locations";
 import { IndexingProgress } from "./progress";
 import { Scheduler } from "./scheduler";
-import { isGitState, TreeWatcher, WorkingTreeFilter } from "./watching";
+import { FileWatcher, isGitState, TreeWatcher, WorkingTreeFilter } from "./watching";
 
 /** Joins a burst of keystrokes, and leaves most of 200 ms for the analysis. */
 const TYPING_PAUSE = 60;
@@ -33,6 +33,7 @@ export class Session {
   private readonly progress: IndexingProgress;
   private readonly scheduler: Scheduler<Analysis>;
   private readonly filter: WorkingTreeFilter;
+  private readonly coverageWatcher: FileWatcher;
   private readonly buffers = new Map<string, TextDocument>();
   private readonly disposals: (() => void)[] = [];
   private readonly testRuns = new Set<AbortController>();
@@ -65,6 +66,7 @@ export class Session {
     this.diagnostics = new DiagnosticsPublisher(client, this.locations);
     this.progress = new IndexingProgress(client);
     this.filter = new WorkingTreeFilter(engine.root);
+    this.coverageWatcher = new FileWatcher(engine.root, () => this.diskChanged());
     this.scheduler = new Scheduler({
       compute: () => this.analyse(),
       publish: (analysis) => this.publish(analysis),
@@ -106,6 +108,7 @@ export class Session {
     clearTimeout(this.diskTimer);
     for (const testRun of this.testRuns) testRun.abort();
     for (const dispose of this.disposals) dispose();
+    this.coverageWatcher.close();
     this.progress.end();
     this.diagnostics.clear();
     await this.engine.dispose();
@@ -233,6 +236,7 @@ export class Session {
   }
 
   private publish(analysis: Analysis): void {
+    this.coverageWatcher.watch(this.engine.coveragePlaces);
     this.diagnostics.publish(analysis);
     const [before, after] = [this.publishedReport, analysis.report];
     this.publishedReport = after;

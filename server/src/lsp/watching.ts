@@ -4,9 +4,10 @@
 import ignore, { type Ignore } from "ignore";
 import { type FSWatcher, readdirSync, watch } from "node:fs";
 import { lstat } from "node:fs/promises";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
+import { sameItems } from "../base/collections";
 import { pacer } from "../base/pacer";
-import { directoriesAbove, directoryOf, fileNameOf, joinPath } from "../base/paths";
+import { directoriesAbove, directoryOf, fileNameOf, joinPath, pathBelow } from "../base/paths";
 import { readText } from "./locations";
 
 /** Linux needs one watch for each directory, out of a budget that all of the user's programs share. */
@@ -106,5 +107,30 @@ export class WorkingTreeFilter {
       this.rules.set(directory, text ? ignore({ allowRelativePaths: true, ignorecase: false }).add(text) : undefined);
     }
     return this.rules.get(directory);
+  }
+}
+
+/** Watches a few files that may not exist yet, whether or not git or the editor ignores them. */
+export class FileWatcher {
+  private paths: readonly string[] = [];
+  private watcher: TreeWatcher | undefined;
+
+  constructor(
+    private readonly root: string,
+    private readonly onChange: () => void,
+  ) {}
+
+  /** In place of the earlier ones. Those outside the root are not seen. */
+  watch(paths: readonly string[]): void {
+    if (sameItems(paths, this.paths)) return;
+    this.close();
+    this.paths = paths;
+    const files = paths.flatMap((path) => pathBelow(this.root, resolve(this.root, path)) ?? []);
+    const wanted = new Set(files.flatMap((file) => [file, ...directoriesAbove(file)]));
+    this.watcher = new TreeWatcher(this.root, (path) => wanted.has(path.replace(/\/$/, "")), this.onChange);
+  }
+
+  close(): void {
+    this.watcher?.close();
   }
 }

@@ -37,7 +37,8 @@ export function trustVerdict({ coverage, fully_verified, fallback, uncertainties
   return `Trust: ${coverage}, ${doubts}; ${FALLBACKS[fallback]}`;
 }
 
-export const timesRun = (hits: number): string => (hits === 0 ? "never ran" : `ran ${count(hits, "time")}`);
+/** Some reports say only whether a line ran, so 1 is no count. */
+export const timesRun = (hits: number): string => (hits === 0 ? "never ran" : hits === 1 ? "ran" : `ran ${hits} times`);
 
 /** What guards a call, and what else is known of it. */
 export function callerStatus(call: Caller & Pick<ReachedCaller, "entry_point">): string {

@@ -9,7 +9,8 @@ import { parseDirectives } from "../../projects/ecosystems/go";
 import type { Uncertainty } from "../../protocol/report";
 import { contentOf, readBytes } from "../../repository/disk";
 import { decodeText, textOf } from "../../repository/text";
-import { addHits, type CoverageReport, type LineHits, parseCoverage } from "./formats";
+import { parseCoverage } from "./formats";
+import { addHits, type CoverageReport, type LineHits } from "./line-hits";
 
 export interface Coverage {
   /** Hits by 1-based line; undefined without fresh data. */
@@ -21,11 +22,17 @@ export interface Coverage {
 
 /** Relative to each project. Of those in one list only the first that exists is read: they hold the same run. */
 const USUAL_PLACES = [
-  ["coverage/lcov.info", "coverage/cobertura-coverage.xml"],
+  ["coverage/lcov.info", "coverage/cobertura-coverage.xml", "coverage/coverage-final.json", "coverage/clover.xml"],
   ["lcov.info", "coverage.lcov", "coverage.info", "coverage.xml", "cobertura.xml", "coverage.cobertura.xml"],
   ["coverage.out", "cover.out"],
   ["target/lcov.info", "target/site/cobertura/coverage.xml", "cover/lcov.info"],
+  ["target/site/jacoco/jacoco.xml", "build/reports/jacoco/test/jacocoTestReport.xml", "build/reports/kover/report.xml"],
+  ["target/site/jacoco-aggregate/jacoco.xml", "build/reports/jacoco/testCodeCoverageReport/testCodeCoverageReport.xml"],
+  ["target/site/clover/clover.xml", "clover.xml"],
 ];
+
+/** Where a project keeps its packages. */
+const PACKAGE_ROOTS = ["src/main/java", "src/main/kotlin", "src/commonMain/kotlin", "src/jvmMain/kotlin", "src", "."];
 
 const MAX_REPORT_MEBIBYTES = 128;
 
@@ -35,7 +42,34 @@ interface ReadReport {
   content: CoverageReport | { damage: string };
 }
 
+const usualPlacesIn = (projects: readonly string[]): string[][] =>
+  [...new Set([".", ...projects])].flatMap((project) =>
+    USUAL_PLACES.map((places) => places.map((place) => joinPath(project, place))),
+  );
+
+/** Looks in the report's own project. A report of several has a file in whichever other one alone has it. */
+function packageLocator(
+  above: readonly string[],
+  projects: readonly string[],
+  has: (path: string) => boolean,
+): (written: string) => string | undefined {
+  const within = (folders: readonly string[], path: string): string[] =>
+    folders.flatMap((folder) => PACKAGE_ROOTS.map((root) => joinPath(folder, root, path))).filter(has);
+  return (written) => {
+    const [own] = within(above, written);
+    if (own !== undefined) return own;
+    // Kotlin's folders may leave out the start of the package.
+    const parts = written.split("/");
+    const shortened = written.endsWith(".kt") ? parts.slice(1).map((_, index) => parts.slice(index + 1).join("/")) : [];
+    const anywhere = new Set(within(projects, written));
+    const sole = anywhere.size === 1 ? [...anywhere][0] : undefined;
+    return sole ?? shortened.flatMap((path) => within(above, path))[0];
+  };
+}
+
 export class CoverageReader {
+  /** Where the last reading looked, whether or not a report was there. */
+  places: readonly string[] = [];
   private reports = new Map<string, ReadReport>();
 
   constructor(private readonly root: string) {}
@@ -49,10 +83,16 @@ export class CoverageReader {
     const { projects, configured } = input;
     const earlier = this.reports;
     this.reports = new Map();
+    const choices = configured.length > 0 ? configured.map((path) => [path]) : usualPlacesIn(projects);
+    this.places = choices.flat();
     const problems: Uncertainty[] = [];
     const sources = new Map<string, { hits: () => LineHits; writtenAt: number }[]>();
     // A configured report that does not exist yet is no fault: a fresh clone has none.
-    for (const path of new Set(configured.length > 0 ? configured : this.usualReports(projects))) {
+    for (const path of new Set(
+      configured.length > 0
+        ? configured
+        : choices.flatMap((paths) => paths.find((each) => this.statOf(each)?.isFile()) ?? []),
+    )) {
       const stats = this.statOf(path);
       if (stats === undefined) continue;
       const stamp = `${stats.mtimeMs} ${stats.ctimeMs} ${stats.size}`;
@@ -65,7 +105,10 @@ export class CoverageReader {
         problems.push({ kind: "coverage-unreadable", file: path, message });
         continue;
       }
-      const locate = this.locator(path, report.content.sources, projects, (file) => input.has(file));
+      const has = (file: string): boolean => input.has(file);
+      const locate = report.content.isByPackage
+        ? packageLocator(this.foldersAbove(path), projects, has)
+        : this.locator(path, report.content.sources, projects, has);
       for (const [written, hits] of report.content.files) {
         const file = locate(written);
         if (file !== undefined)
@@ -95,14 +138,6 @@ export class CoverageReader {
     }
   }
 
-  private usualReports(projects: readonly string[]): string[] {
-    return [...new Set([".", ...projects])].flatMap((project) =>
-      USUAL_PLACES.flatMap(
-        (places) => places.map((place) => joinPath(project, place)).find((path) => this.statOf(path)?.isFile()) ?? [],
-      ),
-    );
-  }
-
   private async parse(path: string, stats: Stats): Promise<ReadReport["content"]> {
     try {
       if (!stats.isFile()) return { damage: "it is not a file" };
@@ -113,6 +148,10 @@ export class CoverageReader {
     }
   }
 
+  private foldersAbove(report: string): string[] {
+    return [...directoriesAbove(pathBelow(this.root, resolve(this.root, report)) ?? "_")];
+  }
+
   /** A report names a file by an absolute path, from a folder above the report, or by its Go import path. */
   private locator(
     report: string,
@@ -120,7 +159,7 @@ export class CoverageReader {
     projects: readonly string[],
     has: (path: string) => boolean,
   ): (written: string) => string | undefined {
-    const bases = [...directoriesAbove(pathBelow(this.root, resolve(this.root, report)) ?? "_")];
+    const bases = this.foldersAbove(report);
     let modules: { name: string; directory: string }[] | undefined;
     return (written) => {
       const paths = isAbsolute(written) ? [written] : [...sources.map((source) => join(source, written)), written];

@@ -1,52 +1,16 @@
 // Parsers of coverage reports. Each throws on a damaged report: half of one would call tested code untested.
-// A report may hold millions of lines, of which a change concerns few, so they stay flat numbers until asked for.
-import type * as Sax from "sax";
-
-export type LineHits = Map<number, number>;
-
-export interface CoverageReport {
-  /** By the path as the report writes it. */
-  files: Map<string, () => LineHits>;
-  /** Folders that those paths may be relative to. */
-  sources: string[];
-}
+import { isTable, tableAt, textAt, valueAt } from "../../base/data";
+import { addLine, type CoverageReport, hitsOfLines, hitsOfStatements, type LineHits, NumbersByFile } from "./line-hits";
+import { parseXmlReport } from "./xml-formats";
 
 export function parseCoverage(content: string): CoverageReport {
   const start = content.trimStart();
-  if (start.startsWith("<")) return parseCobertura(start);
+  if (start.startsWith("<")) return parseXmlReport(start);
+  if (start.startsWith("{")) return { files: parseIstanbul(start).foldedBy(hitsOfStatements), sources: [] };
   if (start.startsWith("mode:")) return { files: parseGoProfile(content).foldedBy(hitsOfBlocks), sources: [] };
   if (/^(TN|SF):/m.test(start)) return { files: parseLcov(content).foldedBy(hitsOfLines), sources: [] };
-  throw new Error(start === "" ? "it is empty" : "it is not LCOV, Cobertura XML or a Go cover profile");
-}
-
-export function addHits(hits: LineHits, line: number, count: number): void {
-  hits.set(line, (hits.get(line) ?? 0) + count);
-}
-
-/** A slice of the report would keep all of it in memory. */
-function detached(slice: string): string {
-  return Buffer.from(slice).toString();
-}
-
-class NumbersByFile {
-  private readonly lists = new Map<string, number[]>();
-
-  of(path: string): number[] {
-    let list = this.lists.get(path);
-    if (!list) this.lists.set(detached(path), (list = []));
-    return list;
-  }
-
-  foldedBy(fold: (numbers: readonly number[]) => LineHits): CoverageReport["files"] {
-    return new Map([...this.lists].map(([path, numbers]) => [path, () => fold(numbers)]));
-  }
-}
-
-/** From pairs of a line and a count. */
-function hitsOfLines(numbers: readonly number[]): LineHits {
-  const hits: LineHits = new Map();
-  for (let at = 0; at < numbers.length; at += 2) addHits(hits, numbers[at]!, numbers[at + 1]!);
-  return hits;
+  const known = "LCOV, Istanbul's JSON, a Go cover profile, or the XML of Cobertura, JaCoCo or Clover";
+  throw new Error(start === "" ? "it is empty" : `it is not ${known}`);
 }
 
 /** Throws at the first line, blank ones aside, that `accepts` refuses. */
@@ -78,39 +42,28 @@ function parseLcov(text: string): NumbersByFile {
   return files;
 }
 
-/** Read as a stream of tags, since a tree of a large report would take many times its size. */
-function parseCobertura(text: string): CoverageReport {
-  // Loaded on demand: most repositories have no such report.
-  const parser = (require("sax") as typeof Sax).parser(true);
+/** `coverage-final.json`: for each file, `statementMap` has the place of each statement, and `s` its count. */
+function parseIstanbul(text: string): NumbersByFile {
+  let report: unknown;
+  try {
+    report = JSON.parse(text);
+  } catch {
+    throw new Error("it is cut short, or is not well-formed JSON");
+  }
   const files = new NumbersByFile();
-  const sources: string[] = [];
-  const open: string[] = [];
-  let hasPackages = false;
-  let path = "";
-  parser.onopentag = (tag) => {
-    const { name, attributes } = tag as Sax.Tag;
-    open.push(name);
-    if (name === "packages") hasPackages ||= open.join() === "coverage,packages";
-    else if (name === "class" && hasPackages) {
-      if (attributes.filename === undefined) throw new Error("a class has no filename");
-      path = attributes.filename.trim();
-    } else if (name === "line" && hasPackages && open.at(-3) === "class") {
-      // Not the lines under <methods>, which repeat those of their class.
-      const [number, count] = [Number(attributes.number || NaN), Number(attributes.hits || NaN)];
-      if (!(Number.isInteger(number) && number >= 0 && count >= 0)) throw new Error(`a line of ${path} is malformed`);
-      files.of(path).push(number, count);
+  for (const [key, entry] of Object.entries(tableAt(report))) {
+    // Some versions wrap each file in `data`.
+    const file = valueAt(entry, "data") ?? entry;
+    const statements = valueAt(file, "statementMap");
+    if (!isTable(statements))
+      throw new Error("it is JSON, but has no statements as Istanbul's coverage-final.json does");
+    const path = textAt(file, "path") ?? key;
+    for (const [id, place] of Object.entries(statements)) {
+      // Counts that were converted from V8's can be negative.
+      addLine(files, path, Number(valueAt(place, "start", "line")), Math.max(Number(valueAt(file, "s", id)), 0));
     }
-  };
-  parser.onclosetag = () => open.pop();
-  parser.ontext = parser.oncdata = (content) => {
-    if (open.at(-1) === "source" && content.trim() !== "") sources.push(detached(content.trim()));
-  };
-  parser.onerror = () => {
-    throw new Error("it is cut short, or is not well-formed XML");
-  };
-  parser.write(text).close();
-  if (!hasPackages) throw new Error("it is XML, but not Cobertura's");
-  return { files: files.foldedBy(hitsOfLines), sources };
+  }
+  return files;
 }
 
 const LONGEST_BLOCK = 100_000;
