@@ -212,6 +212,8 @@ export const enum Use {
   HandOver,
   /** The owner is under this decorator or annotation, which no framework explains. */
   Decorate,
+  /** A framework makes, fills or reads the expression's type by reflection, with the types of its fields. */
+  Bind,
 }
 
 export const enum ReferenceFlag {
@@ -228,6 +230,8 @@ export const enum ReferenceFlag {
   Discovered = 16,
   /** It lies in the wrapper that its owner puts around a function, so it runs when that function does. */
   InWrapper = 32,
+  /** Of a named file: the compiler builds it in, and its pattern starts at the folder of the file that names it. */
+  Embedded = 64,
 }
 
 export const SILENCING_COMMENT = "blast-radius-ignore";

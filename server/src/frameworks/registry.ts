@@ -5,6 +5,7 @@ import type { LoadedPlugins } from "../languages/plugins";
 import type { FileView } from "../repository/types";
 import { firstAnswer } from "../syntax/plugin";
 import { alembic } from "./alembic/framework";
+import { aspNet } from "./aspnet/framework";
 import { celery } from "./celery/framework";
 import { django } from "./django/framework";
 import { express } from "./express/framework";
@@ -13,6 +14,8 @@ import { flask } from "./flask/framework";
 import type { Framework } from "./framework";
 import { goHttp } from "./go-http/framework";
 import { httpClients } from "./http-clients/framework";
+import { junit } from "./junit/framework";
+import { mediatR } from "./mediatr/framework";
 import { nest } from "./nest/framework";
 import { next } from "./next/framework";
 import { phoenix } from "./phoenix/framework";
@@ -38,6 +41,9 @@ export const FRAMEWORKS: readonly Framework[] = [
   phoenix,
   remix,
   spring,
+  mediatR,
+  aspNet,
+  junit,
   svelteKit,
   httpClients,
 ];

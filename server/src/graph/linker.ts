@@ -1,7 +1,7 @@
 // Turns one file's references into edges, and finds the supertypes of its types.
 import { isOnChannel } from "../facts/channels";
 import { ANY_MEMBER, Flag, GLOBAL_PREFIX, Kind, Op, ReferenceFlag, Use } from "../facts/facts";
-import { ancestorsOf } from "./argument-costs";
+import { boundBy, handedTo, hooksOf } from "./called-by-libraries";
 import { EVERY_NAME } from "./file-versions";
 import { constructorsOf, extendedBy } from "./members";
 import { Edge, EdgeUse, type Entity, NO_ENTITIES, NO_REFERENCE, type Package, type SourceFile } from "./model";
@@ -9,7 +9,7 @@ import { allExports, UNDECLARED } from "./names";
 import { chooseOverload, isOverloadSet } from "./overloads";
 import { argumentsIn } from "./parameters";
 import { Resolver, type World } from "./resolver";
-import { type EntityValue, instanceValue, hasLiveValue, isGone, OPEN, type Value, type Values } from "./values";
+import { type EntityValue, hasLiveValue, isGone, OPEN, type Value, type Values } from "./values";
 
 export interface Ancestry {
   entity: Entity;
@@ -26,8 +26,6 @@ const isTarget = (value: Value): value is EntityValue =>
 
 const wasReshaped = ({ before, definition, isGone }: Entity): boolean =>
   isGone || (before !== undefined && before.definition.shapeHash !== definition.shapeHash);
-
-const isDescribedWhole = (base: Entity): boolean => base.file.isPrelude && base.has(Flag.Sealed);
 
 export class Linker {
   readonly edges: Edge[] = [];
@@ -70,52 +68,23 @@ export class Linker {
           (value.kind === "instance" && value.type.file.isPrelude && !value.type.has(Flag.Sealed)),
       ),
     });
-    if (entity.kind === Kind.Type && !entity.isGone && file.rules?.types.describesLibraries) this.linkHooks(entity);
+    if (entity.kind === Kind.Type && !entity.isGone && file.rules?.types.describesLibraries)
+      for (const hook of hooksOf(resolver, entity)) this.add(hook, EdgeUse.Hook, entity);
   }
 
-  private basesOf(type: Entity): Entity[] {
-    const ancestors = this.resolver.withNewBudget(() => ancestorsOf(this.resolver, instanceValue(type)));
-    return ancestors.flatMap(([base]) => (base.kind === "instance" ? [base.type] : []));
-  }
-
-  /**
-   * A library's base class that the prelude describes whole calls only the methods that it declares.
-   *
-   *     class Boat(models.Model):
-   *         def save(self): ...    # a hook
-   *         def label(self): ...   # an ordinary method
-   */
-  private linkHooks(type: Entity): void {
-    const bases = this.basesOf(type);
-    const described = bases.filter(isDescribedWhole);
-    for (const base of described.length > 0 ? bases.filter(({ file }) => !file.isPrelude) : []) {
-      this.resolver.consult(base.file, EVERY_NAME);
-      for (const [name, members] of base.members ?? []) {
-        if (described.some((each) => each.members?.has(name)))
-          for (const member of members) this.add(member, EdgeUse.Hook, type);
-      }
-    }
+  private linkReflection(use: Use, target: number): void {
+    const { resolver, file, reference } = this;
+    if (use === Use.Bind)
+      for (const entity of boundBy(resolver, target)) this.add(entity, EdgeUse.Hook).uncertain = true;
+    else
+      for (const type of handedTo(resolver, target, file.facts.arguments(reference)))
+        this.add(type, EdgeUse.HandedOver);
   }
 
   private linkDecorator(values: Values): void {
     const { file, reference } = this;
     const isRead = values.length > 0 && values.every((value) => isTarget(value) && value.entity.has(Flag.OnlyWraps));
     if (!isRead) this.add(file.entities[file.facts.owner(reference)], EdgeUse.Decorated, file.module);
-  }
-
-  /** `register_converter(SlugConverter)`: the library may call any method. The language's own functions call none. */
-  private linkHandOver(callees: Values): void {
-    const { facts } = this.file;
-    const isLibrary = (value: Value): boolean =>
-      value.kind === "foreign" && value.origin !== UNDECLARED && value.origin !== "";
-    if (callees.length === 0 || !callees.every(isLibrary)) return;
-    for (const given of facts.items(facts.arguments(this.reference))) {
-      for (const value of this.resolver.content(this.resolver.evaluateReference(given))) {
-        const type = value.kind === "instance" ? value.type : value.kind === "entity" ? value.entity : undefined;
-        if (type?.kind === Kind.Type && !type.file.isPrelude && !this.basesOf(type).some(isDescribedWhole))
-          this.add(type, EdgeUse.HandedOver);
-      }
-    }
   }
 
   private add(to: Entity | undefined, use: EdgeUse, from?: Entity): Edge {
@@ -156,7 +125,7 @@ export class Linker {
     if (use === Use.Load || use === Use.TypeLoad)
       return this.linkLoad(target, use === Use.Load ? EdgeUse.Load : EdgeUse.TypeLoad);
     if (isOnChannel(use)) return;
-    if (use === Use.HandOver) return this.linkHandOver(resolver.evaluateReference(target));
+    if (use === Use.HandOver || use === Use.Bind) return this.linkReflection(use, target);
     if (use === Use.Decorate) return this.linkDecorator(resolver.evaluateReference(target));
     const subject = use === Use.Receiver ? facts.operand(target) : target;
     const values = resolver.evaluateReference(subject);

@@ -142,7 +142,7 @@ export const enum EdgeUse {
   Consume,
   /** The target, a type, is passed to foreign code, which may call any of its methods. */
   HandedOver,
-  /** The target overrides what a library declares, and the library calls it once the type `from` is made. */
+  /** A library runs the target for `from`: an override once its type is made, or an accessor of what a handler returns. */
   Hook,
   /** The target is under a decorator that may hand it to anything. `from` is its file. */
   Decorated,

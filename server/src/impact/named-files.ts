@@ -1,6 +1,6 @@
 // Files that are not source reach the code that names them, and no further.
-import { fileNameOf } from "../base/paths";
-import { Flag } from "../facts/facts";
+import { directoryOf, fileNameOf, joinPath } from "../base/paths";
+import { Flag, ReferenceFlag } from "../facts/facts";
 import { isFolderPattern, isVaguePattern, matchesFile } from "../facts/file-patterns";
 import { EdgeUse, type Entity, type SourceFile } from "../graph/model";
 import type { Context } from "./context";
@@ -13,7 +13,7 @@ const PRESENTATION = /\.(s?css|sass|less|svg|png|jpe?g|gif|webp|avif|ico|woff2?|
 
 export const isPresentation = (path: string): boolean => PRESENTATION.test(path);
 
-type Naming = [pattern: string, owner: Entity];
+type Naming = [pattern: string, owner: Entity, isEmbedded: boolean];
 
 /** Worked out once for each analysis, since a string can change without changing an edge. */
 const namings = new WeakMap<Context, { all: Naming[]; folders: Naming[] }>();
@@ -24,11 +24,21 @@ function namingsIn(context: Context): { all: Naming[]; folders: Naming[] } {
     const all = files
       .flatMap((file) => (file.base ? [file, file.base] : [file]))
       .flatMap(({ facts, entities }) =>
-        (facts.notes.namedFiles ?? []).map(([pattern, owner]): Naming => [pattern, entities[owner]!]),
+        (facts.notes.namedFiles ?? []).map(([pattern, owner, flags]): Naming => [
+          pattern,
+          entities[owner]!,
+          (flags & ReferenceFlag.Embedded) !== 0,
+        ]),
       );
     namings.set(context, { all, folders: all.filter(([pattern]) => isFolderPattern(pattern)) });
   }
   return namings.get(context)!;
+}
+
+/** Whether a pattern that starts at `folder` matches the file, or a folder above it. */
+function isBelow(folder: string, pattern: string, path: string): boolean {
+  const [wanted, parts] = [joinPath(folder, pattern).split("/"), path.split("/")];
+  return wanted.length <= parts.length && wanted.every((part, at) => matchesFile(part, parts[at]!));
 }
 
 /**
@@ -36,14 +46,19 @@ function namingsIn(context: Context): { all: Naming[]; folders: Naming[] } {
  * names the very file, or test code names its folder.
  */
 export function readersOf(context: Context, path: string): Entity[] | undefined {
-  if (READ_BY_A_TOOL.test(fileNameOf(path))) return undefined;
-  const found = namingsIn(context).all.filter(([pattern]) => matchesFile(pattern, path));
+  const found = namingsIn(context).all.filter(([pattern, { file }, isEmbedded]) =>
+    isEmbedded ? isBelow(directoryOf(file.path), pattern, path) : matchesFile(pattern, path),
+  );
+  const owners = [...new Set(found.map(([, owner]) => owner))];
+  if (found.some(([, , isEmbedded]) => isEmbedded)) return owners;
+  // A template's readers have edges to it.
+  if (READ_BY_A_TOOL.test(fileNameOf(path)) || context.graph.files.get(path)?.rules) return undefined;
   const isConfiguration = ({ file }: Entity): boolean => file.rules?.files.isConfiguration?.(file.path) ?? false;
   const settles = ([pattern, owner]: Naming): boolean =>
     !isVaguePattern(pattern) && (!isFolderPattern(pattern) || owner.isTestCode);
   if (!found.some(settles) || found.some(([pattern, owner]) => !isFolderPattern(pattern) && isConfiguration(owner)))
     return undefined;
-  return [...new Set(found.map(([, owner]) => owner))];
+  return owners;
 }
 
 /** The code that names the folder of a module which nothing imports, and so may load whatever it finds there. */

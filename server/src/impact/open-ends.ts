@@ -16,12 +16,8 @@ export interface OpenEnd {
 
 const STARTS = new Set([EdgeUse.Call, EdgeUse.Value, EdgeUse.Consume, EdgeUse.Hook]);
 
-const isStartedInSource = (entity: Entity, uses: Uses): boolean =>
-  uses
-    .of(entity)
-    .some(
-      ({ edge, kind }) => kind !== "possible" && edge.from !== entity && STARTS.has(edge.use) && !edge.from.isTestCode,
-    );
+const isStarted = (entity: Entity, uses: Uses): boolean =>
+  uses.of(entity).some(({ edge, kind }) => kind !== "possible" && edge.from !== entity && STARTS.has(edge.use));
 
 const isDecorated = ({ definition, incoming }: Entity): boolean =>
   definition.entry === Entry.None && incoming.some(({ use }) => use === EdgeUse.Decorated);
@@ -41,9 +37,9 @@ export function openEndOf(entity: Entity, uses: Uses): OpenEnd | undefined {
   const { module, namedInSettings } = file.current;
   const settings = !parent?.parent && namedInSettings?.get(entity.name);
   if (settings) return { kind: "named-in-settings", reason: `${settings} names it`, through: [module] };
-  if (entity.placedOn === FOR_A_LIBRARY && !isStartedInSource(entity, uses))
+  if (entity.placedOn === FOR_A_LIBRARY && !isStarted(entity, uses))
     return { kind: "read-by-library", reason: "a framework looks for such definitions in its file", through: [module] };
-  if (isDecorated(entity) && !isStartedInSource(entity, uses) && !hasUsedRegistry(entity, uses))
+  if (isDecorated(entity) && !isStarted(entity, uses) && !hasUsedRegistry(entity, uses))
     return { kind: "unexplained-decorator", reason: "nothing explains its decorator or annotation", through: [module] };
   if (parent?.kind !== Kind.Type || entity.kind !== Kind.Function || entity.has(Flag.Private | Flag.Constructor))
     return undefined;
@@ -54,8 +50,7 @@ export function openEndOf(entity: Entity, uses: Uses): OpenEnd | undefined {
   );
   const isTypeOpen = isDecorated(parent) || (!parent.parent?.parent && namedInSettings?.has(parent.name));
   const ofType = isTypeOpen ? openEndOf(parent, uses) : undefined;
-  if ((handers.length === 0 && !ofType) || entity.name.startsWith("_") || isStartedInSource(entity, uses))
-    return undefined;
+  if ((handers.length === 0 && !ofType) || entity.name.startsWith("_") || isStarted(entity, uses)) return undefined;
   if (ofType)
     return {
       ...ofType,

@@ -32,7 +32,8 @@ const mayRun = (edge: Edge): boolean =>
  */
 export function runsImplicitly(entity: Entity): boolean {
   if (entity.has(Flag.Implicit)) return true;
-  if (entity.kind !== Kind.Function || entity.has(Flag.Constructor | Flag.Static)) return false;
+  if (entity.kind !== Kind.Function || entity.has(Flag.Constructor | Flag.Static) || entity.isEnteredBy(Entry.Request))
+    return false;
   if (entity.holders.length === 0) return extendsForeignType(entity.parent!) && entity.parent!.hasForeignSupertype;
   const ancestors = [...closureOf(entity.holders, directSupertypes)];
   if (ancestors.some((type) => type.has(Flag.Dynamic))) return true;

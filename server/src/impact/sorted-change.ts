@@ -46,7 +46,10 @@ export function sortChange(context: Context, changes: readonly FileChange[]): So
     const isImported = file !== undefined && file.module.incoming.length > 0;
     const isManifest = projects.isManifest(path);
     const isProvider = configuration.seams.some(({ provider }) => provider === path);
-    const readers = file?.rules || isManifest || configuration.inert(path) ? undefined : readersOf(context, path);
+    const readers =
+      (file?.rules && !file.rules.files.areData) || isManifest || configuration.inert(path)
+        ? undefined
+        : readersOf(context, path);
     if (
       !isImported &&
       !readers &&
@@ -74,7 +77,7 @@ export function sortChange(context: Context, changes: readonly FileChange[]): So
     if (isManifest) opaque("manifest-changed", "decides what is built and installed, so no call graph shows its reach");
     else if (file?.rules?.files.isConfiguration?.(path))
       opaque("configuration-changed", "configures a tool, so no call graph shows its reach");
-    else if (file?.rules?.files.areData && !isImported)
+    else if (file?.rules?.files.areData && !isImported && !readers)
       opaque("unanalysed-file", "is a template that no code names, so its reach is unknown");
     else if (compared || isImported || test || readers) continue;
     else if (isPresentation(path) && !context.isUnderTestFolder(path)) sorted.unnamed.push(path);

@@ -91,7 +91,7 @@ export class Doubts {
         !reach.isReached(file.module) &&
         !file.isRunByLocation &&
         !file.entities.some((each) => each.isEnteredBy(Entry.Program));
-      if (isFound && file.module.incoming.length === 0)
+      if (isFound && file.module.incoming.every((edge) => edge.file === file))
         this.widenToProjects(end.kind, file.path, `${cause}, and nothing imports its file`);
       else
         this.note({ kind: end.kind, file: file.path, message: `${cause}. Every test that can load it is selected.` });

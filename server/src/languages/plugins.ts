@@ -1,4 +1,5 @@
 // What each language lets a framework hook into. A language's `plugin.ts` is all of it that a framework may import.
+import type { CSharpPlugin } from "./csharp/plugin";
 import type { ElixirPlugin } from "./elixir/plugin";
 import type { GoPlugin } from "./go/plugin";
 import type { JvmPlugin } from "./jvm/plugin";
@@ -7,6 +8,7 @@ import type { TypeScriptPlugin } from "./typescript/plugin";
 
 /** By the family of the language. */
 export interface Plugins {
+  dotnet: CSharpPlugin;
   elixir: ElixirPlugin;
   go: GoPlugin;
   javascript: TypeScriptPlugin;

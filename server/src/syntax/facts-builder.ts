@@ -343,7 +343,7 @@ export class FactsBuilder {
       const isDeclaration = use === Use.Register || use === Use.Decorate || isOnChannel(use);
       if (subject === UNKNOWN && !isDeclaration) continue;
       // Whoever put a function in a variable has used it; reading the variable is no second use.
-      const local = isDeclaration ? undefined : localOf(subject);
+      const local = isDeclaration || use === Use.Bind ? undefined : localOf(subject);
       if (local && !local.alias && !local.values.some(({ op }) => op === Op.Definition)) continue;
       if (isOnChannel(use)) (this.notes.ends ??= []).push(size / REFERENCE_WIDTH);
       const line = this.lines.lineOf(at.start);

@@ -1,6 +1,6 @@
 // Routes and requests in net/http and chi, and in routers that spell theirs alike, such as Gin and Echo.
 import { pathOfUrl, RUNTIME_TEXT } from "../../facts/channels";
-import { expression, type GoPlugin, type Walk } from "../../languages/go/plugin";
+import { expression, type GoPlugin, textIn, type Walk } from "../../languages/go/plugin";
 import { type Expression, member, UNKNOWN } from "../../syntax/expressions";
 import type { SyntaxNode } from "../../syntax/tree";
 import { HTTP_METHODS, mount, request, serveInline } from "../routing/routes";
@@ -45,7 +45,7 @@ function noteRequest(w: Walk, receiver: string, name: string, given: SyntaxNode[
   const isClient = /^http(test)?$|[cC]lient(\(\))?$/.test(receiver);
   const text = textOf(url);
   if (!url || !isClient || (pathOfUrl(text) === undefined && !text.startsWith(RUNTIME_TEXT))) return;
-  request(w, UNKNOWN, { method: isBuilt ? methodOf(method) : name.replace("Form", ""), path: pathOfUrl(text) }, at);
+  request(w, UNKNOWN, { method: isBuilt ? methodOf(method) : name.replace("Form", ""), path: textIn(w, url) }, at);
 }
 
 /** Visits the arguments of a call that registers routes, and returns their values; undefined for any other call. */

@@ -3,5 +3,5 @@ import type { Framework } from "../framework";
 export const httpClients: Framework = {
   name: "HTTP clients",
   families: ["javascript", "jvm", "python"],
-  plugins: { javascript: () => import("./typescript"), jvm: () => import("./java"), python: () => import("./python") },
+  plugins: { javascript: () => import("./typescript"), jvm: () => import("./jvm"), python: () => import("./python") },
 };

@@ -2,6 +2,7 @@
 // files provide stays the same, an edit joins only the consumers of the files that were linked again.
 import { append } from "../../base/collections";
 import { FILE, FOLLOWS_REDIRECTS, REDIRECT, ROUTE } from "../../facts/channels";
+import { ReferenceFlag } from "../../facts/facts";
 import { isFolderPattern, matchesFile } from "../../facts/file-patterns";
 import type { EdgeStore } from "../edge-store";
 import { type Edge, type Entity, NO_REFERENCE, type SourceFile } from "../model";
@@ -56,7 +57,7 @@ class Providers {
 
   private joinNamedFiles(file: SourceFile, list: EdgeList): void {
     for (const [pattern, owner, flags] of file.facts.notes.namedFiles ?? []) {
-      if (isFolderPattern(pattern)) continue;
+      if (isFolderPattern(pattern) || flags & ReferenceFlag.Embedded) continue;
       if (!this.filesByPattern.has(pattern))
         this.filesByPattern.set(
           pattern,

@@ -1,6 +1,6 @@
 // What a key on a channel evaluates to: texts, followed through constants, fields and helpers, and definitions.
 import { RUNTIME_TEXT } from "../../facts/channels";
-import { Op } from "../../facts/facts";
+import { EMPTY_LIST, Op } from "../../facts/facts";
 import type { Entity, SourceFile } from "../model";
 import type { Resolver } from "../resolver";
 
@@ -32,6 +32,7 @@ export function textsOf(resolver: Resolver, file: SourceFile, expression: number
     const passed = given && argumentIn(given, facts.name(expression), facts.extra(expression));
     return passed === undefined ? COMPUTED : textsOf(resolver, given!.file, passed, undefined, depth + 1);
   }
+  if (op === Op.Text && facts.list(expression) === EMPTY_LIST) return [facts.name(expression)];
   if (op === Op.Text) {
     const [first = "", ...rest] = facts.name(expression).split(RUNTIME_TEXT);
     return facts.items(facts.list(expression)).reduce(

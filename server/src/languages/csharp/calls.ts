@@ -63,6 +63,7 @@ export function invocation(w: Walk, node: SyntaxNode): Expression {
   );
   const typed = types.map(() => typeParameter(TYPE_ARGUMENT));
   w.refer(Use.Call, target, at, [...given, ...typed]);
+  for (const hooks of w.hooks) hooks.call?.(node, at, types);
   if (!receiver) return call(target, given, types);
   const all = [content(receiver), ...given];
   const { referenceFlags } = w;

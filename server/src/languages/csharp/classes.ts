@@ -86,6 +86,7 @@ export function typeDeclaration(w: Walk, node: SyntaxNode): void {
     holder.supertypes = node.type === "enum_declaration" ? [] : bases.map((base) => typeOf(w, base));
     if (attributesOf(w, node).some(isActiveAttribute)) type.flags |= Flag.Implicit;
     if (node.type === "delegate_declaration") type.supertypes = [signatureOf(w, node)];
+    for (const hooks of w.hooks) hooks.declaration?.(node, holder);
     w.owner = owner;
     const context = (w.enclosing = {
       holder,

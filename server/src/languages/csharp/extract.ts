@@ -3,6 +3,7 @@ import { type Facts, Entry, Kind } from "../../facts/facts";
 import { firstOf, foreign, moduleNamed, UNKNOWN } from "../../syntax/expressions";
 import type { Draft } from "../../syntax/facts-builder";
 import { parserFor } from "../../syntax/parser";
+import { hooksFor } from "../../syntax/plugin";
 import type { TokenRules } from "../../syntax/token-hash";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { blank } from "../blank";
@@ -48,7 +49,7 @@ function namespace(w: Walk, node: SyntaxNode, visit: (body: SyntaxNode) => void)
   w.namespaces = outer;
 }
 
-export function extract({ text, isCompared }: Source): Facts {
+export function extract({ text, isCompared, plugins }: Source): Facts {
   const parse = parserFor("c_sharp");
   let tree = parse(text);
   if (tree.errors.length > 0 && text.search(CONDITIONAL) >= 0) {
@@ -57,6 +58,7 @@ export function extract({ text, isCompared }: Source): Facts {
     if (plain.errors.length < tree.errors.length) tree = plain;
   }
   const w = new Walk(text);
+  w.hooks = hooksFor(w, plugins.dotnet);
   let extension: Draft | undefined;
   const globals = (): Draft =>
     (extension ??= w.define({

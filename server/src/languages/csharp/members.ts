@@ -102,6 +102,9 @@ export function method(w: Walk, node: SyntaxNode, context: TypeContext): void {
     draft.typeParameters = typeParametersOf(w, node);
     draft.parameters = parametersOf(w, node);
     draft.value = typeOf(w, node.get("returns") ?? node.get("type"));
+    for (const hooks of w.hooks) hooks.declaration?.(node, draft);
+    // Only an attribute can have made it implicit since.
+    if (draft.flags & ~flags & Flag.Implicit && !draft.entry) w.decorateUnexplained(draft, UNKNOWN, at);
     const initializer = node.find("constructor_initializer");
     if (flags & Flag.Constructor) {
       const target = initializer?.find("this") ? context.itself : context.base;

@@ -2,6 +2,7 @@
 import { type Expression, firstOf, member, moduleNamed, UNKNOWN } from "../../syntax/expressions";
 import { type Draft, FactsBuilder } from "../../syntax/facts-builder";
 import type { SyntaxNode } from "../../syntax/tree";
+import type { CSharpHooks } from "./plugin";
 
 export interface TypeContext {
   /** Where its members are defined: the type, or for a partial one an extension of all its parts. */
@@ -13,6 +14,7 @@ export interface TypeContext {
 }
 
 export class Walk extends FactsBuilder {
+  hooks: readonly CSharpHooks[] = [];
   enclosing: TypeContext | undefined = undefined;
   /** The namespace being visited and those around it, innermost first, ending with the global one. */
   namespaces = [""];

@@ -61,6 +61,7 @@ export function valueDeclaration(w: Walk, node: SyntaxNode): void {
     });
     const [first] = drafts;
     if (!first) continue;
+    w.variables.push(first);
     const source = spec.get("value") || spec.get("type") ? first : (repeated ?? first);
     repeated = source;
     w.within(first, () => {

@@ -18,6 +18,7 @@ import { firstAnswer } from "../../syntax/plugin";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { ELEMENT } from "./names";
 import { functionBody, statement } from "./statements";
+import { looksLikePath, textIn } from "./texts";
 import { INTEGER, isBasicType, typeOf } from "./types";
 import type { Walk } from "./walk";
 
@@ -26,6 +27,11 @@ const STRING = foreign("string");
 const elementOf = (collection: Expression): Expression => content(member(collection, ELEMENT));
 
 export function expression(w: Walk, node: SyntaxNode | undefined, use = Use.Value): Expression {
+  const value = visit(w, node, use);
+  return looksLikePath(node) ? textIn(w, node) : value;
+}
+
+function visit(w: Walk, node: SyntaxNode | undefined, use: Use): Expression {
   if (!node) return UNKNOWN;
   switch (node.type) {
     case "identifier":
@@ -105,7 +111,8 @@ function invocation(w: Walk, node: SyntaxNode, callee: SyntaxNode | undefined, g
   const builtIn = callee?.type === "identifier" && !w.scope.find(callee.text) ? callee.text : "";
   if (builtIn === "new" || builtIn === "make") {
     for (const size of given.slice(1)) expression(w, size);
-    const isValue = given[0]?.type === "call_expression" || given[0]?.type === "composite_literal";
+    const isValue =
+      builtIn === "new" && /_literal$|^(call|binary|unary|index|type_assertion)_expression$/.test(given[0]?.type ?? "");
     return isValue ? expression(w, given[0]) : typeOf(w, given[0], Use.Value);
   }
   const [target, at] = callee && NAMES.has(callee.type) ? nameIn(w, callee) : [indirectCallee(w, callee), undefined];

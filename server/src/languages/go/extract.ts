@@ -1,6 +1,6 @@
 // The facts of a Go file.
 import { append } from "../../base/collections";
-import { type Facts, Flag } from "../../facts/facts";
+import { type Facts, Flag, ReferenceFlag } from "../../facts/facts";
 import { type Expression, instance, member } from "../../syntax/expressions";
 import type { Draft } from "../../syntax/facts-builder";
 import { parserFor } from "../../syntax/parser";
@@ -53,8 +53,34 @@ function expectedOutput(w: Walk, root: SyntaxNode, comment: SyntaxNode): void {
     w.directive(comment, w.source.slice(comment.start, example.end).replaceAll(/\s+/g, " "));
 }
 
+/** `//go:embed text/*.tmpl` builds those files into the variable that follows. */
+function embeddedFiles(w: Walk, comments: readonly SyntaxNode[]): void {
+  for (const { text, end } of comments.filter((comment) => comment.text.startsWith("//go:embed "))) {
+    const owner = w.variables.find(({ at }) => at.start > end) ?? w.file;
+    const patterns = text.match(/"[^"]+"|`[^`]+`|\S+/g)!.slice(1);
+    w.using({ owner, referenceFlags: ReferenceFlag.Embedded }, () => {
+      for (const pattern of patterns)
+        w.nameFile(pattern.replaceAll(/^["`]?(all:)?|["`]$/g, "").replaceAll(/\?|\[[^\]]*\]/g, "*"));
+    });
+  }
+}
+
+/** The grammar wants a type after `new(`, where Go 1.26 also takes an expression. Under another name it is a call. */
+function parse(text: string): SyntaxTree {
+  const parser = parserFor("go");
+  const tree = parser(text);
+  if (tree.errors.length === 0 || !text.includes("new(")) return tree;
+  const isInError = (at: number): boolean =>
+    tree.errors.some(({ start, end }) => text.lastIndexOf("\n", start) < at && at <= end);
+  const second = parser(
+    text.replaceAll(/\bnew\(/g, (call, at: number) => (isInError(at) ? "neW(" : call)),
+    text,
+  );
+  return second.errors.length < tree.errors.length ? second : tree;
+}
+
 export function extract({ text, isCompared, plugins }: Source): Facts {
-  const tree = parserFor("go")(text);
+  const tree = parse(text);
   const w = new Walk(text);
   w.hooks = hooksFor(w, plugins.go);
   const [contracts, extensions] = [contractsIn(w, tree.root), new Map<string, Draft>()];
@@ -84,6 +110,7 @@ export function extract({ text, isCompared, plugins }: Source): Facts {
   }
 
   for (const node of tree.root.namedChildren) declaration(node);
+  embeddedFiles(w, tree.comments);
   directives(w, tree);
   if (DECLARES_TESTS.test(text)) w.file.flags |= Flag.Test;
   return w.finish(tree, isCompared && TOKEN_RULES);

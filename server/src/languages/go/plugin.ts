@@ -5,6 +5,7 @@ import type { SyntaxNode } from "../../syntax/tree";
 import type { Walk } from "./walk";
 
 export { expression } from "./expressions";
+export { textIn } from "./texts";
 export type { Walk } from "./walk";
 
 export interface GoHooks {

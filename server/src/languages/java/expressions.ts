@@ -22,6 +22,7 @@ import {
   UNKNOWN,
 } from "../../syntax/expressions";
 import type { SyntaxNode } from "../../syntax/tree";
+import { noteCall, referToClassNamed } from "../jvm/declarations";
 import { renamedKey } from "../jvm/rules";
 import { arrayOf, BOOLEAN, elementOf, INT, type JvmWalk, STRING } from "../jvm/walk";
 import { anonymousClass } from "./classes";
@@ -40,6 +41,7 @@ const QUALIFIED_TYPE = /^([a-z]\w*\.){2,}[A-Z]\w*$|^[a-z]\w*\.[A-Z]\w*[a-z]\w*$/
 
 /** `wanted` is the type that the context expects, from which a lambda's parameters get theirs. */
 export function expression(w: JvmWalk, node: SyntaxNode | undefined, wanted = UNKNOWN): Expression {
+  if (node?.type === "string_literal") referToClassNamed(w, node.text, node);
   if (!node) return UNKNOWN;
   switch (node.type) {
     case "identifier":
@@ -175,13 +177,13 @@ export function argumentsOf(
 function invocation(w: JvmWalk, node: SyntaxNode): Expression {
   const [object, name] = [node.get("object"), node.get("name")];
   if (!name) return UNKNOWN;
-  for (const hooks of w.hooks) hooks.call?.(node, name);
   const key = methodKey(name.text);
   // `Interface.super.method()`.
   const through = node.children.find(({ type, field }) => type === "super" && field === "");
   const target = object ? memberOf(w, through ?? object, key) : w.name(key);
   const typeArguments = typeArgumentsOf(w, node);
   const given = argumentsOf(w, node.get("arguments"), (plain) => call(target, plain, typeArguments));
+  noteCall(w, name, object, node.get("arguments"), given);
   const accessor = object && /^(?:(?:get|set)([A-Z]\w*)|is[A-Z]\w*)$/.exec(name.text);
   if (accessor && name.text !== "getClass" && given.length === Number(name.text.startsWith("set"))) {
     // Kotlin's properties have accessors that no source spells out.

@@ -6,6 +6,7 @@ import { parserFor } from "../../syntax/parser";
 import { hooksFor } from "../../syntax/plugin";
 import type { TokenRules } from "../../syntax/token-hash";
 import type { SyntaxNode } from "../../syntax/tree";
+import { explainAnnotations } from "../jvm/declarations";
 import { JvmWalk } from "../jvm/walk";
 import type { Source } from "../language";
 import { expression } from "./expressions";
@@ -52,5 +53,6 @@ export function extract({ text, isCompared, plugins }: Source): Facts {
     } else if (node.type === "method_declaration") methodDeclaration(w, node);
     else expression(w, node);
   }
+  explainAnnotations(w);
   return w.finish(tree, isCompared && TOKEN_RULES);
 }

@@ -4,6 +4,7 @@ import { UNKNOWN } from "../../syntax/expressions";
 import type { Draft } from "../../syntax/facts-builder";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { isInjected, marksTest, runsUnnamed } from "../jvm/annotations";
+import { pathOr } from "../jvm/texts";
 import type { ClassContext, JvmWalk } from "../jvm/walk";
 import { expression } from "./expressions";
 import {
@@ -39,7 +40,6 @@ export function methodDeclaration(w: JvmWalk, node: SyntaxNode, context?: ClassC
   const method = w.define({ name: name.text, kind: Kind.Function, at: name, node, body, flags });
   if (name.text === "main" && (flags & Flag.Static || !node.get("parameters")?.firstNamed))
     method.entry = Entry.Program;
-  for (const hooks of w.hooks) hooks.method?.(node, method);
   context?.methods.push(method);
   if (context && marksTest(annotations)) context.hasTests = true;
   w.within(method, () => {
@@ -59,6 +59,8 @@ export function methodDeclaration(w: JvmWalk, node: SyntaxNode, context?: ClassC
     for (const part of node.children)
       if (part === body || part.field === "value" || part.type === ERROR) expression(w, part);
     w.expectedResult = outer;
+    const only = body?.namedChildren.length === 1 ? body.find("return_statement") : undefined;
+    method.value = pathOr(w, only?.firstNamed?.text, method.value);
   });
 }
 
@@ -85,6 +87,7 @@ export function fieldDeclaration(w: JvmWalk, node: SyntaxNode): Draft[] {
       const type = typeOf(w, node.get("type"), isInjected(annotations) ? Use.Value : Use.Type);
       field.value = withDimensions(type, declarator.get("dimensions"));
       expression(w, value, field.value);
+      field.value = pathOr(w, value?.text, field.value);
     });
     return field;
   });

@@ -3,6 +3,7 @@ import { Use } from "../../facts/facts";
 import { methodKey } from "../../facts/rules";
 import { construct, content, type Expression, UNKNOWN } from "../../syntax/expressions";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
+import { pathOr } from "../jvm/texts";
 import { elementOf, type JvmWalk } from "../jvm/walk";
 import { isTypeDeclaration, typeDeclaration } from "./classes";
 import { argumentsOf, expression } from "./expressions";
@@ -12,7 +13,7 @@ import { typeOf, withDimensions } from "./types";
 function local(w: JvmWalk, written: SyntaxNode | undefined, holder: SyntaxNode, valueOf = content): void {
   const declared = written?.text === "var" ? undefined : withDimensions(typeOf(w, written), holder.get("dimensions"));
   const value = expression(w, holder.get("value"), declared);
-  w.declare(holder.get("name")?.text ?? "", declared ?? valueOf(value));
+  w.declare(holder.get("name")?.text ?? "", pathOr(w, holder.get("value")?.text, declared ?? valueOf(value)));
 }
 
 /** What a pattern binds stays in scope after it, since `if (!(a instanceof B b)) return;` lets it. */

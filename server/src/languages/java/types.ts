@@ -11,6 +11,7 @@ import {
   UNKNOWN,
 } from "../../syntax/expressions";
 import type { SyntaxNode } from "../../syntax/tree";
+import { Annotation } from "../jvm/texts";
 import { arrayOf, type JvmWalk } from "../jvm/walk";
 import { expression } from "./expressions";
 
@@ -87,6 +88,7 @@ export const annotationsOf = (node: SyntaxNode): string[] =>
   annotationNodes(node).map((annotation) => annotation.get("name")?.text.replace(/.*\./s, "") ?? "");
 
 export function visitAnnotations(w: JvmWalk, node: SyntaxNode): void {
+  w.annotate(annotationNodes(node).map(({ text }) => new Annotation(text)));
   for (const annotation of annotationNodes(node)) expression(w, annotation);
 }
 

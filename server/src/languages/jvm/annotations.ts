@@ -28,6 +28,13 @@ const STANDARD_METHODS = words(`
 const isActive = (annotation: string): boolean =>
   !PASSIVE.has(annotation) && !/^(Experimental|Delicate|Internal)/.test(annotation);
 
+/** These say how a class is stored, checked or written out. That happens to instances which code is seen to make. */
+const DESCRIBES_DATA =
+  /^(Entity|Table|Embeddable|MappedSuperclass|Document|Column|Id|Transient|Inheritance|Discriminator\w+|Named\w+|Schema|Serializable|Parcelize|Composable|(Json|JSON|Xml|Api)\w*)$/;
+
+export const needsExplaining = (annotation: string): boolean =>
+  isActive(annotation) && !DESCRIBES_DATA.test(annotation);
+
 /** An annotated class may be made by a container, a mapper or a runner. */
 export const flagsOfAnnotatedType = (annotations: readonly string[]): Flag =>
   annotations.some(isActive) ? Flag.Implicit | Flag.MayRunOnLoad : Flag.None;

@@ -1,23 +1,30 @@
-// What a framework may hook into, and use, while a Java file is walked.
-import { RUNTIME_TEXT } from "../../facts/channels";
-import type { Draft } from "../../syntax/facts-builder";
+// What a framework may hook into, and use, while a Java or Kotlin file is walked.
+import type { Expression } from "../../syntax/expressions";
+import type { Range } from "../../syntax/facts-builder";
 import type { Plugin } from "../../syntax/plugin";
-import type { SyntaxNode } from "../../syntax/tree";
-import type { JvmWalk } from "./walk";
+import type { Declaration, JvmWalk } from "./walk";
 
-export type { JvmWalk } from "./walk";
+export { type Annotation, looksLikePath, textIn } from "./texts";
+export type { Declaration, JvmWalk } from "./walk";
+
+export interface Call {
+  name: string;
+  at: Range;
+  /** The source of what it is called on, if anything, and of its arguments. */
+  receiver: string | undefined;
+  written: string[];
+  /** What the arguments evaluate to. */
+  given: readonly Expression[];
+}
 
 export interface JvmHooks {
-  /** After a method is defined, before its code is visited. */
-  method?(node: SyntaxNode, draft: Draft): void;
-  /** Before a call is visited. */
-  call?(node: SyntaxNode, name: SyntaxNode): void;
+  /**
+   * For each class, method and field, outermost first, once the whole file is visited. The walk is in its scope, with
+   * it as the owner. A hook that explains its annotations gives it an `entry`.
+   */
+  declaration?(declaration: Declaration, holder: Declaration | undefined): void;
+  /** After a call is visited. */
+  call?(call: Call): void;
 }
 
 export type JvmPlugin = Plugin<JvmWalk, JvmHooks>;
-
-/** The text of a string, with RUNTIME_TEXT for each part that is computed. */
-export function textOf(node: SyntaxNode): string {
-  if (node.get("operator")?.type === "+") return node.namedChildren.map(textOf).join("");
-  return node.type === "string_literal" ? node.text.slice(1, -1) : RUNTIME_TEXT;
-}

@@ -7,6 +7,7 @@ import type { Language } from "../language";
 import { isOneOf } from "../word-list";
 import { capitalised } from "./annotations";
 import { conversionCost, isPrimitive } from "./conversions";
+import { readNamedInSettings } from "./named-in-settings";
 import { ARRAY, CALL_SIGNATURE } from "./prelude";
 
 const SOURCE_SET = /(?:^|\/)src\/([\w-]+)\/(?:java|kotlin)\d*\//;
@@ -26,7 +27,9 @@ const FACADE = /^[A-Z]\w*Kt$/;
 export const renamedKey = (name: string): string => `@${name}`;
 
 /** A file declares its package, whatever its directory. */
-function modules({ paths }: FileView): ModuleLookup {
+function modules(view: FileView): ModuleLookup {
+  const { paths } = view;
+  const named = readNamedInSettings(view);
   const facades = new Map<string, string[]>();
   for (const path of paths)
     if (path.endsWith(".kt")) append(facades, `${capitalised(fileNameOf(path).slice(0, -3))}Kt`, path);
@@ -41,6 +44,7 @@ function modules({ paths }: FileView): ModuleLookup {
       FACADE.test(name)
         ? (facade(name, (directory) => inSourceSet(directory) === inSourceSet(directoryOf(from))) ?? "foreign")
         : { package: name },
+    namedInSettings: (path) => named.get(path),
     packageOf: (_, declared = "") => declared,
     submodule: (parent, name) =>
       "package" in parent && !isStandardPackage(parent.package)

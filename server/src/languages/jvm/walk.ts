@@ -19,6 +19,7 @@ import type { SyntaxNode } from "../../syntax/tree";
 import type { JvmHooks } from "./plugin";
 import { ARRAY, CALL_SIGNATURE, ELEMENT } from "./prelude";
 import { splitQualified } from "./rules";
+import type { Annotation } from "./texts";
 
 export const [STRING, INT, BOOLEAN] = [foreign("String"), foreign("int"), foreign("boolean")];
 export const arrayOf = (element: Expression): Expression => foreign(ARRAY, [element]);
@@ -34,11 +35,26 @@ export interface ClassContext {
   hasTests: boolean;
 }
 
+export interface Declaration {
+  draft: Draft;
+  /** Its own, then those of its parameters. */
+  annotations: Annotation[];
+  scope: Scope;
+}
+
 export class JvmWalk extends FactsBuilder {
+  readonly annotated: Declaration[] = [];
   hooks: readonly JvmHooks[] = [];
   enclosing: ClassContext | undefined = undefined;
   /** What the function being visited is declared to return. */
   expectedResult = UNKNOWN;
+
+  /** Gives the definition being visited its annotations, or those of one of its parameters. */
+  annotate(annotations: Annotation[]): void {
+    const last = this.annotated.at(-1);
+    if (last?.draft === this.current) last.annotations.push(...annotations);
+    else this.annotated.push({ draft: this.current, annotations, scope: this.scope });
+  }
 
   /** A name is in scope from its declaration on, so each opens a scope. */
   declare(name: string, value: Expression): void {

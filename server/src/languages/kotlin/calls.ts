@@ -17,6 +17,7 @@ import {
   UNKNOWN,
 } from "../../syntax/expressions";
 import type { SyntaxNode } from "../../syntax/tree";
+import { noteCall } from "../jvm/declarations";
 import { BOOLEAN, INT, type JvmWalk, STRING } from "../jvm/walk";
 import { expression, qualifiedCallee, receiverIn } from "./expressions";
 import { calleeNamed, declareReceiver, methodOf, nameOf, self, THIS } from "./names";
@@ -152,6 +153,7 @@ export function invocation(w: JvmWalk, outer: SyntaxNode): Expression {
   );
   const target = targetFor(given);
   if (at) w.refer(Use.Call, target, at, given);
+  if (at) noteCall(w, at, at === callee ? undefined : callee.firstNamed, node.find("value_arguments"), given);
   const subject = scoped.it ?? scoped.receiver;
   if (!subject || name === "buildString") return KNOWN_RESULTS.get(name) ?? call(target, given, typeArguments);
   return /^(let|use|run|with)$/.test(name) ? call(content(given.at(-1)!)) : subject;

@@ -19,6 +19,8 @@ import {
 } from "../../syntax/expressions";
 import type { Range } from "../../syntax/facts-builder";
 import type { SyntaxNode } from "../../syntax/tree";
+import { referToClassNamed } from "../jvm/declarations";
+import { looksLikePath, pathOr, textIn } from "../jvm/texts";
 import { BOOLEAN, INT, type JvmWalk, STRING } from "../jvm/walk";
 import { callableReference, invocation, lambda } from "./calls";
 import { objectLiteral } from "./classes";
@@ -81,14 +83,17 @@ export function expression(w: JvmWalk, node: SyntaxNode | undefined, wanted = UN
     case "index_expression":
       return indexing(w, node);
     case "binary_expression":
-    case "range_expression":
-      return binary(w, node);
+    case "range_expression": {
+      const value = binary(w, node);
+      return looksLikePath(node.text) ? textIn(w, node.text) : value;
+    }
     case "infix_expression":
       return infix(w, node);
     case "string_literal":
     case "multiline_string_literal":
       template(w, node);
-      return STRING;
+      referToClassNamed(w, node.text, node);
+      return pathOr(w, node.text, STRING);
     case "number_literal":
       return node.text.endsWith("L") ? foreign("long") : INT;
     case "float_literal":

@@ -3,7 +3,9 @@ import { type Facts, Flag, Kind } from "../../facts/facts";
 import { methodKey } from "../../facts/rules";
 import { member } from "../../syntax/expressions";
 import { parserFor } from "../../syntax/parser";
+import { hooksFor } from "../../syntax/plugin";
 import type { SyntaxNode } from "../../syntax/tree";
+import { explainAnnotations } from "../jvm/declarations";
 import { JvmWalk } from "../jvm/walk";
 import type { Source } from "../language";
 import { expression } from "./expressions";
@@ -38,12 +40,13 @@ function fileAnnotation(w: JvmWalk, node: SyntaxNode): void {
     });
 }
 
-export function extract({ text, isCompared }: Source): Facts {
+export function extract({ text, isCompared, plugins }: Source): Facts {
   const { masked, dropped } = maskRejectedSyntax(text);
   // The grammar's scanner never returns from an annotation that ends the text.
   const end = text.endsWith("\n") ? "" : "\n";
   const tree = parserFor("kotlin")(masked + end, text + end);
   const w = new JvmWalk(text);
+  w.hooks = hooksFor(w, plugins.jvm);
   for (const range of dropped) w.directive(range, text.slice(range.start, range.end).replaceAll(/\s/g, ""));
   for (const node of tree.root.namedChildren) {
     if (node.type === "package_header") w.notes.packageName = partsOf(node).map(nameOf).join(".");
@@ -52,5 +55,6 @@ export function extract({ text, isCompared }: Source): Facts {
     else expression(w, node);
     if (node.type === "import" || node.type === "file_annotation") w.ignore(node);
   }
+  explainAnnotations(w);
   return w.finish(tree, isCompared && TOKEN_RULES);
 }

@@ -15,6 +15,7 @@ import {
   UNKNOWN,
 } from "../../syntax/expressions";
 import type { SyntaxNode } from "../../syntax/tree";
+import { Annotation } from "../jvm/texts";
 import { arrayOf, type JvmWalk } from "../jvm/walk";
 import { expression } from "./expressions";
 import { nameOf, THIS } from "./names";
@@ -102,7 +103,9 @@ export const annotationsOf = (node: SyntaxNode): string[] =>
 
 /** Their arguments may be masked, so the constants and classes in them are read from the text. */
 export function visitAnnotations(w: JvmWalk, node: SyntaxNode): void {
-  for (const annotation of modifierNodes(node).filter(({ type }) => type === "annotation")) {
+  const annotations = modifierNodes(node).filter(({ type }) => type === "annotation");
+  w.annotate(annotations.map((annotation) => new Annotation(annotationText(annotation))));
+  for (const annotation of annotations) {
     const names = annotationText(annotation).matchAll(/"(?:\\.|[^"\\])*"|\b[A-Z][\w.]*/g);
     for (const [position, { 0: text, index }] of [...names].entries()) {
       if (text.startsWith('"')) continue;

@@ -3,6 +3,7 @@ import type { Facts } from "../../facts/facts";
 import { parserFor } from "../../syntax/parser";
 import type { TokenRules } from "../../syntax/token-hash";
 import type { Source } from "../language";
+import { docTests } from "./doc-tests";
 import { items } from "./items";
 import { Walk } from "./walk";
 
@@ -18,5 +19,6 @@ export function extract({ text, isCompared }: Source): Facts {
   const tree = parse(text);
   const w = new Walk(text, parse);
   items(w, tree.root.children);
+  docTests(w, tree);
   return w.finish(tree, isCompared && TOKEN_RULES);
 }

@@ -26,3 +26,6 @@ export const PROGRAM = "program ";
 export const MACROS = "macros ";
 /** Before the value of a `#[path]`, from the file's own folder. */
 export const FILE = "path ";
+
+/** The name of an example in a doc comment. */
+export const DOC_TEST = "(doc test)";

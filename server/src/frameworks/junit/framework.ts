@@ -1,0 +1,7 @@
+import type { Framework } from "../framework";
+
+export const junit: Framework = {
+  name: "JUnit",
+  families: ["jvm"],
+  plugins: { jvm: () => import("./plugin") },
+};

@@ -1,0 +1,7 @@
+import type { Framework } from "../framework";
+
+export const mediatR: Framework = {
+  name: "MediatR",
+  families: ["dotnet"],
+  plugins: { dotnet: () => import("./plugin") },
+};
