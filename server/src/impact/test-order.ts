@@ -13,34 +13,42 @@ const BASES: Record<SelectedTest["basis"], number> = {
   fallback: 4,
 };
 
-/** `cart.test.ts`, `test_cart.py` and `CartTests.java` are all about "cart". */
-function subjectOf(path: string): string {
-  const stem = fileNameOf(path).split(".", 1)[0]!;
-  return stem.replace(/^tests?|(tests?|specs?)$|[-_]/gi, "").toLowerCase();
+interface Whereabouts {
+  /** `cart.test.ts`, `test_cart.py` and `CartTests.java` are all about "cart". */
+  subject: string;
+  directories: string[];
 }
 
-function sharedDirectories(a: string, b: string): number {
-  const others = directoryOf(b).split("/");
-  return directoryOf(a)
-    .split("/")
-    .filter((name) => others.includes(name)).length;
+/** By path. A wide edit orders thousands of tests on each keystroke. */
+const known = new Map<string, Whereabouts>();
+
+function whereaboutsOf(path: string): Whereabouts {
+  let found = known.get(path);
+  if (!found) {
+    const stem = fileNameOf(path).split(".", 1)[0]!;
+    const subject = stem.replace(/^tests?|(tests?|specs?)$|[-_]/gi, "").toLowerCase();
+    known.set(path, (found = { subject, directories: directoryOf(path).split("/") }));
+  }
+  return found;
 }
 
-/** Lower is nearer, and an earlier number counts more. */
-function remotenessOf({ file, tier, basis, proof }: SelectedTest): number[] {
+const MOST = 99;
+
+/** Lower is nearer. Each measure takes two digits, so an earlier one counts more. */
+function remotenessOf({ file, tier, basis, proof }: SelectedTest): number {
   const changed = proof.at(-1)?.file ?? file;
-  const between = proof.filter((step) => step.file !== file && step.file !== changed).length;
-  const isOwnTest = subjectOf(file) === subjectOf(changed);
-  const shared = proof.length > 0 ? sharedDirectories(file, changed) : 0;
-  return [Number(tier === "possible"), BASES[basis], between, Number(!isOwnTest), proof.length, -shared];
+  const [test, target] = [whereaboutsOf(file), whereaboutsOf(changed)];
+  const between = proof.reduce((sum, step) => sum + Number(step.file !== file && step.file !== changed), 0);
+  const shared = test.directories.reduce((sum, name) => sum + Number(target.directories.includes(name)), 0);
+  const isOwnTest = test.subject === target.subject;
+  const apart = proof.length > 0 ? MOST - shared : 0;
+  const measures = [Number(tier === "possible"), BASES[basis], between, Number(!isOwnTest), proof.length, apart];
+  return measures.reduce((digits, measure) => digits * (MOST + 1) + Math.min(measure, MOST), 0);
 }
 
 export function nearestFirst(tests: readonly SelectedTest[]): SelectedTest[] {
   return tests
     .map((test) => ({ test, remoteness: remotenessOf(test) }))
-    .sort((a, b) => {
-      const differs = a.remoteness.findIndex((value, index) => value !== b.remoteness[index]);
-      return differs < 0 ? compareText(a.test.file, b.test.file) : a.remoteness[differs]! - b.remoteness[differs]!;
-    })
+    .sort((a, b) => a.remoteness - b.remoteness || compareText(a.test.file, b.test.file))
     .map(({ test }) => test);
 }
