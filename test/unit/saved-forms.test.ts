@@ -168,7 +168,8 @@ describe("a patch", () => {
     const root = repositoryWith(files, { "a.ts": module(2) });
     const text = `${git(root, "diff")}\n`;
     write(root, files);
-    for (const [name, form] of Object.entries(FORMS)) {
+    const padded = (patch: string) => patch.replaceAll("\n", " \n");
+    for (const [name, form] of Object.entries({ ...FORMS, "spaces at the ends of lines": padded })) {
       const analysis = await analysed(root, { source: { kind: "patch", patch: Buffer.from(form(text)), label: name } });
       assert.deepEqual([testsOf(analysis), analysis.report.trust.uncertainties], [["a.test.ts"], []], name);
     }

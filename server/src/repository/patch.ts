@@ -1,6 +1,6 @@
 // Measures a patch by applying it in memory, forwards or, where the files already hold it, backwards.
 // A file that it fits neither way counts as changed all over.
-import { applyPatch, reversePatch, type StructuredPatch } from "diff";
+import { applyPatch, type ApplyPatchOptions, reversePatch, type StructuredPatch } from "diff";
 import { pacer } from "../base/pacer";
 import { blobId, FILE_MODE, isFileMode, type Backend, type Tree } from "./backend";
 import type { Baseline, BaselineContext } from "./baseline";
@@ -22,6 +22,11 @@ interface Fit {
   after: Side | undefined;
   isAlreadyApplied: boolean;
 }
+
+/** Mail and editors add or strip spaces at the ends of a patch's lines. */
+const WHATEVER_ENDS_A_LINE: ApplyPatchOptions = {
+  compareLine: (_, line: string | undefined, __, wanted) => line?.trimEnd() === wanted.trimEnd(),
+};
 
 export async function workingTreePatchBaseline(
   context: BaselineContext,
@@ -59,7 +64,7 @@ export async function applyInMemory(
   const pause = pacer();
   for (const chain of chains) {
     await pause();
-    const fit = fitChain(git, chain, present);
+    const fit = fitChain(git, chain, present, {}) ?? fitChain(git, chain, present, WHATEVER_ENDS_A_LINE);
     if (!fit) {
       for (const path of new Set([chain.to, chain.steps[0]!.isCopy ? undefined : chain.from])) {
         if (path === undefined) continue;
@@ -98,7 +103,12 @@ function chainsOf(patches: readonly FilePatch[]): Chain[] {
   return chains.filter(({ from, to }) => from !== undefined || to !== undefined);
 }
 
-function fitChain(git: Backend, chain: Chain, present: ReadonlyMap<string | undefined, Side>): Fit | undefined {
+function fitChain(
+  git: Backend,
+  chain: Chain,
+  present: ReadonlyMap<string | undefined, Side>,
+  matching: ApplyPatchOptions,
+): Fit | undefined {
   const { from, to, steps } = chain;
   const first = steps[0]!;
   const last = steps.at(-1)!;
@@ -131,6 +141,7 @@ function fitChain(git: Backend, chain: Chain, present: ReadonlyMap<string | unde
         source,
         steps.map(({ diff }) => diff),
         to === undefined,
+        matching,
       );
     const before = first.isCopy ? undefined : source;
     return content && { before, after: sideOf(to, content, last.newMode, source, last.newId), isAlreadyApplied: false };
@@ -139,7 +150,7 @@ function fitChain(git: Backend, chain: Chain, present: ReadonlyMap<string | unde
     if ((to !== undefined && !target) || (to !== from && source && !first.isCopy)) return undefined;
     if (first.isCopy) return { before: undefined, after: target, isAlreadyApplied: true };
     const content =
-      opaque ?? applyAll(target, steps.map(({ diff }) => reversePatch(diff)).reverse(), from === undefined);
+      opaque ?? applyAll(target, steps.map(({ diff }) => reversePatch(diff)).reverse(), from === undefined, matching);
     return (
       content && {
         before: sideOf(from, content, first.oldMode, target, first.oldId),
@@ -172,12 +183,13 @@ function applyAll(
   start: Side | undefined,
   diffs: readonly StructuredPatch[],
   mustEndEmpty: boolean,
+  matching: ApplyPatchOptions,
 ): Content | undefined {
   if (diffs.every(({ hunks }) => hunks.length === 0)) return start?.content ?? { text: "" };
   let text = start ? textOf(start.content) : "";
   if (text === undefined) return start?.content;
   for (const diff of diffs) {
-    const next: string | false = applyPatch(text, diff);
+    const next: string | false = applyPatch(text, diff, matching);
     if (next === false) return undefined;
     text = next;
   }
