@@ -2,7 +2,7 @@
 // grammars and their licences. It installs the dependencies first when they are missing.
 // --debug writes readable code with source maps, and --watch does so again after every edit.
 import { createHash } from "node:crypto";
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { thirdPartyNotices } from "./notices.mjs";
 import { installDependencies, root } from "./support.mjs";
@@ -88,6 +88,8 @@ const progress = {
 
 mkdirSync(dist, { recursive: true });
 for (const file of WASM) copyFileSync(file, join(dist, basename(file)));
+// The test runners load these as they are.
+cpSync(join(root, "server/src/testing/reporters"), join(dist, "reporters"), { recursive: true });
 
 const common = {
   absWorkingDir: root,

@@ -113,6 +113,8 @@ export function registerCommands(parts: Parts): vscode.Disposable {
     "blastRadius.restart": () => server.start(),
     "blastRadius.showLog": () => log.show(),
     "blastRadius.showTestOutput": () => testRuns.showOutput(),
+    "blastRadius.runBrowserTests": inRepository((repository) => testRuns.run(repository, { browser: true })),
+    "blastRadius.cancelTests": () => testRuns.cancel(),
     [CLIENT_COMMANDS.runTests]: inRepository((repository) => testRuns.run(repository)),
     [EDIT_AND_OPEN]: editAndOpen,
     [CLIENT_COMMANDS.showCallers]: showCallers,

@@ -1,6 +1,7 @@
 // Runs the language server, restarts it when it dies, and types its messages. Trouble goes to the log and to the
 // view, never to a pop-up.
 import * as vscode from "vscode";
+import { delimiter } from "node:path";
 import type { LanguageClient } from "vscode-languageclient/node";
 import {
   type ClientNotifications,
@@ -17,6 +18,12 @@ const MOST_CRASHES = 4;
 const CRASH_WINDOW = 3 * 60_000;
 
 const currentSettings = (): unknown => vscode.workspace.getConfiguration().get("blastRadius");
+
+/** VS Code's own setting is one path, or a list of paths to try. */
+function chosenGit(): Record<string, string> {
+  const paths = [vscode.workspace.getConfiguration("git").get<string | string[] | null>("path") ?? []].flat();
+  return paths.length > 0 ? { BLAST_RADIUS_GIT_PATH: paths.join(delimiter) } : {};
+}
 
 export class LanguageServer extends Part {
   /** The client whose notifications count. One that is being stopped may still send a stale status. */
@@ -44,6 +51,7 @@ export class LanguageServer extends Part {
     this.own(vscode.window.onDidChangeWindowState(({ focused }) => this.onFocus(focused)));
     this.own(
       vscode.workspace.onDidChangeConfiguration((event) => {
+        if (event.affectsConfiguration("git.path")) void this.start();
         if (!event.affectsConfiguration("blastRadius")) return;
         this.send("workspace/didChangeConfiguration", { settings: { blastRadius: currentSettings() } });
       }),
@@ -99,6 +107,7 @@ export class LanguageServer extends Part {
     const { QuietClient } = await import("./quiet-client");
     const client = new QuietClient({
       module: this.module,
+      env: chosenGit(),
       log: this.log,
       initializationOptions: () => ({
         extension: true,

@@ -12,6 +12,8 @@ import { undoable } from "./quick-fixes";
 
 export interface Host {
   module: string;
+  /** Added to the server's environment. */
+  env: Record<string, string>;
   log: vscode.LogOutputChannel;
   initializationOptions: () => InitializationOptions;
   /** Some repository has been indexed. */
@@ -21,11 +23,11 @@ export interface Host {
 }
 
 export class QuietClient extends LanguageClient {
-  constructor({ module, log, initializationOptions, hasLenses, onCrash }: Host) {
+  constructor({ module, env, log, initializationOptions, hasLenses, onCrash }: Host) {
     super(
       "blastRadius",
       "Blast Radius",
-      { module, transport: TransportKind.ipc },
+      { module, transport: TransportKind.ipc, options: { env: { ...process.env, ...env } } },
       {
         // Any file can be part of a change, and the server tells a language from the path.
         documentSelector: [{ scheme: "file" }],

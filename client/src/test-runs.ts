@@ -1,85 +1,190 @@
-// "Run impacted tests", and its outcome for as long as the change stays the one that was tested.
+// Runs the impacted tests through VS Code's Testing API, and keeps each repository's outcome while its change lasts.
+// The server carries a run out. It is no task, because VS Code would expand `${…}` in a task's arguments.
 import * as vscode from "vscode";
-import { count } from "../../server/src/protocol/protocol";
+import { randomUUID } from "node:crypto";
+import { messageOf, printable, type Report, type TestChoice } from "../../server/src/protocol/protocol";
 import type { LanguageServer } from "./language-server";
+import { outcomeRow, type RunState } from "./outline/outcome";
 import type { Row } from "./outline/row";
-import { Part } from "./parts";
-import { holds, type Repositories, type Repository } from "./repositories";
-import { type Ending, TestTerminal } from "./test-terminal";
-
-interface Run {
-  fingerprint: string;
-  state: "running" | Ending["state"];
-  files: number;
-  /** Selected files that no command runs. */
-  skipped: number;
-}
+import { Part, Throttle } from "./parts";
+import { holds, type Repositories, type Repository, uriOf } from "./repositories";
+import { BROWSER, PLAIN, TestItems } from "./test-items";
+import { chosenPython } from "./test-python";
+import { TestResults } from "./test-results";
 
 export class TestRuns extends Part {
-  private readonly runs = new Map<string, Run>();
-  private terminal: vscode.Terminal | undefined;
+  private readonly controller = this.own(vscode.tests.createTestController("blastRadius", "Impacted tests"));
+  private readonly items = new TestItems(this.controller);
+  private readonly profiles = { plain: this.profileFor(PLAIN), browser: this.profileFor(BROWSER) };
+  private readonly states = new Map<string, RunState>();
+  private readonly running = new Map<string, { cancellation: vscode.CancellationTokenSource; ended: Promise<void> }>();
+  private readonly fingerprints = new Map<string, string>();
 
   constructor(
     private readonly server: LanguageServer,
-    repositories: Repositories,
+    private readonly repositories: Repositories,
   ) {
     super();
-    // Once a change is committed or undone, its run says nothing about the next.
-    this.own(
-      repositories.onDidChange(() =>
-        repositories.all.forEach(({ uri, reach }) => reach?.isEmpty && this.runs.delete(uri)),
-      ),
-    );
-    this.own({ dispose: () => this.terminal?.dispose() });
+    this.own(repositories.onDidChange(() => this.follow()));
+    this.own({ dispose: () => this.cancel() });
   }
 
-  async run(repository: Repository): Promise<void> {
-    if (!vscode.workspace.isTrusted) throw new Error("Tests are run only in a trusted workspace.");
-    // A runner reads the disk.
-    const unsaved = vscode.workspace.textDocuments.filter(({ isDirty, uri }) => isDirty && holds(repository, uri));
-    const saved = await Promise.all(unsaved.map((document) => document.save()));
-    if (saved.includes(false)) throw new Error("A file could not be saved, so no test was run.");
+  /** The repository's impacted tests; with `browser`, only those that drive one. */
+  async run(repository: Repository, { browser = false } = {}): Promise<void> {
+    const report = await this.prepare(repository);
+    const { files, commands, browser_commands } = report.tests;
+    if (files.length === 0) throw new Error("No test is seen to reach this change.");
+    if (browser && !browser_commands) throw new Error("No browser test is seen to reach this change.");
+    if (!browser_commands && commands.length === 0) throw new Error("No test runner was found for the impacted tests.");
+    const only = browser ? files.filter((test) => test.browser).map(({ file }) => ({ file })) : undefined;
+    const request = new vscode.TestRunRequest(
+      undefined,
+      undefined,
+      this.profiles[browser ? "browser" : "plain"],
+      false,
+      true,
+    );
+    await this.start(repository, report, { only, browser }, request);
+  }
 
-    const { tests, fingerprint } = await this.server.request("blastRadius/report", { uri: repository.uri });
-    if (tests.files.length === 0) throw new Error("No test is seen to reach this change.");
-    if (tests.commands.length === 0) throw new Error("No test runner was found for the impacted tests.");
-    const pty = new TestTerminal(this.server, repository);
-    this.terminal?.dispose();
-    this.terminal = vscode.window.createTerminal({
-      name: "Impacted tests",
-      iconPath: new vscode.ThemeIcon("beaker"),
-      pty,
-    });
-    this.showOutput();
-
-    const skipped = tests.without_runner.length;
-    const run: Run = { fingerprint, state: "running", files: tests.files.length - skipped, skipped };
-    this.runs.set(repository.uri, run);
-    this.changed.fire();
-    Object.assign(run, await pty.finished);
-    this.changed.fire();
+  cancel(): void {
+    for (const { cancellation } of this.running.values()) cancellation.cancel();
   }
 
   showOutput(): void {
-    if (this.terminal && !this.terminal.exitStatus) this.terminal.show(true);
+    void vscode.commands.executeCommand("testing.showMostRecentOutput");
   }
 
   /** Undefined when nothing was run. */
   outcomeIn(repository: string, fingerprint: string): Row | undefined {
-    const run = this.runs.get(repository);
-    if (!run) return undefined;
-    const row = (mark: Row["mark"], label: string, detail: string): Row => {
-      return { key: "\0outcome", role: "outcome", mark, label, detail, explanation: `${label}: ${detail}.` };
-    };
-    const files = count(run.files, "file");
-    if (run.state === "running") return row("running", "Running", files);
-    if (run.fingerprint !== fingerprint) return row("stale", "Last run is stale", "the code has changed since");
-    if (run.state === "stopped") return row("stale", "Stopped", "no result");
-    if (run.state === "failed") return row("failed", "Failed", "see the terminal");
-    return row(
-      "passed",
-      "Passed",
-      `${files}${run.skipped > 0 ? `, ${run.skipped} without a runner` : ""}, not a full run`,
+    const state = this.states.get(repository);
+    return state && outcomeRow(state, fingerprint);
+  }
+
+  private profileFor(tag: vscode.TestTag): vscode.TestRunProfile {
+    const handle = (request: vscode.TestRunRequest, token: vscode.CancellationToken): Promise<void> | void =>
+      request.continuous ? this.runOnSave(request, tag, token) : this.runRequest(request, tag, token);
+    const label = tag === PLAIN ? "Run impacted tests" : "Run impacted browser tests";
+    // VS Code's "Run all" starts every default profile, which would open a browser unasked.
+    return this.controller.createRunProfile(label, vscode.TestRunProfileKind.Run, handle, tag === PLAIN, tag, true);
+  }
+
+  /** Keeps the items in step with the change. */
+  private follow(): void {
+    const { all } = this.repositories;
+    this.items.keep(({ repository }) => all.some(({ uri, reach }) => uri === repository && reach));
+    for (const repository of all) {
+      if (repository.reach) this.list(repository, repository.reach.report);
+      // Once a change is committed or undone, its run says nothing about the next.
+      if (repository.reach?.isEmpty && !this.running.has(repository.uri)) this.states.delete(repository.uri);
+    }
+  }
+
+  private list(repository: Repository, { tests, fingerprint }: Report): void {
+    this.items.show(repository, tests.files);
+    if (this.fingerprints.get(repository.uri) === fingerprint) return;
+    this.fingerprints.set(repository.uri, fingerprint);
+    if (this.states.has(repository.uri))
+      this.controller.invalidateTestResults(
+        tests.files.flatMap(({ file }) => this.items.fileItem(repository, file) ?? []),
+      );
+  }
+
+  /** A runner reads the disk, so the repository's open files are saved first. */
+  private async prepare(repository: Repository, { saves = true } = {}): Promise<Report> {
+    if (!vscode.workspace.isTrusted) throw new Error("Tests are run only in a trusted workspace.");
+    const unsaved = vscode.workspace.textDocuments.filter(
+      ({ isDirty, uri }) => saves && isDirty && holds(repository, uri),
     );
+    const saved = await Promise.all(unsaved.map((document) => document.save()));
+    if (saved.includes(false)) throw new Error("A file could not be saved, so no test was run.");
+    const report = await this.server.request("blastRadius/report", { uri: repository.uri });
+    this.list(repository, report);
+    return report;
+  }
+
+  private async runRequest(
+    request: vscode.TestRunRequest,
+    tag: vscode.TestTag,
+    token: vscode.CancellationToken,
+  ): Promise<void> {
+    const isAll = !request.include && !request.exclude?.length;
+    try {
+      for (const repository of this.repositories.all.filter(({ reach }) => reach)) {
+        if (!isAll && !this.items.choicesOf(request, tag).has(repository.uri)) continue;
+        const report = await this.prepare(repository, { saves: !request.continuous });
+        const only = this.items.choicesOf(request, tag).get(repository.uri);
+        if (!only || token.isCancellationRequested) continue;
+        const browser = tag === BROWSER;
+        await this.start(repository, report, isAll && !browser ? {} : { only, browser }, request, token);
+      }
+    } catch (error) {
+      void vscode.window.showWarningMessage(messageOf(error).replaceAll("](", "] ("));
+    }
+  }
+
+  /** A save during a run is answered by one more run after it. */
+  private runOnSave(request: vscode.TestRunRequest, tag: vscode.TestTag, token: vscode.CancellationToken): void {
+    const runs = new Throttle(0, () => this.runRequest(request, tag, token));
+    const saves = vscode.workspace.onDidSaveTextDocument(({ uri }) => this.repositories.around(uri) && runs.request());
+    token.onCancellationRequested(() => vscode.Disposable.from(saves, runs).dispose());
+  }
+
+  /** Ends the repository's earlier run first: two would share its ports, databases and build folders. */
+  private start(
+    repository: Repository,
+    report: Report,
+    choice: TestChoice,
+    request: vscode.TestRunRequest,
+    token?: vscode.CancellationToken,
+  ): Promise<void> {
+    const earlier = this.running.get(repository.uri);
+    earlier?.cancellation.cancel();
+    const cancellation = new vscode.CancellationTokenSource();
+    const listening = token?.onCancellationRequested(() => cancellation.cancel());
+    const ended = Promise.resolve(earlier?.ended).then(async () => {
+      const state = await this.carryOut(repository, report, choice, request, cancellation);
+      listening?.dispose();
+      if (this.running.get(repository.uri)?.ended === ended) this.running.delete(repository.uri);
+      this.setState(repository, state);
+    });
+    this.running.set(repository.uri, { cancellation, ended });
+    return ended;
+  }
+
+  private async carryOut(
+    repository: Repository,
+    { tests, fingerprint }: Report,
+    choice: TestChoice,
+    request: vscode.TestRunRequest,
+    cancellation: vscode.CancellationTokenSource,
+  ): Promise<RunState> {
+    const run = this.controller.createTestRun(request);
+    run.token.onCancellationRequested(() => cancellation.cancel());
+    const results = new TestResults(run, this.items, repository);
+    const files = (choice.only ?? tests.files).map(({ file }) => file);
+    const scope = { files: files.length, isPart: choice.only !== undefined };
+    this.setState(repository, { ...scope, fingerprint, outcome: "running", cases: [], not_run: [] });
+    const id = randomUUID();
+    const listening = this.server.onTestRunEvent(({ run: own, event }) => own === id && results.show(event));
+    try {
+      const inPython = files.find((file) => file.endsWith(".py"));
+      const python = inPython === undefined ? undefined : await chosenPython(uriOf(repository, inPython));
+      const params = { ...choice, uri: repository.uri, run: id, python };
+      const ended = await this.server.request("blastRadius/runTests", params, cancellation.token);
+      results.showNotRun(ended.not_run);
+      return { ...scope, ...ended };
+    } catch (error) {
+      if (!cancellation.token.isCancellationRequested) results.write(`${printable(messageOf(error))}\n`);
+      return { ...scope, fingerprint, outcome: "cancelled", cases: [], not_run: [] };
+    } finally {
+      listening.dispose();
+      run.end();
+    }
+  }
+
+  private setState({ uri }: Repository, state: RunState): void {
+    this.states.set(uri, state);
+    this.changed.fire();
   }
 }

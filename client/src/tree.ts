@@ -95,7 +95,7 @@ export class ImpactTree extends Part implements vscode.TreeDataProvider<TreeNode
     if (row.file !== undefined) {
       const where = [uriOf(repository, row.file).toString(), row.line, { preserveFocus: true }];
       item.command = { title: "Open", command: CLIENT_COMMANDS.open, arguments: where };
-    } else if (row.role === "outcome") {
+    } else if (row.role === "outcome" || row.role === "running") {
       item.command = { title: "Show output", command: "blastRadius.showTestOutput" };
     }
     return item;

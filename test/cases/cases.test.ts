@@ -34,6 +34,9 @@ function answersOf(analysis: Analysis, { edit, expect }: Case): Record<string, u
         .map(({ file }) => file),
     ),
     tests: report.tests.kind === "all" ? "ALL" : set(report.tests.files.map(({ file }) => file)),
+    cases: set(
+      report.tests.files.flatMap(({ file, cases }) => (cases ?? [{ name: "*" }]).map(({ name }) => `${file}:${name}`)),
+    ),
     projects: report.projects.affected,
     broken: set(report.broken.map(site)),
     uncertainties: set(report.trust.uncertainties.map(({ kind }) => kind)),

@@ -52,6 +52,38 @@ describe("blast-radius run", () => {
     assert.match(stderr, /no test runner was found for core\/tax.test.js/);
   });
 
+  it("starts the command that the configuration states, and believes only its results", async () => {
+    const script = String.raw`const cases = process.argv.slice(2, 3).map((file) => '<testcase file="' + file + '" name="it runs"/>');
+      require("node:fs").writeFileSync("out.xml", "<testsuite>" + cases.join("") + "</testsuite>");`;
+    const stated = (more) => ({
+      ".blast-radius.toml": `[[runner]]\ntests = ["core/**"]\ncwd = "core"\ncommand = ["node", "own.cjs", "{files}"]\n${more}`,
+      ".gitignore": "out.xml",
+      "core/own.cjs": script,
+    });
+    const { status, saved } = await run(shop(EDIT, stated('results = "core/out.xml"')));
+    assert.deepEqual(
+      [status, saved.commands.find(({ cwd }) => cwd === "core").argv],
+      [0, ["node", "own.cjs", "total.test.js"]],
+    );
+    const unproven = await run(shop(EDIT, stated("")));
+    assert.deepEqual(
+      [unproven.saved.status, unproven.saved.not_run.map(({ file }) => file)],
+      ["incomplete", ["core/total.test.js"]],
+    );
+  });
+
+  it("refuses a stated command that it cannot use, and says why", async () => {
+    for (const [entry, cause] of [
+      ['command = "make test"', /needs command = \[/],
+      ['command = ["make", "FILES={files}"]', /a word of its own/],
+      ['command = ["make"]\ncwd = "../other"', /inside the repository/],
+    ] as const) {
+      const { status, stderr } = await run(shop(EDIT, { ".blast-radius.toml": `[[runner]]\n${entry}\n` }));
+      assert.equal(status, 2);
+      assert.match(stderr, cause);
+    }
+  });
+
   it("removes the previous result even when it gets no further", async () => {
     const folder = scratchDirectory();
     write(folder, { "result.json": "{}" });

@@ -17,10 +17,31 @@ describe("blastRadius/runTests", () => {
     const client = await Client.open(shopThat('console.log("in the test");'));
     const { tests, fingerprint } = await client.report();
     const executions = tests.commands.map((command) => ({ ...command, exit_code: 0 }));
-    assert.deepEqual(await run(client), { outcome: "passed", executions, fingerprint });
+    const cases = ["app/receipt", "core/total"].map((path) => ({
+      file: `${path}.test.js`,
+      name: path.split("/")[1],
+      line: 3,
+      status: "passed",
+    }));
+    assert.deepEqual(await run(client), { outcome: "passed", executions, cases, not_run: [], fingerprint });
     const [first, ...rest] = eventsOf(client);
-    assert.deepEqual(first, { run: "first", event: { kind: "command", command: tests.commands[0], program: "node" } });
+    assert.deepEqual(first, {
+      run: "first",
+      event: {
+        kind: "command",
+        command: tests.commands[0],
+        program: "node",
+        files: tests.files.map(({ file }) => file),
+      },
+    });
     assert.match(rest.map(({ event }) => event.text).join(""), /in the test/);
+  });
+
+  it("runs only what is asked for, and nothing that the change does not select", async () => {
+    const client = await Client.open(shopThat("throw new Error();"));
+    const only = [{ file: "app/receipt.test.js", cases: ["receipt"] }, { file: "core/tax.test.js" }];
+    const { outcome, cases } = await client.request("blastRadius/runTests", { ...paramsOf(client), only });
+    assert.deepEqual([outcome, cases.map(({ name }) => name)], ["passed", ["receipt"]]);
   });
 
   it("says that a test failed", async () => {

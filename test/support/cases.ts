@@ -6,18 +6,20 @@ export interface Case {
   base: Record<string, string>;
   edit: Record<string, string>;
   remove: string[];
+  /** A shell script that installs the case's runner. */
+  setup?: string;
   expect: Record<string, unknown>;
 }
 
 const FOLDER = join(__dirname, "../cases");
 
-export const caseNames = () =>
-  readdirSync(FOLDER)
+export const caseNames = (folder = FOLDER) =>
+  readdirSync(folder)
     .filter((name) => name.endsWith(".txtar"))
     .sort();
 
-export function readCase(caseName: string): Case {
-  const path = join(FOLDER, caseName);
+export function readCase(caseName: string, folder = FOLDER): Case {
+  const path = join(folder, caseName);
   const [comment = "", ...sections] = readFileSync(path, "utf8").split(/^-- (.+) --\n/m);
   const saved = (text: string) =>
     (/^bom: true$/m.test(comment) ? "\uFEFF" : "") +
@@ -28,6 +30,7 @@ export function readCase(caseName: string): Case {
     const [, side, file = ""] = /^(base|edit)\/(.+)/.exec(name) ?? [];
     if (side === "base" || side === "edit") found[side][file] = saved(text);
     else if (name === "remove") found.remove = text.split("\n").filter(Boolean);
+    else if (name === "setup") found.setup = text;
     else if (name === "expect.json") found.expect = JSON.parse(text);
     else throw new Error(`${path}: unknown section ${name}`);
   }

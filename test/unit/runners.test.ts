@@ -1,12 +1,7 @@
 import assert from "node:assert/strict";
-import { wholeFile } from "../../server/src/facts/test-item";
-import { runnersOf } from "../support/running";
+import { commandLines as lines, commandsFor, runnersOf } from "../support/running";
 import { startParsers } from "../support/view";
 
-const lines = (files, ...selected) =>
-  runnersOf(files)
-    .commandsFor(selected.map(wholeFile))
-    .commands.map(({ cwd, argv }) => `${cwd}: ${argv.join(" ")}`);
 function collected(files, ...paths) {
   const runners = runnersOf({ ...files, ...Object.fromEntries(paths.map((path) => [path, ""])) });
   return paths.map((path) => runners.collects(path));
@@ -17,11 +12,12 @@ describe("test commands", () => {
 
   it("are offered only for a runner that is in use", () => {
     const files = {
-      "package.json": { scripts: { test: "echo jest", e2e: "playwright test" } },
+      "package.json": { scripts: { test: "echo jest", e2e: "ava" } },
       "test_a.py": "def test(): pass",
     };
-    assert.deepEqual(runnersOf(files).commandsFor(["b.test.js", "test_a.py"].map(wholeFile)), {
+    assert.deepEqual(commandsFor(files, "b.test.js", "test_a.py"), {
       commands: [],
+      browserCommands: [],
       withoutRunner: ["b.test.js", "test_a.py"],
     });
   });
@@ -67,8 +63,8 @@ describe("test commands", () => {
 
   it("split a long list, and lose nothing", () => {
     const selected = Array.from({ length: 2000 }, (_, index) => `tests/some/folder/test_${index}.py`);
-    const { commands } = runnersOf({ "pytest.ini": "", "a.py": "" }).commandsFor(selected.map(wholeFile));
-    assert.ok(commands.every(({ argv }) => argv.join(" ").length < 6000));
+    const { commands } = commandsFor({ "pytest.ini": "", "a.py": "" }, ...selected);
+    assert.ok(commands.every(({ argv }) => argv.join(" ").length < 32_000));
     assert.deepEqual(
       commands.flatMap(({ argv }) => argv.slice(3)),
       selected,
@@ -148,9 +144,12 @@ describe("test commands", () => {
       "a.c": "",
       "b.c": "",
     };
-    const ctest = ".: ctest --test-dir build --output-on-failure --no-tests=error";
-    assert.deepEqual(lines(files, "a.c"), [".: cmake --build build", `${ctest} -R ^t\\.1$`]);
-    assert.deepEqual(lines(files, "a.c", "b.c"), [".: cmake --build build", ctest]);
+    const [build, ctest] = [
+      ".: cmake --build build --config Debug",
+      ".: ctest --test-dir build -C Debug --output-on-failure --no-tests=error",
+    ];
+    assert.deepEqual(lines(files, "a.c"), [build, `${ctest} -R ^t\\.1$`]);
+    assert.deepEqual(lines(files, "a.c", "b.c"), [build, ctest]);
   });
 
   it("dotnet test and mix test", () => {

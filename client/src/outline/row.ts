@@ -45,7 +45,7 @@ export interface Row {
   /** Absent for a leaf. Lazy, since callers of callers can be many. */
   children?: () => Row[];
   /** Selects the row's commands in the manifest's menus. */
-  role?: "tests" | "missing" | "dismissed" | "repository" | "outcome";
+  role?: "tests" | "browserTests" | "missing" | "dismissed" | "repository" | "outcome" | "running";
 }
 
 export const fileRow = (file: string): Pick<Row, "key" | "label" | "file" | "namesFile"> => ({

@@ -3,19 +3,16 @@ import {
   count,
   fileNameOf,
   missingFiles,
-  NOT_A_FULL_RUN,
   percentage,
   type Report,
-  type SelectedTest,
-  stepNames,
-  TOP_LEVEL,
   type Trust,
 } from "../../../server/src/protocol/protocol";
 import { brokenSection } from "./broken";
 import { changedRows } from "./callers";
 import { filesSections } from "./files";
-import { labelOf, type Reach } from "./reach";
+import type { Reach } from "./reach";
 import { fileRow, listed, paged, type Row, section } from "./row";
+import { testsSection } from "./tests";
 
 export interface Extras {
   dismissed: readonly string[];
@@ -45,56 +42,6 @@ export function sizeOf({ diffusion }: Report): string {
   const { files, directories, lines_added, lines_deleted } = diffusion;
   const spread = directories > 1 ? ` in ${directories} directories` : "";
   return `${count(files, "file")}${spread}, +${lines_added} −${lines_deleted} lines`;
-}
-
-const BASES: Record<SelectedTest["basis"], string> = {
-  changed: "The change edits this test.",
-  calls: "It calls the changed code.",
-  imports: "It loads the changed code.",
-  route: "It requests a route whose handler the change reaches.",
-  seam: "A seam in the configuration links it to the change.",
-  coverage: "Coverage data shows it running the changed code.",
-  fallback: "The change could not be narrowed; see Trust.",
-};
-
-function testRow({ file, tier, basis, proof, observed, flaky }: SelectedTest, hasRunner: boolean): Row {
-  const steps = (): Row[] =>
-    proof.map((place, index) => ({
-      ...place,
-      key: String(index),
-      mark: "step",
-      label: labelOf(place),
-      namesFile: place.name === TOP_LEVEL,
-    }));
-  const chain = proof.length > 1 ? ` ${stepNames(proof).join(" → ")}` : "";
-  return {
-    ...fileRow(file),
-    mark: "test",
-    line: proof[0]?.file === file ? proof[0].line : undefined,
-    detail: listed(
-      basis === "changed" && "edited",
-      tier === "possible" && basis !== "fallback" && "possible",
-      observed && "observed",
-      flaky && "flaky",
-      !hasRunner && "no runner found",
-    ),
-    explanation: BASES[basis] + chain,
-    children: proof.length > 1 ? steps : undefined,
-  };
-}
-
-function testsSection({ report: { tests }, changed }: Reach, outcome: Row | undefined): Row[] {
-  const withoutRunner = new Set(tests.without_runner);
-  const rows = paged(tests.files, (test) => testRow(test, !withoutRunner.has(test.file)));
-  if (rows.length === 0 && tests.total > 0 && changed.length > 0) {
-    rows.push({ key: "none", mark: "caution", label: "No test is seen to reach this" });
-  }
-  const detail = tests.kind === "all" ? `all ${tests.total}` : `${tests.files.length} of ${tests.total}`;
-  return section("Tests to run", detail, outcome ? [outcome, ...rows] : rows, {
-    role: tests.commands.length > 0 ? "tests" : undefined,
-    explanation: NOT_A_FULL_RUN,
-    expanded: tests.files.length <= 12 || outcome !== undefined,
-  });
 }
 
 function projectsSection({ projects }: Report): Row[] {
@@ -194,7 +141,7 @@ export function outlineOf(reach: Reach, { dismissed, outcome }: Extras): Row[] {
   const sections = [
     ...brokenSection(report),
     ...changed,
-    ...testsSection(reach, outcome),
+    ...testsSection(reach),
     ...projectsSection(report),
     ...missingSection(report, dismissed),
     ...filesSections(report),
@@ -205,5 +152,5 @@ export function outlineOf(reach: Reach, { dismissed, outcome }: Extras): Row[] {
     sections.length === 0 && !reach.isEmpty
       ? [{ key: "harmless", mark: "note", label: "No code changed in a way that matters", detail: sizeOf(report) }]
       : [];
-  return [...notices(reach), ...harmless, ...sections, trustRow(report)];
+  return [...(outcome ? [outcome] : []), ...notices(reach), ...harmless, ...sections, trustRow(report)];
 }

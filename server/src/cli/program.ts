@@ -96,6 +96,7 @@ export function createProgram(finish: (status: number) => void): Command {
     .description("run those tests with the project's own runners")
     .argument("[range]", RANGE)
     .option("--dry-run", "print the commands, and run nothing")
+    .option("--browser", "also start the tests that drive a browser")
     .option("--output <file>", "save the result here instead of in the cache", nonEmpty)
     .addOption(textOrJson())
     .addHelpText("after", examples("blast-radius run", "blast-radius run --since-ref origin/main --dry-run"))

@@ -4,10 +4,9 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { constants } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { cacheDirectory } from "../base/cache-directory";
-import type { Engine } from "../engine/engine";
-import type { Report } from "../protocol/report";
+import type { Engine, TestPlan } from "../engine/engine";
 import type { TestRun, TestRunEvent } from "../protocol/test-run";
-import { commandLine, count, printable } from "../protocol/wording";
+import { commandLine, count, printable, summaryOfCases } from "../protocol/wording";
 import { formatJson } from "../report/formats";
 import { firstFew, note, print, printLines } from "./output";
 import { type CommonFlags, withSession } from "./session";
@@ -16,10 +15,12 @@ import { explainSelection } from "./tests";
 export interface RunFlags extends CommonFlags {
   format: string;
   dryRun?: boolean;
+  browser?: boolean;
   output?: string;
 }
 
 const EXIT_CODES = { passed: 0, failed: 1, stale: 2, incomplete: 2 };
+const MOST_LISTED = 20;
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 export function run(flags: RunFlags): Promise<number> {
@@ -31,42 +32,60 @@ export function run(flags: RunFlags): Promise<number> {
     // First of all, so that no failure below leaves an older result looking current.
     if (!flags.dryRun) rmSync(resultFile, { force: true });
 
-    const { report } = await session.analyse();
+    const analysis = await session.analyse();
+    const { report } = analysis;
     const { tests, fingerprint } = report;
     explainSelection(report);
     if (tests.without_runner.length > 0) note(`no test runner was found for ${firstFew(tests.without_runner)}`);
     if (flags.dryRun) {
-      await (isJson ? print(formatJson(tests.commands)) : printLines(tests.commands.map(commandLine).map(printable)));
+      const commands = [...tests.commands, ...((flags.browser && tests.browser_commands) || [])];
+      await (isJson ? print(formatJson(commands)) : printLines(commands.map(commandLine).map(printable)));
       return 0;
     }
 
+    const plans = analysis.planTests({ browser: flags.browser });
     // The tests run on the working tree, whichever change selected them.
     const treeFingerprint = async (): Promise<string> =>
       (await session.analyse({ source: { kind: "uncommitted" } })).report.fingerprint;
     const before = request.source?.kind === "uncommitted" ? fingerprint : await treeFingerprint();
-    const testRun = await runUntilInterrupted(engine, report, isJson);
+    const testRun = await runUntilInterrupted(engine, plans, isJson);
     if (typeof testRun === "string") return 128 + constants.signals[testRun];
-    const { outcome, executions } = testRun;
+    const { outcome, executions, cases, not_run } = testRun;
     engine.refresh();
     const isStale = (await treeFingerprint()) !== before;
-    const isIncomplete = tests.without_runner.length > 0 || outcome !== "passed";
-    const status = outcome === "failed" ? "failed" : isStale ? "stale" : isIncomplete ? "incomplete" : "passed";
+    const status = outcome === "failed" ? "failed" : isStale ? "stale" : outcome !== "passed" ? "incomplete" : "passed";
 
     const files = tests.files.map(({ file }) => file);
     const { source, trust } = report;
     const { kind, without_runner } = tests;
-    const result = { schema: 1, status, source, fingerprint, kind, files, commands: executions, without_runner, trust };
+    const result = {
+      schema: 1,
+      status,
+      source,
+      fingerprint,
+      kind,
+      files,
+      commands: executions,
+      without_runner,
+      trust,
+      cases,
+      not_run,
+    };
     mkdirSync(dirname(resultFile), { recursive: true });
     writeFileSync(resultFile, formatJson(result));
     if (isJson) await print(formatJson(result));
+    noteResults(testRun);
+    if (tests.browser_commands && !flags.browser) note("add --browser to start the tests that drive a browser");
     const passed =
-      files.length === 0 ? "no test was run" : `${files.length} of ${count(tests.total, "test file")} passed`;
+      files.length === 0
+        ? "no test was run"
+        : `${summaryOfCases(cases)} in ${files.length} of ${count(tests.total, "test file")}`;
     const verdicts = {
       passed: kind === "all" ? passed : `${passed}; this is not a full run`,
-      failed: "tests failed",
+      failed: cases.some((each) => each.status === "failed") ? summaryOfCases(cases) : "a test command failed",
       stale:
         "the working tree changed while the tests ran, so there is no result; run again, and have git ignore what tests write",
-      incomplete: "not every selected test could be run; run the rest yourself, as `blast-radius tests` lists them",
+      incomplete: `nothing failed, but ${count(not_run.length, "selected file")} did not run in full`,
     };
     note(`${verdicts[status]} (saved in ${resultFile})`);
     return EXIT_CODES[status];
@@ -76,7 +95,7 @@ export function run(flags: RunFlags): Promise<number> {
 /** The run, or the signal with which the user stopped us. */
 async function runUntilInterrupted(
   engine: Engine,
-  report: Report,
+  plans: readonly TestPlan[],
   keepStdout: boolean,
 ): Promise<TestRun | NodeJS.Signals> {
   const interruption = new AbortController();
@@ -85,10 +104,21 @@ async function runUntilInterrupted(
   const streams = { stdout: keepStdout ? process.stderr : process.stdout, stderr: process.stderr };
   for (const name of SIGNALS) process.on(name, interrupt);
   try {
-    const testRun = await engine.runTests(report, { signal, streams, onEvent: noteEvent });
+    const testRun = await engine.runTests(plans, { signal, streams, onEvent: noteEvent });
     return signal.aborted ? (signal.reason as NodeJS.Signals) : testRun;
   } finally {
     for (const name of SIGNALS) process.off(name, interrupt);
+  }
+}
+
+/** After the runners' own output, in which these are easily lost. */
+function noteResults({ cases, not_run }: TestRun): void {
+  const failures = cases
+    .filter(({ status }) => status === "failed")
+    .map(({ file, line = 1, failed_line = line, name }) => `failed: ${file}:${failed_line} ${name}`);
+  for (const lines of [failures, not_run.map(({ file, reason }) => `not run: ${file}: ${reason}`)]) {
+    for (const line of lines.slice(0, MOST_LISTED)) note(line);
+    if (lines.length > MOST_LISTED) note(`and ${lines.length - MOST_LISTED} more`);
   }
 }
 

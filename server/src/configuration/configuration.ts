@@ -4,9 +4,10 @@ import { parse, TomlError } from "smol-toml";
 import * as v from "valibot";
 import { firstLineOf, isTable, listAt, type Table, tableAt, textsAt, valueAt } from "../base/data";
 import { suggestChoice } from "../base/nearest";
+import { joinPath } from "../base/paths";
 import type { FileView } from "../repository/types";
 import { compileGlobs } from "./globs";
-import type { Configuration, PathTest, Seam } from "./types";
+import { type Configuration, FILES_PLACEHOLDER, type PathTest, type Seam, type StatedRunner } from "./types";
 
 const OWN_FILE = ".blast-radius.toml";
 const BORROWED_FILE = ".kimun.toml";
@@ -23,10 +24,20 @@ const IMPACT = v.object({
   coverage: PATHS,
 });
 const SEAM = v.object({ provider: PATH, consumers: v.pipe(v.array(v.string()), v.nonEmpty()) });
+const RUNNER = v.object({
+  tests: PATHS,
+  command: v.pipe(
+    v.array(v.string()),
+    v.check(([program]) => Boolean(program)),
+  ),
+  cwd: v.optional(PATH),
+  results: v.optional(PATH),
+});
 const DOCUMENT = v.object({
   // To the library, a list and a date are objects too.
   impact: v.optional(v.custom(isTable)),
   seam: v.optional(v.array(v.unknown())),
+  runner: v.optional(v.array(v.unknown())),
 });
 
 export function readConfiguration(view: FileView): Configuration {
@@ -49,6 +60,7 @@ export function readConfiguration(view: FileView): Configuration {
     flaky: source.globs(impact, "flaky"),
     coverage: source.texts(impact, "coverage"),
     seams: file === OWN_FILE ? source.seams(document) : [],
+    runners: file === OWN_FILE ? source.runners(document) : [],
     problems: source.problems,
   };
 }
@@ -108,6 +120,27 @@ class ConfigurationFile {
       this.complain(key, `holds a glob that cannot be used: ${firstLineOf(error)}`);
       return () => false;
     }
+  }
+
+  runners(document: Table): StatedRunner[] {
+    if (!v.is(DOCUMENT.entries.runner, document.runner)) {
+      this.complain("runner", "must be a list of tables: write [[runner]]");
+      return [];
+    }
+    return listAt(document, "runner").flatMap((entry, index) => {
+      const refuse = (fault: string): never[] => (this.complain("runner", fault, index), []);
+      this.checkKeys(tableAt(entry), RUNNER, "in [[runner]]");
+      if (!v.is(RUNNER, entry))
+        return refuse(
+          'needs command = ["program", "argument"]; tests is a list of globs, and cwd and results are paths',
+        );
+      if (entry.command.some((word) => word !== FILES_PLACEHOLDER && word.includes(FILES_PLACEHOLDER)))
+        return refuse(`must have ${FILES_PLACEHOLDER} as a word of its own, since no shell reads the command`);
+      const [cwd = "", results] = [entry.cwd, entry.results].map((path) => path && joinPath(withSlashes(path)));
+      if ([cwd, results ?? ""].some((path) => /^(\.\.(\/|$)|\/|\w:)/.test(path)))
+        return refuse("must have its cwd and results inside the repository, as paths from its root");
+      return { tests: entry.tests ? this.globs(entry, "tests") : () => true, command: entry.command, cwd, results };
+    });
   }
 
   seams(document: Table): Seam[] {

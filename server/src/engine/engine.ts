@@ -16,11 +16,12 @@ import { holds } from "../indexing/snapshot-difference";
 import { languageOf, LANGUAGES, unanalysedLanguageOf } from "../languages/registry";
 import { isUnderTestFolder } from "../projects/folders";
 import { isInert } from "../projects/inert";
-import type { LogicalRadius, Projects, Report } from "../protocol/report";
+import type { LogicalRadius, Projects } from "../protocol/report";
 import type { TestRun } from "../protocol/test-run";
 import { Repository } from "../repository/repository";
 import type { Comparison } from "../repository/types";
 import type { RunOptions } from "../testing/executor";
+import type { TestPlan } from "../testing/plan";
 import type { AnalysisRequest, EngineOptions } from "./requests";
 import { Siblings } from "./siblings";
 
@@ -29,6 +30,7 @@ export type * from "../impact/analysis";
 export type * from "./requests";
 export type { ChangeSource } from "../repository/types";
 export type { RunOptions } from "../testing/executor";
+export type { TestPlan } from "../testing/plan";
 export { UserError } from "../base/errors";
 
 const NO_HISTORY: LogicalRadius = {
@@ -117,7 +119,7 @@ export class Engine {
       // A sibling's own seams are not followed, so checkouts that name each other cannot loop.
       const seams = this.isSibling ? [] : impact.seams.filter(({ consumer }) => isInSibling(consumer));
       const parts = await this.siblings.widen(impact.parts, seams);
-      return analysisOf(context, comparison, request, { ...impact, parts }, history);
+      return this.siblings.planningFor(analysisOf(context, comparison, request, { ...impact, parts }, history));
     });
   }
 
@@ -137,11 +139,11 @@ export class Engine {
     });
   }
 
-  /** Runs the commands of one of this engine's Reports, on the files as they are on disk. Analyses go on meanwhile. */
-  async runTests({ tests }: Report, options: RunOptions): Promise<TestRun> {
+  /** Carries out what `Analysis.planTests` gave, on the files as they are on disk. Analyses go on meanwhile. */
+  async runTests(plans: readonly TestPlan[], options: RunOptions): Promise<TestRun> {
     if (this.options.trusted === false) throw new UserError("Tests are run only in a trusted workspace.");
-    const { runCommands } = await import("../testing/executor");
-    return runCommands(tests.commands, this.root, options);
+    const { runPlans } = await import("../testing/executor");
+    return runPlans(plans, this.root, options);
   }
 
   /** Forgets every parsed file, also in the cache. */

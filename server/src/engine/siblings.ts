@@ -7,7 +7,7 @@ import type { Analysis } from "../impact/analysis";
 import type { SourceParts } from "../impact/impact";
 import { type CrossedSeam, pathIn } from "../impact/seams";
 import { nearestFirst } from "../impact/test-order";
-import type { Place, ReachedCaller, Tests, Trust } from "../protocol/report";
+import type { Place, ReachedCaller, TestCommand, Tests, Trust } from "../protocol/report";
 import type { AnalysisRequest } from "./requests";
 
 export interface Checkout {
@@ -21,6 +21,8 @@ const withSlashes = (path: string): string => path.replaceAll("\\", "/");
 
 export class Siblings {
   private readonly checkouts = new Map<string, Checkout>();
+  /** Of the siblings that the last change led to, by their path from our root. */
+  private readonly analyses = new Map<string, Analysis>();
 
   constructor(
     private readonly root: string,
@@ -30,6 +32,7 @@ export class Siblings {
   /** `own` with the callers and tests of each consumer, or with an uncertainty where they cannot be found. */
   async widen(own: SourceParts, seams: readonly CrossedSeam[]): Promise<SourceParts> {
     let parts = own;
+    this.analyses.clear();
     for (const { provider, consumer } of seams) {
       try {
         parts = await this.follow(parts, provider, consumer);
@@ -50,6 +53,7 @@ export class Siblings {
     const path = withSlashes(relative(checkout.root, file));
     const home = withSlashes(relative(this.root, join(written, ...path.split("/").map(() => ".."))));
     const analysis = await checkout.analyse({ history: "skip" });
+    this.analyses.set(home, analysis);
     const name = consumer.slice(pathIn(consumer).length);
     const subjects = name ? [path + name] : (analysis.lenses(path) ?? []).map(({ line }) => `${path}:${line}`);
     const answers = analysis.callers(subjects).subjects.filter(({ tests }) => tests);
@@ -76,6 +80,23 @@ export class Siblings {
     };
   }
 
+  /** Has `analysis` also plan the tests that its Report lists in siblings, each with that sibling's own runners. */
+  planningFor(analysis: Analysis): Analysis {
+    const planOwn = analysis.planTests.bind(analysis);
+    const planTests: Analysis["planTests"] = (choice, tests = analysis.report.tests.files) => [
+      ...planOwn(choice, tests),
+      ...[...this.analyses].flatMap(([home, sibling]) => {
+        const inside = <T extends { file: string }>(items: readonly T[]): T[] =>
+          items.flatMap((item) =>
+            item.file.startsWith(`${home}/`) ? { ...item, file: item.file.slice(home.length + 1) } : [],
+          );
+        const plans = sibling.planTests({ ...choice, only: choice.only && inside(choice.only) }, inside(tests));
+        return plans.map((plan) => ({ ...plan, home }));
+      }),
+    ];
+    return Object.assign(analysis, { planTests });
+  }
+
   refresh(): void {
     for (const checkout of this.checkouts.values()) checkout.refresh();
   }
@@ -97,6 +118,7 @@ function withUnresolved(trust: Trust, consumer: string, problem: string): Trust 
 
 function merged(own: Tests, other: Tests, home: string, provider: Place): Tests {
   const moved = <T extends { file: string }>(item: T): T => ({ ...item, file: joinPath(home, item.file) });
+  const started = (command: TestCommand): TestCommand => ({ ...command, cwd: joinPath(home, command.cwd) });
   const added = other.files
     .map((test) => ({ ...moved(test), basis: "seam" as const, proof: [...test.proof.map(moved), provider] }))
     .filter((test) => !own.files.some(({ file }) => file === test.file));
@@ -104,7 +126,10 @@ function merged(own: Tests, other: Tests, home: string, provider: Place): Tests 
   return {
     ...own,
     files: nearestFirst([...own.files, ...added]),
-    commands: [...own.commands, ...other.commands.map(({ cwd, argv }) => ({ cwd: joinPath(home, cwd), argv }))],
+    commands: [...own.commands, ...other.commands.map(started)],
+    ...(other.browser_commands && {
+      browser_commands: [...(own.browser_commands ?? []), ...other.browser_commands.map(started)],
+    }),
     without_runner: [...new Set([...own.without_runner, ...other.without_runner.map((file) => joinPath(home, file))])],
     total: own.total + added.length,
   };

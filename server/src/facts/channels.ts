@@ -12,6 +12,8 @@ export const ROUTE = "route";
 export const MOUNT = "mount";
 /** The provider runs for every request through the router that is the subject, or with none, for every request. */
 export const MIDDLEWARE = "middleware";
+/** Provided by place: a browser that visits the path that is the key runs the provider. See `Page`. */
+export const PAGE = "page";
 /** The consumer answers with a redirect to the path that is the key. */
 export const REDIRECT = "redirect";
 /** The consumer's client follows redirects. */
@@ -31,6 +33,8 @@ export const RUNTIME_TEXT = "\u0001";
 export const ROUTE_NAME = "\u0002";
 /** As a request's third key: it is one only if its path can be read. */
 export const IF_READABLE = "if readable";
+/** As a request's third key: a browser sends it, so it may get a page, or a handler in any language. */
+export const FROM_A_BROWSER = "from a browser";
 /** See `Flag.ForwardsRequest`. Its value is a text of the method, a space and the path. */
 export const FORWARDED_REQUEST = ":request";
 

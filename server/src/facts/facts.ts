@@ -1,5 +1,6 @@
 // What is known of one file from its content alone, in terms that every language shares.
 // Local variables are already substituted, so an expression's roots are only definitions, free names and modules.
+import type { DeclaredTest } from "./test-item";
 
 export const enum Kind {
   /** The file itself (always definition 0), or a namespace in it. */
@@ -271,6 +272,10 @@ export interface Notes {
   servesRoutes?: true;
   /** Files and folders that its strings name, each with its owner. See file-patterns.ts. */
   namedFiles?: [pattern: string, owner: number, flags: ReferenceFlag][];
+  /** Its suites, cases and hooks, where it has any that can be told apart. */
+  tests?: DeclaredTest[];
+  /** Its cases must run together: one writes what another may read, or their runner cannot pick among them. */
+  testsAreInseparable?: true;
   /** Lines on which a comment silences warnings. */
   silenced?: number[];
 }

@@ -171,4 +171,12 @@ export interface FrameworkRules {
   isEntryPoint?(path: string): boolean;
   /** The path that a file serves by its location. */
   routeOfFile?(path: string): string | undefined;
+  pageOfFile?(path: string): Page | undefined;
+}
+
+/** What a file is to a browser, by its location. */
+export interface Page {
+  /** A layout is shown around every page under its path. A start only loads the application, which then picks a page. */
+  kind: "page" | "layout" | "start";
+  path: string;
 }

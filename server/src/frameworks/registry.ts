@@ -21,6 +21,7 @@ import { next } from "./next/framework";
 import { phoenix } from "./phoenix/framework";
 import { pydantic } from "./pydantic/framework";
 import { remix } from "./remix/framework";
+import { singlePage } from "./single-page/framework";
 import { spring } from "./spring/framework";
 import { sqlAlchemy } from "./sqlalchemy/framework";
 import { svelteKit } from "./sveltekit/framework";
@@ -40,6 +41,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   next,
   phoenix,
   remix,
+  singlePage,
   spring,
   mediatR,
   aspNet,

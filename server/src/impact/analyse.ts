@@ -9,6 +9,7 @@ import { type Impact, impactOf } from "./impact";
 import { countedCalls, functionAt, lensesOf } from "./lenses";
 import { sortChange, type SortedChange } from "./sorted-change";
 import { callersAnswer } from "./subjects";
+import { planOf } from "./test-plan";
 import { chainOf } from "./test-selection";
 import { DEFAULT_MAX_FILES, Doubts } from "./trust";
 
@@ -145,6 +146,7 @@ export function analysisOf(
       return file?.rules && explanationOf(context, impact, functionAt(file, line) ?? file.module);
     },
     changedLineNear: changedLineFinder(graph, comparison.changes),
+    planTests: (choice, tests = impact.parts.tests.files) => [planOf(context, tests, choice)],
     callers: (subjects, options = {}) =>
       callersAnswer(context, subjects, options, request, doubtsAbout(context, comparison, request)),
   };

@@ -1,6 +1,8 @@
 // What can be asked about one state of the repository.
 import type { Finding, Lens, Span } from "../protocol/findings";
-import type { CallersAnswer, Place, Report } from "../protocol/report";
+import type { CallersAnswer, Place, Report, SelectedTest } from "../protocol/report";
+import type { TestChoice } from "../protocol/test-run";
+import type { TestPlan } from "../testing/plan";
 import type { ChangedLineFinder } from "./changed-lines";
 
 export interface ImpactOptions {
@@ -50,4 +52,6 @@ export interface Analysis {
   /** A line that the change adds or edits, in or near the definition named there. Undefined when it only deletes. */
   readonly changedLineNear: ChangedLineFinder;
   callers(subjects: readonly string[], options?: CallersOptions): CallersAnswer;
+  /** How to run some of `tests`, which are by default the Report's: a plan for each checkout that holds any. */
+  planTests(choice: TestChoice, tests?: readonly Pick<SelectedTest, "file" | "cases">[]): TestPlan[];
 }

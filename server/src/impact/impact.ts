@@ -121,7 +121,7 @@ export function impactOf(context: Context, change: SortedChange, request: Impact
     doubts.note({ kind: "list-cut", message });
   }
   const breakages = breakagesOf(change.files).filter(({ edge }) => !isSilenced(edge));
-  const tests = selectTests(context, selectionOf(context, change, starts, doubts));
+  const tests = selectTests(context, { ...selectionOf(context, change, starts, doubts), byCase: true });
   const unavailable = [...new Set(change.paths.flatMap((path) => context.unanalysedLanguageOf(path) ?? []))].sort();
   const structural = structuralRadius(context, change.files, walk, unavailable);
   const projects = projectsOf(context, change, new Set(opaque.map(({ path }) => path)), seams, [

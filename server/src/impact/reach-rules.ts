@@ -76,7 +76,8 @@ function prerequisitesOf(member: Entity): readonly (Entity | undefined)[] {
   return made.length > 0 ? made : [member.file.module];
 }
 
-export function waysInto(entity: Entity, uses: Uses): WayIn[] {
+/** One way from each entity says which files get there. Telling their cases apart takes every edge. */
+export function waysInto(entity: Entity, uses: Uses, wanted?: "every edge"): WayIn[] {
   const waysIn: WayIn[] = [];
   const unconditional = new Set<Entity>();
   const conditional = new Map<Entity, boolean>();
@@ -84,12 +85,12 @@ export function waysInto(entity: Entity, uses: Uses): WayIn[] {
   let runsWhenMentioned: boolean | undefined;
   const add = (from: Entity, sure: boolean, edge?: Edge): void => {
     if (unconditional.has(from) || from === entity) return;
-    if (sure) unconditional.add(from);
+    if (sure && !wanted) unconditional.add(from);
     waysIn.push({ from, prerequisite: undefined, sure, edge });
   };
   const addConditional = (from: Entity, sure: boolean, edge: Edge): void => {
     if (unconditional.has(from) || conditional.get(from) === true || conditional.get(from) === sure) return;
-    conditional.set(from, sure);
+    if (!wanted) conditional.set(from, sure);
     for (const prerequisite of (prerequisites ??= prerequisitesOf(entity)))
       waysIn.push({ from, prerequisite, sure, edge });
   };

@@ -149,6 +149,34 @@ export class TestReach {
     return prerequisite && tests !== NO_TESTS ? both(tests, this.nodes.get(prerequisite)!.tests) : tests;
   }
 
+  /** Each entity on a chain to a target that a test file's code uses directly, with the files whose chains so begin. */
+  entriesFromTests(targets: readonly Entity[]): Map<Entity, Set<SourceFile>> {
+    // For each entity, the tests that get from it to a target.
+    const leading = new Map(targets.map((target) => [target, this.testsOf(target)]));
+    const entries = new Map<Entity, Set<SourceFile>>();
+    // A set is visited in order, and what is deleted and added again is visited again.
+    const waiting = new Set(targets);
+    for (const entity of waiting) {
+      waiting.delete(entity);
+      const tests = leading.get(entity)!;
+      for (const way of this.nodes.get(entity)!.waysIn) {
+        const coming = both(tests, this.testsComingBy(way));
+        if (coming === NO_TESTS) continue;
+        const { from } = way;
+        const file = from.file.current;
+        const item = file === entity.file.current ? undefined : this.items.get(file);
+        if (item && both(coming, this.catalogue.setOf(item)) !== NO_TESTS)
+          entries.set(entity, (entries.get(entity) ?? new Set<SourceFile>()).add(file));
+        const known = leading.get(from) ?? NO_TESTS;
+        const all = either(known, coming);
+        if (all === known) continue;
+        leading.set(from, all);
+        waiting.add(from);
+      }
+    }
+    return entries;
+  }
+
   /** For each test that reaches a target, a shortest chain; a sure one where there is one. */
   proofs(targets: readonly Entity[]): Map<SourceFile, Proof> {
     const proofs = new Map<SourceFile, Proof>();

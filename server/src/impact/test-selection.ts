@@ -4,10 +4,11 @@ import { ROUTE } from "../facts/channels";
 import { type Facts, Kind } from "../facts/facts";
 import { EdgeUse, type Entity, type SourceFile } from "../graph/model";
 import type { Place, SelectedTest, Tests } from "../protocol/report";
-import { wholeFile } from "../facts/test-item";
 import { type Context, hitsOf, placeOf } from "./context";
 import { type Derived, Topic } from "./derived";
 import { nearestFirst } from "./test-order";
+import { casesReaching } from "./test-cases";
+import { shownCommands } from "./test-plan";
 import type { Proof, Step } from "./test-reach";
 
 export interface Selection {
@@ -21,6 +22,8 @@ export interface Selection {
   changedTests: Map<SourceFile, Place>;
   /** Projects whose tests all run. */
   projects: ReadonlySet<string> | "all";
+  /** Narrows each file to its cases, which takes a second walk. */
+  byCase?: boolean;
 }
 
 /** What a change to `entity` amounts to for the tests: a type or value also matters to what only mentions it. */
@@ -77,14 +80,13 @@ interface Proven {
   chains: [test: SourceFile, chain: Chain][];
 }
 
-const COMMANDS = new Topic<string, ReturnType<Context["runners"]["commandsFor"]>>("for good");
 const PROOFS = new Topic<string, Proven>(({ starts }, _, { reach }) =>
   starts.every((entity) => reach.isSolved(entity)),
 );
 
 export function selectTests(
   context: Context,
-  { targets, doubtful, providers, changedTests, projects }: Selection,
+  { targets, doubtful, providers, changedTests, projects, byCase }: Selection,
 ): Tests {
   const { derived, configuration } = context;
   const { reach } = derived;
@@ -92,7 +94,16 @@ export function selectTests(
   const select = (test: SourceFile, how: Pick<SelectedTest, "tier" | "basis" | "proof">, observed = false): void => {
     if (selected.has(test)) return;
     const flaky = configuration.flaky(test.path) ? { flaky: true as const } : {};
-    selected.set(test, { file: test.path, tier: how.tier, observed, basis: how.basis, proof: how.proof, ...flaky });
+    const browser = context.runners.drivesBrowser(test.path) ? { browser: true as const } : {};
+    selected.set(test, {
+      file: test.path,
+      tier: how.tier,
+      observed,
+      basis: how.basis,
+      proof: how.proof,
+      ...flaky,
+      ...browser,
+    });
   };
 
   for (const [test, place] of changedTests) select(test, { tier: "likely", basis: "changed", proof: [place] });
@@ -111,26 +122,27 @@ export function selectTests(
       select(test, { tier, ...how }, !context.coverage.isEmpty && isObserved(context, proof));
     }
   }
-  if (projects === "all" || projects.size > 0) {
-    for (const test of reach.testFiles) {
-      const project = context.projects.projectOf(test.path);
-      if (projects === "all" || project === undefined || projects.has(project))
-        select(test, { tier: "possible", basis: "fallback", proof: [] });
-    }
+  const isWidenedTo = ({ path }: SourceFile): boolean => {
+    if (projects === "all" || projects.size === 0) return projects === "all";
+    const project = context.projects.projectOf(path);
+    return project === undefined || projects.has(project);
+  };
+  if (byCase) {
+    // Any case may read a data file that changed.
+    const hasNewData = (test: SourceFile): boolean => (changedTests.get(test)?.file ?? test.path) !== test.path;
+    const narrowable = [...selected.keys()].filter((test) => !isWidenedTo(test) && !hasNewData(test));
+    for (const [test, cases] of casesReaching(derived, [...targets, ...doubtful], narrowable))
+      if (cases) selected.get(test)!.cases = cases;
   }
+  if (projects === "all" || projects.size > 0)
+    for (const test of reach.testFiles.filter(isWidenedTo))
+      select(test, { tier: "possible", basis: "fallback", proof: [] });
 
   const files = nearestFirst([...selected.values()]);
-  const paths = files.map(({ file }) => file);
-  const { commands, withoutRunner } = derived.remember(
-    COMMANDS,
-    `${derived.keyOf([context.runners])}\0${paths.join("\0")}`,
-    () => context.runners.commandsFor(paths.map(wholeFile)),
-  );
   return {
     kind: projects === "all" ? "all" : "subset",
     files,
-    commands,
-    without_runner: withoutRunner,
+    ...shownCommands(context, files),
     total: reach.testFiles.length,
   };
 }

@@ -74,7 +74,8 @@ export class Manifests {
 
   async runners(snapshot: Snapshot): Promise<Runners> {
     const projects = await this.projects(snapshot);
-    return this.runnersReading.get(snapshot, (view) => readRunners(view, projects), projects);
+    const { runners: stated } = await this.configuration(snapshot);
+    return this.runnersReading.get(snapshot, (view) => readRunners(view, projects, stated), projects, stated);
   }
 
   /** `deleted` has the base's text of each deleted file. */

@@ -188,7 +188,9 @@ function answerOwnMessages(connection: Connection, workspace: Workspace): void {
     const located = await repositoryOf(uri);
     return (await callSitesAt(located, position)).map((span) => located.session.locations.locationOf(span));
   });
-  answer("blastRadius/runTests", async ({ uri, run }, token) => (await repositoryOf(uri)).session.runTests(run, token));
+  answer("blastRadius/runTests", async (params, token) =>
+    (await repositoryOf(params.uri)).session.runTests(params, token),
+  );
   answer("blastRadius/rebuildIndex", async () => {
     await Promise.all(workspace.sessions.map((session) => session.rebuildIndex()));
     return null;

@@ -5,7 +5,7 @@ import { type CancellationToken, DidChangeWatchedFilesNotification } from "vscod
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { messageOf } from "../base/errors";
 import type { Analysis, Engine } from "../engine/engine";
-import type { Comparison, RepositoryStatus, Requests } from "../protocol/protocol";
+import type { Comparison, RepositoryStatus, Requests, RunTestsParams } from "../protocol/protocol";
 import type { Report } from "../protocol/report";
 import type { Client } from "./client";
 import { DiagnosticsPublisher } from "./diagnostics";
@@ -163,14 +163,21 @@ export class Session {
     return this.ask(() => null);
   }
 
-  async runTests(run: string, token: CancellationToken): Promise<Requests["blastRadius/runTests"]["result"]> {
+  async runTests(
+    { run, only, browser, python }: RunTestsParams,
+    token: CancellationToken,
+  ): Promise<Requests["blastRadius/runTests"]["result"]> {
     const cancellation = new AbortController();
     if (token.isCancellationRequested) cancellation.abort();
     token.onCancellationRequested(() => cancellation.abort());
     this.testRuns.add(cancellation);
     try {
-      const report = await this.askAfterLookingAtDisk((analysis) => analysis.report);
-      const testRun = await this.engine.runTests(report, {
+      const { report, plans } = await this.askAfterLookingAtDisk((analysis) => ({
+        report: analysis.report,
+        plans: analysis.planTests({ only, browser }),
+      }));
+      const testRun = await this.engine.runTests(plans, {
+        python,
         signal: cancellation.signal,
         onEvent: (event) => this.client.notify("blastRadius/testRunEvent", { run, event }),
       });

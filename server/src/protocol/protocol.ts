@@ -2,7 +2,7 @@
 // `blastRadius/report` and `blastRadius/reportChanged` are public; the rest may change with the extension.
 import type { Severity } from "./findings";
 import type { Place, Report } from "./report";
-import type { TestRun, TestRunEvent } from "./test-run";
+import type { TestChoice, TestRun, TestRunEvent } from "./test-run";
 
 export type { Severity } from "./findings";
 export type * from "./report";
@@ -20,6 +20,7 @@ export {
   percentage,
   printable,
   stepNames,
+  summaryOfCases,
   timesRun,
 } from "./wording";
 
@@ -91,6 +92,13 @@ export interface Location {
   range: { start: Position; end: Position };
 }
 
+export interface RunTestsParams extends TestChoice {
+  uri: string;
+  run: string;
+  /** The Python interpreter that the user chose in the editor. */
+  python?: string;
+}
+
 export interface Requests {
   "blastRadius/report": { params: { uri: string }; result: Report };
   "blastRadius/overview": { params: SubjectParams; result: Overview };
@@ -102,7 +110,7 @@ export interface Requests {
    * Runs the tests that the change selects, as the files are on disk, and answers with the change's fingerprint.
    * `run` is the client's name for this run's events. A cancelled request is answered too, once its processes have ended.
    */
-  "blastRadius/runTests": { params: { uri: string; run: string }; result: TestRun & { fingerprint: string } };
+  "blastRadius/runTests": { params: RunTestsParams; result: TestRun & { fingerprint: string } };
   "blastRadius/rebuildIndex": { params: Record<string, never>; result: null };
 }
 

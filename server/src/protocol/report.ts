@@ -88,12 +88,18 @@ export interface SelectedTest {
   basis: "changed" | "calls" | "imports" | "route" | "seam" | "coverage" | "fallback";
   /** One shortest chain from the test to the change. */
   proof: Place[];
+  /** The cases that reach the change, each named by its titles, joined by " > ". Absent: the whole file. */
+  cases?: readonly { name: string; line: number }[];
   flaky?: true;
+  /** It drives a browser, so it is started only when asked for. */
+  browser?: true;
 }
 
 export interface TestCommand {
   cwd: string;
   argv: string[];
+  /** What the project's own script sets. */
+  env?: Record<string, string>;
 }
 
 export interface Tests {
@@ -101,6 +107,8 @@ export interface Tests {
   readonly kind: "subset" | "all";
   readonly files: SelectedTest[];
   readonly commands: TestCommand[];
+  /** For the files that drive a browser, where there are any. */
+  readonly browser_commands?: TestCommand[];
   /** Selected files for which no runner was found. */
   readonly without_runner: string[];
   /** Test files in the repository. */

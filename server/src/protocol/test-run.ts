@@ -1,11 +1,38 @@
-// What a run of the selected tests tells while it goes, and at its end.
+// What a run of the selected tests is asked for, and what it tells while it goes and at its end.
 import type { TestCommand } from "./report";
+
+/** Which of the selected tests to run. */
+export interface TestChoice {
+  /** Only these files, and in each only the cases so named. Absent: all that are selected. */
+  only?: { file: string; cases?: string[] }[];
+  /** Also start the tests that drive a browser. */
+  browser?: boolean;
+}
+
+export interface CaseResult {
+  file: string;
+  /** Its titles as written, joined by " > ". A file that fails outside any case has a case named `TOP_LEVEL`. */
+  name: string;
+  line?: number;
+  status: "passed" | "failed" | "skipped";
+  message?: string;
+  /** The line of `file` that the message points to. */
+  failed_line?: number;
+}
+
+/** Selected, and not seen to run. */
+export interface NotRun {
+  file: string;
+  reason: string;
+}
 
 export type TestRunEvent =
   /** `program` is what this machine starts for the command's first word. */
-  | { kind: "command"; command: TestCommand; program: string }
+  | { kind: "command"; command: TestCommand; program: string; files: string[] }
   | { kind: "output"; text: string }
-  | { kind: "not-started"; program: string; cause: string };
+  | { kind: "not-started"; program: string; cause: string }
+  /** After each command. */
+  | { kind: "results"; cases: CaseResult[] };
 
 export interface Execution extends TestCommand {
   /** Null when the program could not be started. */
@@ -13,7 +40,9 @@ export interface Execution extends TestCommand {
 }
 
 export interface TestRun {
-  /** "incomplete": nothing failed, but a program could not be started. */
+  /** "incomplete": nothing failed, but `not_run` is not empty. */
   outcome: "passed" | "failed" | "incomplete" | "cancelled";
   executions: Execution[];
+  cases: CaseResult[];
+  not_run: NotRun[];
 }

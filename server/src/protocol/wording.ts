@@ -1,5 +1,6 @@
 // Phrases that several formats share.
 import { type Caller, type Place, type ReachedCaller, type TestCommand, TOP_LEVEL, type Trust } from "./report";
+import type { CaseResult } from "./test-run";
 
 export const NOT_A_FULL_RUN = "Run at least these tests; a pass is not a full run.";
 export const NOT_SAFE_TO_DELETE =
@@ -63,8 +64,17 @@ export function printable(text: string): string {
 }
 
 /** For people to read, or paste into a POSIX shell. Commands are always run from `argv`. */
-export function commandLine({ cwd, argv }: TestCommand): string {
+export function commandLine({ cwd, argv, env = {} }: TestCommand): string {
   const quote = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-  const command = argv.map(quote).join(" ");
+  const settings = Object.entries(env).map(([name, value]) => `${name}=${quote(value)}`);
+  const command = [...settings, ...argv.map(quote)].join(" ");
   return cwd === "." ? command : `(cd ${quote(`./${cwd}`)} && ${command})`;
+}
+
+/** Such as "1 failed, 12 passed". */
+export function summaryOfCases(cases: readonly CaseResult[]): string {
+  return (["failed", "passed", "skipped"] as const)
+    .map((status) => `${cases.filter((each) => each.status === status).length} ${status}`)
+    .filter((part) => !part.startsWith("0 "))
+    .join(", ");
 }

@@ -24,12 +24,14 @@ export interface RunResult {
 }
 
 /** Looks only in the absolute folders of PATH: Windows would otherwise run a git.exe that the repository holds. */
-export function findProgram(name: string): string | undefined {
+export function programsOnPath(name: string): string[] {
   const folders = (process.env.PATH ?? "").split(delimiter).filter((folder) => isAbsolute(folder));
-  return folders.map((folder) => join(folder, process.platform === "win32" ? `${name}.exe` : name)).find(isProgram);
+  return folders.map((folder) => join(folder, process.platform === "win32" ? `${name}.exe` : name));
 }
 
-function isProgram(file: string): boolean {
+export const findProgram = (name: string): string | undefined => programsOnPath(name).find(isProgram);
+
+export function isProgram(file: string): boolean {
   try {
     accessSync(file, constants.X_OK);
     return statSync(file).isFile();

@@ -8,8 +8,8 @@ import type { Baseline, BaselineContext } from "./baseline";
 import { BufferOverlay, type OpenDocument } from "./buffers";
 import { fingerprintOf } from "./changes";
 import { bareRepository, findLayout, shallowCommits, type Layout } from "./layout";
+import { findGit } from "./find-git";
 import { NativeGit } from "./native-git";
-import { findProgram } from "./program";
 import { snapshotOf } from "./snapshot";
 import { loadBaseline } from "./sources";
 import type { ChangeSource, Comparison } from "./types";
@@ -144,7 +144,7 @@ export class Repository {
 }
 
 async function openBackend(layout: Layout, trusted: boolean): Promise<Backend> {
-  const program = trusted && process.env.BLAST_RADIUS_GIT !== "embedded" ? findProgram("git") : undefined;
+  const program = trusted && process.env.BLAST_RADIUS_GIT !== "embedded" ? findGit() : undefined;
   const native = program === undefined ? undefined : await NativeGit.open(program, layout);
   return native ?? (await import("./embedded/embedded-git")).EmbeddedGit.open(layout);
 }

@@ -1,84 +1,127 @@
-// The one place where tests are started, for the command line and the editor alike. No shell takes part.
-import spawn from "cross-spawn";
-import { join } from "node:path";
+// The one place where tests are run, for the command line and the editor alike.
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { attempt } from "../base/cache-file";
+import { firstLineOf } from "../base/data";
+import { compareText, joinPath, pathBelow } from "../base/paths";
 import type { TestCommand } from "../protocol/report";
-import type { Execution, TestRun, TestRunEvent } from "../protocol/test-run";
-import { localArgv, testEnvironment } from "./environment";
-import { ProcessTree } from "./process-tree";
-import type { FinishedCommand } from "./runners/runner";
-import { runnerCommandOf } from "./runners/runners";
+import type { TestRun, TestRunEvent } from "../protocol/test-run";
+import { type Machine, startOf, withUpperCaseDrive } from "./environment";
+import { type PlannedCommand, shownCommand, type TestPlan } from "./plan";
+import { type ProcessOptions, runProcess } from "./process";
+import type { Launch, Results, Site } from "./results/results";
+import { Tally } from "./tally";
 
-export interface RunOptions {
-  /** Cancels the run. The processes get the signal that its reason names, else SIGTERM. */
-  signal: AbortSignal;
+export interface RunOptions extends Pick<ProcessOptions, "signal" | "streams">, Pick<Machine, "python"> {
   onEvent: (event: TestRunEvent) => void;
-  /** Has the runners write straight to these, so that they see a terminal. Otherwise their output comes as events. */
-  streams?: { stdout: NodeJS.WriteStream; stderr: NodeJS.WriteStream };
 }
 
-/** How long a cancelled runner may clean up before it is killed. */
-const GRACE_MILLISECONDS = 5000;
-
-/** One after another, and on after a failure. `root` is the absolute folder from which each `cwd` counts. */
-export async function runCommands(
-  commands: readonly TestCommand[],
-  root: string,
-  options: RunOptions,
-): Promise<TestRun> {
-  const executions: Execution[] = [];
-  let outcome: TestRun["outcome"] = "passed";
-  for (const command of commands) {
-    const fromRunner = runnerCommandOf(command);
-    const finished = options.signal.aborted ? undefined : await execute(command, root, options);
-    if (options.signal.aborted) return { outcome: "cancelled", executions };
-    executions.push({ ...command, exit_code: finished?.exitCode ?? null });
-    const own = finished ? fromRunner.readResults(finished).outcome : "incomplete";
-    if (outcome !== "failed" && own !== "passed") outcome = own;
+/** One command after another, and on after a failure. `root` is the absolute folder from which each `home` counts. */
+export async function runPlans(plans: readonly TestPlan[], root: string, options: RunOptions): Promise<TestRun> {
+  const run: Omit<TestRun, "outcome"> = { executions: [], cases: [], not_run: [] };
+  let hasFailed = false;
+  for (const plan of plans) {
+    const checkout = new Checkout(plan, root, options);
+    for (const command of plan.commands) {
+      if (options.signal.aborted) break;
+      const exitCode = await checkout.run(command);
+      if (!options.signal.aborted) run.executions.push({ ...checkout.shown(command), exit_code: exitCode });
+    }
+    run.cases = run.cases.concat(checkout.placed(checkout.tally.cases));
+    if (!options.signal.aborted) run.not_run.push(...checkout.placed([...plan.notRun, ...checkout.tally.notRun()]));
+    hasFailed ||= checkout.hasFailed;
   }
-  return { outcome, executions };
+  run.not_run.sort((a, b) => compareText(a.file, b.file));
+  const unfailed = run.not_run.length > 0 ? "incomplete" : "passed";
+  return { outcome: options.signal.aborted ? "cancelled" : hasFailed ? "failed" : unfailed, ...run };
 }
 
-/** Undefined when the program could not be started. */
-async function execute(command: TestCommand, root: string, options: RunOptions): Promise<FinishedCommand | undefined> {
-  const { signal, onEvent, streams } = options;
-  const [program, ...args] = localArgv(command, root);
-  onEvent({ kind: "command", command, program });
-  // A group of its own also holds a runner's orphans, but would cut it off from the terminal that it shares with us.
-  const leadsGroup = !streams && process.platform !== "win32";
-  const child = spawn(program, args, {
-    cwd: join(root, command.cwd),
-    env: testEnvironment(),
-    detached: leadsGroup,
-    windowsHide: !streams,
-    stdio: ["ignore", streams?.stdout ?? "pipe", streams?.stderr ?? "pipe"],
-  });
-  const pipes = [child.stdout, child.stderr];
-  for (const pipe of pipes) pipe?.setEncoding("utf8").on("data", (text: string) => onEvent({ kind: "output", text }));
+/** Carries out one plan. */
+class Checkout {
+  readonly tally: Tally;
+  hasFailed = false;
+  private readonly root: string;
+  /** Once a build has failed, what would run is stale. */
+  private readonly unbuilt = new Set<string>();
 
-  const tree = child.pid === undefined ? undefined : new ProcessTree(child.pid, leadsGroup);
-  const kill = (): void => {
-    tree?.signal("SIGKILL");
-    // A daemon that has left the tree may still hold them open.
-    for (const pipe of pipes) pipe?.destroy();
-  };
-  let grace: NodeJS.Timeout | undefined;
-  const cancel = (): void => {
-    tree?.signal(typeof signal.reason === "string" ? (signal.reason as NodeJS.Signals) : "SIGTERM");
-    grace = setTimeout(kill, GRACE_MILLISECONDS);
-  };
-  signal.addEventListener("abort", cancel);
-  process.on("exit", kill);
+  constructor(
+    private readonly plan: TestPlan,
+    root: string,
+    private readonly options: RunOptions,
+  ) {
+    this.root = withUpperCaseDrive(realpathSync.native(join(root, plan.home)));
+    this.tally = new Tally(plan.selected);
+  }
 
-  const finished = await new Promise<FinishedCommand | undefined>((resolve) => {
-    child.on("close", (code) => resolve({ exitCode: code ?? 1 }));
-    child.on("error", (error: NodeJS.ErrnoException) => {
-      onEvent({ kind: "not-started", program, cause: error.code ?? error.message });
-      resolve(undefined);
-    });
-  });
-  signal.removeEventListener("abort", cancel);
-  process.off("exit", kill);
-  clearTimeout(grace);
-  if (signal.aborted) kill();
-  return finished;
+  shown(command: PlannedCommand): TestCommand {
+    return shownCommand({ ...command, cwd: joinPath(this.plan.home, command.cwd) || "." });
+  }
+
+  placed<T extends { file: string }>(items: readonly T[]): T[] {
+    return items.map((item) => ({ ...item, file: joinPath(this.plan.home, item.file) }));
+  }
+
+  /** Null when it was not started. */
+  async run(command: PlannedCommand): Promise<number | null> {
+    if (this.unbuilt.has(command.cwd)) {
+      this.tally.explain(command.files, "the build failed");
+      return null;
+    }
+    const scratch = mkdtempSync(join(tmpdir(), "blast-radius-run-"));
+    const removeScratch = (): void => attempt(() => rmSync(scratch, { recursive: true, force: true }));
+    process.on("exit", removeScratch);
+    try {
+      const exitCode = await this.runAt(this.siteOf(command, scratch), command);
+      if (exitCode !== 0 && command.files.length === 0) this.unbuilt.add(command.cwd);
+      return exitCode;
+    } finally {
+      process.off("exit", removeScratch);
+      removeScratch();
+    }
+  }
+
+  private siteOf({ cwd }: PlannedCommand, scratch: string): Site {
+    const { root } = this;
+    const folder = join(root, cwd);
+    return { root, folder, scratch, fileOf: (path) => pathBelow(root, resolve(folder, path)) || undefined };
+  }
+
+  private async runAt(site: Site, command: PlannedCommand): Promise<number | null> {
+    const { signal, streams, onEvent, python } = this.options;
+    const launch = command.launch(site);
+    const start = startOf(command, launch, { root: this.root, python });
+    const program = start?.argv[0] ?? command.installed!.name;
+    const files = command.files.map((file) => joinPath(this.plan.home, file));
+    onEvent({ kind: "command", command: this.shown(command), program, files });
+    const onOutput = (text: string): void => onEvent({ kind: "output", text });
+    const ending = start
+      ? await runProcess(start, site.folder, { signal, streams, onOutput, hear: launch.hear?.bind(launch) })
+      : { cause: "it is not installed" };
+    if (signal.aborted) return null;
+    if ("cause" in ending) {
+      onEvent({ kind: "not-started", program, cause: ending.cause });
+      this.tally.explain(command.files, `${program} could not be started (${ending.cause})`);
+      return null;
+    }
+    const { exitCode } = ending;
+    const results = resultsOf(launch, exitCode);
+    const cases = this.tally.add(command.files, results);
+    const hasCrashed = exitCode !== 0 && !results.isExitHarmless;
+    this.hasFailed ||= hasCrashed || cases.some(({ status }) => status === "failed");
+    const silence = hasCrashed
+      ? `the runner ended with exit code ${exitCode} before it got there; its output says why`
+      : "the runner did not run it, so its settings may leave it out";
+    this.tally.explain(command.files, results.whyMissing ?? silence);
+    onEvent({ kind: "results", cases: this.placed(cases) });
+    return exitCode;
+  }
+}
+
+function resultsOf(launch: Launch, exitCode: number): Results {
+  try {
+    return launch.read(exitCode);
+  } catch (error) {
+    return { observed: [], whyMissing: `the runner's results could not be read: ${firstLineOf(error)}` };
+  }
 }

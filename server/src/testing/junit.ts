@@ -1,5 +1,5 @@
-// Reads the failures in JUnit XML, and works out which test file each came from. Every runner says that differently.
-import { firstLineOf, listAt, tableAt, textAt, valueAt } from "../base/data";
+// Reads the cases in JUnit XML, and works out which test file each came from. Every runner says that differently.
+import { firstLineOf, listAt, textAt, valueAt } from "../base/data";
 import { UserError } from "../base/errors";
 import { directoryOf, extensionOf } from "../base/paths";
 import { parseXml } from "../base/xml";
@@ -12,7 +12,21 @@ export interface Failure {
   output: string;
 }
 
+export interface JunitCase extends Failure {
+  className: string;
+  suite: string;
+  /** What it wrote to stdout. */
+  printed: string;
+  status: "passed" | "failed" | "skipped";
+}
+
 export function parseJunit(text: string, label: string): { cases: number; failures: Failure[] } {
+  const cases = junitCases(text, label);
+  const failed = cases.filter(({ status }) => status === "failed");
+  return { cases: cases.length, failures: failed.map(({ name, hints, output }) => ({ name, hints, output })) };
+}
+
+export function junitCases(text: string, label: string): JunitCase[] {
   let document;
   try {
     document = parseXml(text);
@@ -21,24 +35,34 @@ export function parseJunit(text: string, label: string): { cases: number; failur
   }
   if (!("testsuites" in document || "testsuite" in document))
     throw new UserError(`${label} has no <testsuite>; give the JUnit report of a full run`);
-  const found = { cases: 0, failures: [] as Failure[] };
+  const found: JunitCase[] = [];
   const visit = (suite: unknown, inherited: readonly string[]): void => {
     const hints = [...attributesOf(suite, "file", "filepath", "name"), ...inherited];
     for (const test of listAt(suite, "testcase")) {
-      found.cases++;
       const faults = [...listAt(test, "failure"), ...listAt(test, "error")];
-      if (faults.length === 0) continue;
       const name = textAt(test, "@name") ?? "";
-      const output = faults
-        .flatMap((fault) => (typeof fault === "string" ? fault : Object.values(tableAt(fault))))
-        .join("\n");
-      // A file that fails to load is reported as a case with the file's name.
-      found.failures.push({ name, hints: [...attributesOf(test, "file", "classname"), ...hints, name], output });
+      found.push({
+        name,
+        className: textAt(test, "@classname") ?? "",
+        suite: textAt(suite, "@name") ?? "",
+        printed: textAt(test, "system-out") ?? "",
+        // A file that fails to load is reported as a case with the file's name.
+        hints: [...attributesOf(test, "file", "classname"), ...hints, name],
+        output: faults.map(textOfFault).join("\n"),
+        status: faults.length > 0 ? "failed" : listAt(test, "skipped").length > 0 ? "skipped" : "passed",
+      });
     }
     for (const inner of listAt(suite, "testsuite")) visit(inner, hints);
   };
   visit(valueAt(document, "testsuites") ?? document, []);
   return found;
+}
+
+/** Its text mostly repeats its message, before the stack. */
+function textOfFault(fault: unknown): string {
+  if (typeof fault === "string") return fault;
+  const [message = "", text = ""] = [textAt(fault, "@message"), textAt(fault, "#text")];
+  return text.includes(message) ? text : `${message}\n${text}`;
 }
 
 function attributesOf(element: unknown, ...names: string[]): string[] {

@@ -95,11 +95,11 @@ describe("actions", () => {
 
   it("runs the impacted tests, and shows the outcome until the next edit", async () => {
     await run("blastRadius.runTests");
-    assert.equal((await row("Tests to run", "Passed"))!.row.detail, "3 files, not a full run");
+    assert.equal((await row("Passed"))!.row.detail, "3 passed, not a full run");
     await type(PRICE, EDITED_PRICE.replace("toFixed(2)", "toFixed(3)"));
-    await row("Tests to run", "Last run is stale");
+    await row("Last run is stale");
     await run("blastRadius.runTests");
-    await row("Tests to run", "Failed");
+    await row("Failed");
   });
 
   it("gives agents a tool that sees the unsaved edit", async () => {

@@ -1,4 +1,5 @@
-// Requests from TypeScript: `fetch("/orders")`, `request(app).get("/orders")`, `app.inject({ url })` and their kin.
+// Requests from TypeScript: `fetch("/orders")`, `request(app).get("/orders")`, `app.inject({ url })` and their kin,
+// and the visits of a test that drives a browser.
 import { pathOfUrl, RUNTIME_TEXT } from "../../facts/channels";
 import {
   argumentsOf,
@@ -64,14 +65,37 @@ function noteRequest(
       : isVerb
         ? undefined
         : object;
-  request(w, application && dottedName(application) ? denoted(w, application) : UNKNOWN, { method: verb, path }, at);
+  request(
+    w,
+    application && dottedName(application) ? denoted(w, application) : UNKNOWN,
+    { method: verb, path, isFromBrowser: w.source.includes("@playwright/") },
+    at,
+  );
+}
+
+/** `page.goto("/cart")`, `cy.visit("cart")`, `cy.request("POST", "/orders")`, or a check of where a click has led. */
+function noteVisit(w: Walk, method: string, [first, second]: SyntaxNode[], at: SyntaxNode): void {
+  const verb = method === "request" && second ? literalText(first) : undefined;
+  const hasVerb = verb !== undefined && HTTP_METHODS.has(verb.toLowerCase());
+  const text = textOf(hasVerb ? second : first?.type === "object" ? optionOf(first, "url") : first).replace(
+    /^\*\*/,
+    "",
+  );
+  const path = pathOfUrl(text) ?? (/^\w|^$/.test(text) ? `/${text}` : undefined);
+  const isCheck = method.endsWith("URL");
+  if (path === undefined && isCheck) return;
+  request(w, UNKNOWN, { method: hasVerb ? verb : method === "request" ? "" : "GET", path, isFromBrowser: true }, at);
 }
 
 export const plugin: TypeScriptPlugin = (w) => ({
   call(node, callee) {
     const name = callee.get("property") ?? callee;
     const method = name.text;
-    if (HTTP_METHODS.has(method) || /^(inject|request|fetch)$/.test(method))
+    const isVisit = /^(goto|waitForURL|toHaveURL)$/.test(method)
+      ? name !== callee
+      : /^(visit|request)$/.test(method) && callee.get("object")?.text === "cy";
+    if (isVisit) noteVisit(w, method, argumentsOf(node), name);
+    else if (HTTP_METHODS.has(method) || /^(inject|request|fetch)$/.test(method))
       noteRequest(w, callee.get("object"), method, argumentsOf(node), name);
     return undefined;
   },

@@ -3,6 +3,7 @@
 import {
   FORWARDED_REQUEST,
   FRAMEWORK_IN_USE,
+  FROM_A_BROWSER,
   IF_READABLE,
   MIDDLEWARE,
   MOUNT,
@@ -123,14 +124,16 @@ export interface RequestSpec extends Endpoint {
   isGuess?: boolean;
   /** Something else starts the application for this client, so the test need not load the handler. */
   needsNoLoading?: boolean;
+  /** See `FROM_A_BROWSER`. It needs no loading either. */
+  isFromBrowser?: boolean;
 }
 
 /** `application` may be UNKNOWN. Only a request in test code has any effect. */
 export function request(builder: FactsBuilder, application: Expression, spec: RequestSpec, at: Range): void {
   const [method, path] = [spec.method.toUpperCase(), pathKey(spec.path)];
   const { owner } = builder;
-  const flags = spec.needsNoLoading ? ReferenceFlag.Discovered : ReferenceFlag.None;
-  const keys = [method, path, spec.isGuess ? IF_READABLE : ""];
+  const flags = spec.needsNoLoading || spec.isFromBrowser ? ReferenceFlag.Discovered : ReferenceFlag.None;
+  const keys = [method, path, spec.isGuess ? IF_READABLE : spec.isFromBrowser ? FROM_A_BROWSER : ""];
   if (!isForwarded(path) || spec.isGuess || owner.kind !== Kind.Function)
     return consume(builder, { channel: ROUTE, subject: application, keys, at, flags });
   owner.flags |= Flag.ForwardsRequest;

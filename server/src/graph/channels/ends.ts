@@ -7,6 +7,7 @@ import { Edge, EdgeUse, type Entity, NO_REFERENCE, type SourceFile } from "../mo
 import { membersNamed } from "../names";
 import type { Resolver } from "../resolver";
 import { definitionsOf, type Key, keysOf, textsOf } from "./keys";
+import { pageEndsOf } from "./pages";
 
 /** A definition, or with `local`, a variable in it. */
 export interface RouterName {
@@ -129,7 +130,8 @@ export function endsOf(
   const ends: Ends = { providers: [], consumers: [] };
   for (const version of file.base ? [file, file.base] : [file]) {
     writtenEnds(resolver, version, ends);
-    for (const { side, definition, channel, keys } of version.isDeleted ? [] : placed(version)) {
+    const byPlace = version.isDeleted ? [] : [...placed(version), ...pageEndsOf(version)];
+    for (const { side, definition, channel, keys } of byPlace) {
       if (side === "consumes" && version.successor) continue;
       const owner = version.entities[definition]!;
       const end = {
@@ -186,8 +188,11 @@ export class EdgeList {
     this.known.set(owner, byProvider);
     const earlier = byProvider.get(provider) ?? [];
     const uncertain = !isSure || (flags & ReferenceFlag.Uncertain) !== 0;
-    if (provider === owner || earlier.some((edge) => edge.requires === requires && (uncertain || !edge.uncertain)))
-      return;
+    // Where a file's top level holds its cases, the place of each edge tells them apart.
+    const keepsEach = !owner.parent && file.facts.notes.tests !== undefined;
+    const says = (edge: Edge): boolean =>
+      edge.requires === requires && (uncertain || !edge.uncertain) && (!keepsEach || edge.reference === reference);
+    if (provider === owner || earlier.some(says)) return;
     const edge = new Edge(file, reference, owner, provider, EdgeUse.Consume);
     edge.name = channel;
     edge.uncertain = uncertain;

@@ -1,9 +1,11 @@
 // Joins the requests in test code to the handlers that serve them, and to the middleware on the way.
 import {
   FRAMEWORK_IN_USE,
+  FROM_A_BROWSER,
   IF_READABLE,
   MIDDLEWARE,
   MOUNT,
+  PAGE,
   pathOfUrl,
   ROUTE,
   ROUTE_NAME,
@@ -12,6 +14,7 @@ import {
 import { Op, ReferenceFlag } from "../../facts/facts";
 import { type Entity, NO_REFERENCE, type SourceFile } from "../model";
 import type { EdgeList, End } from "./ends";
+import { Pages } from "./pages";
 import { best, type Route, routesServing, segmentsOf } from "./route-patterns";
 import { placesOf, Routers } from "./routers";
 
@@ -22,6 +25,8 @@ export type MayDependOn = (from: SourceFile, to: SourceFile) => boolean;
 const PLACEHOLDER = /\{\w*\}|%(\(\w+\))?[sdv]/g;
 
 const textsAt = ({ keys }: End, position: number): string[] => (keys[position] as string[] | undefined) ?? [""];
+
+const isFromBrowser = (request: End): boolean => textsAt(request, 2)[0] === FROM_A_BROWSER;
 
 function sharedFolders(a: string, b: string): number {
   let count = 0;
@@ -41,6 +46,7 @@ function pathsOf(route: End): string[] {
 export class RouteTable {
   private readonly routers: Routers;
   private readonly routes: Route[] = [];
+  private readonly pages: Pages;
   private readonly middleware: readonly End[];
   private readonly inUse: ReadonlySet<string>;
   /** The files whose tests follow redirects. */
@@ -53,6 +59,7 @@ export class RouteTable {
     private readonly mayDependOn: MayDependOn,
   ) {
     this.routers = new Routers(providing(MOUNT));
+    this.pages = new Pages(providing(PAGE));
     this.middleware = providing(MIDDLEWARE);
     this.inUse = new Set(providing(FRAMEWORK_IN_USE).flatMap((end) => textsAt(end, 0)));
     this.followers = new Set(followers.map(({ file, owner }) => (file.role === "test" ? file.module : owner)));
@@ -94,15 +101,16 @@ export class RouteTable {
     }
   }
 
+  /** With no family, those of every language. */
   private offered(method: string, family: string | undefined): Route[] {
     const takes = (route: Route): boolean =>
       !method || !route.method || route.method === method || (method === "HEAD" && route.method === "GET");
-    return this.routes.filter((route) => route.family === family && takes(route));
+    return this.routes.filter((route) => (family === undefined || route.family === family) && takes(route));
   }
 
-  private serving(method: string, path: string | undefined, { rules }: SourceFile): [Route[], isSure: boolean] {
-    const key = `${rules?.family} ${method} ${path}`;
-    if (!this.answers.has(key)) this.answers.set(key, routesServing(this.offered(method, rules?.family), path));
+  private serving(method: string, path: string | undefined, family: string | undefined): [Route[], isSure: boolean] {
+    const key = `${family} ${method} ${path}`;
+    if (!this.answers.has(key)) this.answers.set(key, routesServing(this.offered(method, family), path));
     return this.answers.get(key)!;
   }
 
@@ -124,7 +132,10 @@ export class RouteTable {
         applications.length > 0 ? this.offered(method, file.rules?.family).filter(isOwn) : [],
         path,
       );
-      if (found.length === 0) [found, isSure] = this.serving(method, path, file);
+      if (found.length === 0)
+        [found, isSure] = this.serving(method, path, isFromBrowser(request) ? undefined : file.rules?.family);
+      if (isFromBrowser(request))
+        for (const [{ handler }, isShown] of this.pages.shownAt(path)) list.add(request, handler, isShown);
       // Among applications that serve the same path, a test means the one nearest to it.
       if (isSure) found = best(found, ({ handler }) => sharedFolders(handler.file.path, file.path));
       for (const route of found)
@@ -141,7 +152,10 @@ export class RouteTable {
   private joinMiddleware(request: End, found: readonly Route[], isSure: boolean, list: EdgeList): void {
     for (const end of this.middleware) {
       const { file, owner, flags } = end;
-      if (file.rules?.family !== request.file.rules?.family || !this.mayDependOn(request.file, file)) continue;
+      const isInReach = isFromBrowser(request)
+        ? found.some(({ family }) => family === file.rules?.family)
+        : file.rules?.family === request.file.rules?.family && this.mayDependOn(request.file, file);
+      if (!isInReach) continue;
       const own = end.routers.map((name) => this.routers.named(name).entity);
       const isOnTheWay =
         own.length === 0 || found.some(({ routers }) => routers.some((router) => own.includes(router)));
@@ -162,7 +176,7 @@ export class RouteTable {
   joinRedirect(redirect: End, list: EdgeList): void {
     for (const path of this.followers.size > 0 ? textsAt(redirect, 0).flatMap((text) => pathOfUrl(text) ?? []) : []) {
       if (path.startsWith(ROUTE_NAME + RUNTIME_TEXT)) continue;
-      for (const { handler } of this.serving("GET", path, redirect.file)[0])
+      for (const { handler } of this.serving("GET", path, redirect.file.rules?.family)[0])
         for (const follower of this.followers) list.add(redirect, handler, false, follower);
     }
   }

@@ -10,6 +10,7 @@ import type { Source } from "../language";
 import { functionDeclaration, methodDeclaration, specsOf, typeDeclaration, valueDeclaration } from "./declarations";
 import { expression } from "./expressions";
 import { importDeclaration, packageClause } from "./imports";
+import { noteTestCases } from "./test-cases";
 import { TOKEN_RULES } from "./tokens";
 import { Walk } from "./walk";
 
@@ -113,5 +114,6 @@ export function extract({ text, isCompared, plugins }: Source): Facts {
   embeddedFiles(w, tree.comments);
   directives(w, tree);
   if (DECLARES_TESTS.test(text)) w.file.flags |= Flag.Test;
+  noteTestCases(w, tree.root);
   return w.finish(tree, isCompared && TOKEN_RULES);
 }

@@ -11,6 +11,7 @@ import { JvmWalk } from "../jvm/walk";
 import type { Source } from "../language";
 import { expression } from "./expressions";
 import { methodDeclaration } from "./members";
+import { noteTestCases } from "./test-cases";
 import { partsOf } from "./types";
 
 /** A text block means its lines without the indentation that they share. */
@@ -54,5 +55,6 @@ export function extract({ text, isCompared, plugins }: Source): Facts {
     else expression(w, node);
   }
   explainAnnotations(w);
+  noteTestCases(w, tree.root);
   return w.finish(tree, isCompared && TOKEN_RULES);
 }

@@ -8,6 +8,7 @@ import { settleAssignments } from "./assignments";
 import { fixturesIn } from "./fixtures";
 import { defineStarExports } from "./imports";
 import { statements } from "./statements";
+import { noteTestCases } from "./test-cases";
 import { TOKEN_RULES } from "./tokens";
 import { Namespace, Walk } from "./walk";
 
@@ -41,5 +42,6 @@ export function extract({ text, isCompared, plugins }: Source): Facts {
   statements(w, tree.root);
   settleAssignments(w, w.module);
   defineStarExports(w, tree.root);
+  noteTestCases(w, tree.root);
   return w.finish(tree, isCompared && TOKEN_RULES);
 }

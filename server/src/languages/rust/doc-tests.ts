@@ -3,6 +3,7 @@
 //     /// assert_eq!(kiosk::day_pass(), 90);
 //     /// ```
 import { Flag, Kind } from "../../facts/facts";
+import type { Range } from "../../syntax/facts-builder";
 import { SyntaxNode, type SyntaxTree } from "../../syntax/tree";
 import { blank } from "../blank";
 import { expression } from "./expressions";
@@ -16,8 +17,10 @@ const RUNS = /^(rust|should_panic|edition\d+|test_harness|standalone_crate)?$/;
 /** The start of a comment, and the mark of a line that the documentation hides. */
 const MARGIN = /^[ \t]*\/\/[/!]( *#(?= |$))?/gm;
 
-export function docTests(w: Walk, { root }: SyntaxTree): void {
-  if (!w.source.includes("```")) return;
+/** Returns the extent of each, from its fence on. */
+export function docTests(w: Walk, { root }: SyntaxTree): Range[] {
+  const found: Range[] = [];
+  if (!w.source.includes("```")) return found;
   for (const { 0: whole, 1: info, 2: lines, index } of w.source.matchAll(EXAMPLE)) {
     if (
       !info!
@@ -42,5 +45,7 @@ export function docTests(w: Walk, { root }: SyntaxTree): void {
     });
     w.file.flags |= Flag.Test;
     w.within(draft, () => expression(w, code));
+    found.push({ start: at.start, end: written.end });
   }
+  return found;
 }

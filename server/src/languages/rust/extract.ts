@@ -5,6 +5,7 @@ import type { TokenRules } from "../../syntax/token-hash";
 import type { Source } from "../language";
 import { docTests } from "./doc-tests";
 import { items } from "./items";
+import { noteTestCases } from "./test-cases";
 import { Walk } from "./walk";
 
 /** rustfmt adds and removes trailing commas, and the braces around a closure's body or a match arm. */
@@ -19,6 +20,6 @@ export function extract({ text, isCompared }: Source): Facts {
   const tree = parse(text);
   const w = new Walk(text, parse);
   items(w, tree.root.children);
-  docTests(w, tree);
+  noteTestCases(w, tree.root, docTests(w, tree));
   return w.finish(tree, isCompared && TOKEN_RULES);
 }

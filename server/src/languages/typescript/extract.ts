@@ -12,6 +12,7 @@ import { EXPORT_ONLY } from "./imports";
 import { maskedVersions } from "./masks";
 import { skimTree } from "./skim/statements";
 import { statements } from "./statements";
+import { noteTestCases } from "./test-cases";
 import { TOKEN_RULES } from "./tokens";
 import { Walk } from "./walk";
 
@@ -89,6 +90,7 @@ function walk(source: Source, tree: SyntaxTree): Walk {
   const w = startWalk(source);
   declarations(w, tree.root);
   finishCommonJs(w);
+  noteTestCases(w, tree.root);
   if (w.moduleSystem === "none" && w.commonJsExports.size === 0) w.file.flags |= Flag.Global | Flag.Dynamic;
   return w;
 }

@@ -1,16 +1,44 @@
-// go test. It runs packages, so the tests of the selected files are picked by name.
-import { directoryOf } from "../../base/paths";
+// go test. It runs packages, so the selected tests are picked by name.
+import { directoryOf, joinPath } from "../../base/paths";
 import { named } from "../../projects/declarations";
-import { byFile, groupBy, inBatches, relativeTo, type RunnerReader } from "./runner";
+import { goJson } from "../results/go-json";
+import {
+  filesOf,
+  groupBy,
+  inBatches,
+  relativeTo,
+  type RunnerCommand,
+  type RunnerReader,
+  type SelectedFile,
+  STARTED_DIRECTLY,
+} from "./runner";
 
 const TEST_FILE = /_test\.go$/;
 /** Tags that the toolchain sets by itself, or that mean "never build this". */
 const BUILT_IN_TAG =
   /^(go1\.|goexperiment\.|(ignore|cgo|gc|gccgo|race|msan|asan|unix|aix|android|darwin|dragonfly|\w+bsd|illumos|ios|js|linux|plan9|solaris|wasip1|windows|zos|386|amd64|arm|arm64|loong64|mips\w*|ppc64\w*|riscv64|s390x|wasm)$)/;
 
+const SYSTEMS = [
+  "windows",
+  "darwin",
+  "linux",
+  "freebsd",
+  "netbsd",
+  "openbsd",
+  "solaris",
+  "aix",
+  "plan9",
+  "js",
+  "wasip1",
+];
+const OTHER_SYSTEM = new RegExp(
+  `_(${SYSTEMS.filter((system) => system !== process.platform.replace("win32", "windows")).join("|")})(_\\w+)?_test\\.go$`,
+);
+
 interface TestFile {
-  /** Undefined when the file takes part in tests that other files declare. */
-  names: string[] | undefined;
+  names: string[];
+  /** The file takes part in tests that other files declare. */
+  isShared: boolean;
   tags: string;
 }
 
@@ -20,28 +48,57 @@ export const readGo: RunnerReader = (view, projects) => {
   const testFiles = new Map(paths.map((path) => [path, scan(view.text(path) ?? "")]));
   const packages = groupBy(paths, directoryOf);
 
-  return modules.map((directory) => ({
-    directory,
-    accepts: TEST_FILE,
-    collects: (path) => (/(^|\/)(testdata\/|[_.])/.test(relativeTo(directory, path)) ? false : undefined),
-    select: byFile((files) =>
-      [...groupBy(files, (file) => testFiles.get(file)?.tags ?? "")].flatMap(([tags, tagged]) => {
-        const goTest = ["go", "test", ...(tags === "" ? [] : ["-tags", tags])];
-        const runs = [...groupBy(tagged, directoryOf)].map(([folder, selected]) => {
-          const names = selected.map((file) => testFiles.get(file)?.names);
-          const isPart = selected.length < (packages.get(folder)?.length ?? 0) && !names.includes(undefined);
-          const target = folder === directory ? "." : `./${relativeTo(directory, folder)}`;
-          return { target, names: isPart ? names.flat() : undefined };
-        });
-        // Whole packages share a command; a pattern is kept to its own package, where alone it is exact.
-        return [...groupBy(runs, ({ names }) => names)].flatMap(([names, group]) => {
-          const targets = group.map(({ target }) => target);
-          if (names === undefined) return inBatches(targets).map((batch) => [...goTest, ...batch]);
-          return inBatches(names).map((batch) => [...goTest, "-run", `^(${batch.join("|")})$`, ...targets]);
-        });
-      }),
-    ),
-  }));
+  const namesOf = ({ file, items }: SelectedFile): string[] | undefined => {
+    const scanned = testFiles.get(file);
+    if (!scanned || scanned.isShared) return undefined;
+    return items.length > 0 ? items.map(({ titles }) => titles[0]!) : scanned.names;
+  };
+
+  return modules.map((directory) => {
+    const modulePath = /^module\s+"?([^\s"]+)/m.exec(view.text(joinPath(directory, "go.mod")) ?? "")?.[1] ?? "";
+    const targetOf = (folder: string): string => (folder === directory ? "." : `./${relativeTo(directory, folder)}`);
+
+    function command(flags: string[], selected: readonly SelectedFile[]): RunnerCommand {
+      const files = filesOf(selected);
+      const rest = [...flags, ...new Set(files.map((file) => targetOf(directoryOf(file))))];
+      const fileOf = (importPath: string, test: string): string | undefined => {
+        const declaring = packages
+          .get(joinPath(directory, importPath.slice(modulePath.length + 1)))
+          ?.filter((file) => testFiles.get(file)!.names.includes(test));
+        // Files for different systems may declare the same name.
+        return declaring?.find((file) => !OTHER_SYSTEM.test(file)) ?? declaring?.[0];
+      };
+      return { argv: ["go", "test", ...rest], files, launch: () => goJson(["go", "test", "-json", ...rest], fileOf) };
+    }
+
+    function commandsWith(flags: string[], selected: readonly SelectedFile[]): RunnerCommand[] {
+      const runs = [...groupBy(selected, ({ file }) => directoryOf(file))].map(([folder, group]) => {
+        const names = group.map(namesOf);
+        const isAll = group.length === packages.get(folder)?.length && group.every(({ items }) => items.length === 0);
+        const pattern = isAll || names.includes(undefined) ? undefined : `^(${names.flat().join("|")})$`;
+        return { folder, group, pattern: pattern && pattern.length < STARTED_DIRECTLY ? pattern : undefined };
+      });
+      // Whole packages share a command; a pattern is kept to its own package, where alone it is exact.
+      return [...groupBy(runs, ({ pattern }) => pattern)].flatMap(([pattern, alike]) =>
+        inBatches(alike, ({ folder }) => [folder], pattern ? 2000 : STARTED_DIRECTLY).map((batch) =>
+          command(
+            [...flags, ...(pattern ? ["-run", pattern] : [])],
+            batch.flatMap(({ group }) => group),
+          ),
+        ),
+      );
+    }
+
+    return {
+      directory,
+      accepts: TEST_FILE,
+      collects: (path) => (/(^|\/)(testdata\/|[_.])/.test(relativeTo(directory, path)) ? false : undefined),
+      select: (selected) =>
+        [...groupBy(selected, ({ file }) => testFiles.get(file)?.tags ?? "")].flatMap(([tags, tagged]) =>
+          commandsWith(tags === "" ? [] : ["-tags", tags], tagged),
+        ),
+    };
+  });
 };
 
 function scan(text: string): TestFile {
@@ -51,5 +108,5 @@ function scan(text: string): TestFile {
     names.length === 0 || names.includes("TestMain") || /^(func\s*\([^)]*\)\s*Test|var _ = \S*Describe)/m.test(text);
   const constraint = /^\/\/go:build (.*)/m.exec(text)?.[1]?.replace(/!\s*(\([^)]*\)|[\w.]+)/g, "") ?? "";
   const tags = constraint.match(/[\w.]+/g)?.filter((tag) => !BUILT_IN_TAG.test(tag)) ?? [];
-  return { names: isShared ? undefined : names, tags: tags.join(",") };
+  return { names, isShared, tags: tags.join(",") };
 }

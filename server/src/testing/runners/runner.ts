@@ -1,8 +1,9 @@
 // What each test runner tells about itself, and the pieces that they share.
 import { directoriesAbove } from "../../base/paths";
+import type { TestItem } from "../../facts/test-item";
 import type { ProjectGraph } from "../../projects/projects";
 import type { FileView } from "../../repository/types";
-import { filesOf, type TestItem } from "../../facts/test-item";
+import type { Launch, Site } from "../results/results";
 
 /** One runner, as set up in one directory. Its methods take repository paths and read no file. */
 export interface Runner {
@@ -13,46 +14,53 @@ export interface Runner {
   /** Whether it collects the file: undefined where its patterns cannot be read, or were never stated. */
   collects?(path: string): boolean | undefined;
   setupFiles?: readonly string[];
-  /** The commands that run at least these items. Absent for a runner that is recognised, but never started. */
-  select?: (items: readonly TestItem[]) => RunnerCommand[];
+  /** Its tests drive a browser, so they are started only when asked for. */
+  drivesBrowser?: boolean;
+  /** The runner that starts its tests, where that is one further up. */
+  startedBy?: Runner;
+  /** The commands that run at least these tests. Absent for a runner that is recognised, but never started. */
+  select?: (selected: readonly SelectedFile[]) => RunnerCommand[];
+}
+
+export interface SelectedFile {
+  file: string;
+  /** The suites and cases to run; empty for the whole file. */
+  items: readonly TestItem[];
+  /** Every case that the file is seen to declare. */
+  cases: readonly TestItem[];
 }
 
 export interface RunnerCommand {
+  /** As a user would type it. */
   argv: string[];
-  /** Only the runner knows what its command's end says of the tests. */
-  readResults(finished: FinishedCommand): Results;
-}
-
-/** A command that started, and was not cancelled. */
-export interface FinishedCommand {
-  exitCode: number;
-}
-
-export interface Results {
-  outcome: "passed" | "failed";
+  env?: Record<string, string>;
+  /** A program that the project installs in `node_modules`, and how many words of `argv` it takes to start it. */
+  installed?: { name: string; words: number };
+  /** The files whose results it answers for. A step that only builds has none. */
+  files: string[];
+  /** Adds what it takes to get results that a program can read. Called just before the command starts. */
+  launch(site: Site): Launch;
 }
 
 export type RunnerReader = (view: FileView, projects: ProjectGraph) => Runner[];
 
-/** `select` for a runner that takes each item's whole file, and whose exit code is its result. */
-export function byFile(argvsFor: (files: readonly string[]) => string[][]): Runner["select"] {
-  const readResults = ({ exitCode }: FinishedCommand): Results => ({ outcome: exitCode === 0 ? "passed" : "failed" });
-  return (items) => argvsFor(filesOf(items)).map((argv) => ({ argv, readResults }));
-}
+export const filesOf = (selected: readonly { file: string }[]): string[] => selected.map(({ file }) => file);
 
-/** Windows runs npx through cmd.exe, which takes 8,191 characters and needs some of them for quoting. */
-const LONGEST_ARGUMENTS = 5000;
+/** Windows runs npx and the build tools' wrappers through cmd.exe, which takes 8,191 characters, quoting included. */
+export const THROUGH_A_SHELL = 5000;
+/** Any other program gets 32,767 there. */
+export const STARTED_DIRECTLY = 28_000;
+
+export const lengthOfWords = (words: readonly string[]): number =>
+  words.reduce((sum, word) => sum + word.length + 3, 0);
 
 /** Splits a list so that the arguments made of each part fit on a command line. */
-export function inBatches<T>(
-  items: readonly T[],
-  lengthOf: (item: T) => number = (item) => String(item).length,
-): T[][] {
+export function inBatches<T>(items: readonly T[], wordsOf: (item: T) => string[], room = THROUGH_A_SHELL): T[][] {
   const batches: T[][] = [];
   let length = Infinity;
   for (const item of items) {
-    const cost = lengthOf(item) + 3;
-    if (length + cost > LONGEST_ARGUMENTS) {
+    const cost = lengthOfWords(wordsOf(item));
+    if (length + cost > room) {
       batches.push([]);
       length = 0;
     }
@@ -60,6 +68,26 @@ export function inBatches<T>(
     length += cost;
   }
   return batches;
+}
+
+export const whole = (selected: SelectedFile): SelectedFile => ({ ...selected, items: [] });
+
+/** Takes files whole, those with the longest filters first, until all fit on one line: a start costs more than cases. */
+export function fitted(
+  selected: readonly SelectedFile[],
+  wordsOf: (each: SelectedFile) => string[],
+  room: number,
+): SelectedFile[] {
+  const savingOf = (each: SelectedFile): number => lengthOfWords(wordsOf(each)) - lengthOfWords(wordsOf(whole(each)));
+  let excess = lengthOfWords(selected.flatMap(wordsOf)) - room;
+  if (excess <= 0) return [...selected];
+  const widened = new Set<SelectedFile>();
+  for (const [each, saving] of selected.map((one) => [one, savingOf(one)] as const).sort((a, b) => b[1] - a[1])) {
+    if (excess <= 0) break;
+    widened.add(each);
+    excess -= saving;
+  }
+  return selected.map((each) => (widened.has(each) ? whole(each) : each));
 }
 
 /** In the order in which each key first occurs, so that likely tests stay first. */

@@ -1,25 +1,35 @@
-// Finds the test runners that a repository is seen to use, and makes their commands for a list of test items.
+// Finds the test runners that a repository is seen to use, and makes their commands for the selected tests.
 // Nothing is executed, so a setting that is computed at run time counts as unknown.
 import { directoriesAbove, joinPath } from "../../base/paths";
+import type { StatedRunner } from "../../configuration/types";
 import { filesUnder } from "../../projects/declarations";
 import type { ProjectGraph } from "../../projects/projects";
-import type { TestCommand } from "../../protocol/report";
 import type { FileView } from "../../repository/types";
-import { filesOf, type TestItem } from "../../facts/test-item";
+import type { PlannedCommand } from "../plan";
 import { readCargo } from "./cargo";
 import { readCtest } from "./ctest";
 import { readDotnet } from "./dotnet";
 import { readGo } from "./go";
 import { readJavaScript } from "./javascript/javascript";
-import { readGradle, readMaven } from "./jvm";
+import { readGradle } from "./jvm/gradle";
+import { readMaven } from "./jvm/maven";
 import { readKai } from "./kai";
 import { readMix } from "./mix";
-import { readPython } from "./python";
-import { groupBy, type Runner, type RunnerCommand } from "./runner";
+import { readPython } from "./python/python";
+import { filesOf, groupBy, type Runner, type SelectedFile } from "./runner";
+import { statedRunner } from "./stated";
+
+export interface Commands {
+  commands: PlannedCommand[];
+  /** Those of the tests that drive a browser. */
+  browserCommands: PlannedCommand[];
+  withoutRunner: string[];
+}
 
 export interface Runners {
-  /** `items` come likely first, and so do the commands. `withoutRunner` lists files. */
-  commandsFor(items: readonly TestItem[]): { commands: TestCommand[]; withoutRunner: string[] };
+  /** `selected` comes likely first, and so do the commands. */
+  commandsFor(selected: readonly SelectedFile[]): Commands;
+  drivesBrowser(path: string): boolean;
   /** True: a runner collects the file. False: surely none does. Undefined: their patterns do not say. */
   collects(path: string): boolean | undefined;
   /** Set-up files that the runner loads before that test file. */
@@ -45,7 +55,8 @@ interface Assignment {
   setupFiles: readonly string[];
 }
 
-export function readRunners(view: FileView, projects: ProjectGraph): Runners {
+export function readRunners(view: FileView, projects: ProjectGraph, stated: readonly StatedRunner[] = []): Runners {
+  const statedRunners = stated.map(statedRunner);
   const byDirectory = groupBy(
     READERS.flatMap((read) => read(view, projects)),
     (runner) => runner.directory,
@@ -85,7 +96,7 @@ export function readRunners(view: FileView, projects: ProjectGraph): Runners {
       willing.length === 0 &&
       candidates.some(({ runner }) => projects.projectOf(joinPath(runner.directory, "_")) === projects.projectOf(path));
     return {
-      runner: chosen?.runner,
+      runner: statedRunners.find(({ accepts }) => accepts.test(path)) ?? chosen?.runner.startedBy ?? chosen?.runner,
       collected: sure ? true : isRefused ? false : undefined,
       setupFiles: [...new Set(willing.flatMap(({ runner }) => runner.setupFiles ?? []))].sort(),
     };
@@ -99,32 +110,16 @@ export function readRunners(view: FileView, projects: ProjectGraph): Runners {
   return {
     collects: (path) => assignmentOf(path).collected,
     setupFilesOf: (path) => assignmentOf(path).setupFiles,
-    commandsFor(items) {
-      const commands: TestCommand[] = [];
-      let withoutRunner: string[] = [];
-      for (const [runner, group] of groupBy(items, ({ file }) => assignmentOf(file).runner)) {
-        if (runner?.select === undefined) withoutRunner = withoutRunner.concat(filesOf(group));
-        else for (const command of runner.select(group)) commands.push(offer(command, runner.directory));
+    drivesBrowser: (path) => assignmentOf(path).runner?.drivesBrowser ?? false,
+    commandsFor(selected) {
+      const found: Commands = { commands: [], browserCommands: [], withoutRunner: [] };
+      for (const [runner, group] of groupBy(selected, ({ file }) => assignmentOf(file).runner)) {
+        if (runner?.select === undefined) found.withoutRunner = found.withoutRunner.concat(filesOf(group)).sort();
+        const commands = runner?.drivesBrowser ? found.browserCommands : found.commands;
+        for (const command of runner?.select?.(group) ?? [])
+          commands.push({ ...command, cwd: runner!.directory || "." });
       }
-      return { commands, withoutRunner: withoutRunner.sort() };
+      return found;
     },
   };
-}
-
-/**
- * A Report is plain data, so what its commands' runners know is kept beside it. The key is the `argv` array itself,
- * since the command of a sibling checkout enters a Report with another `cwd`.
- */
-const offered = new WeakMap<TestCommand["argv"], RunnerCommand>();
-
-function offer(command: RunnerCommand, directory: string): TestCommand {
-  offered.set(command.argv, command);
-  return { cwd: directory || ".", argv: command.argv };
-}
-
-/** Only for a command that `commandsFor` made in this process, so nothing that came from outside is ever started. */
-export function runnerCommandOf({ argv }: TestCommand): RunnerCommand {
-  const command = offered.get(argv);
-  if (!command) throw new Error(`No runner offered the command ${argv.join(" ")}`);
-  return command;
 }

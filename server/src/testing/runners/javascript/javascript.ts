@@ -4,11 +4,12 @@ import { directoryOf, fileNameOf } from "../../../base/paths";
 import { Declarations, isUnder, named } from "../../../projects/declarations";
 import { isSearchedForManifests } from "../../../projects/folders";
 import { groupBy, nearestAbove, type Runner, type RunnerReader } from "../runner";
+import { readCypress, readPlaywright } from "./browsers";
 import { readJest } from "./jest";
 import { readMocha } from "./mocha";
 import { nodeTest, readNodeTest } from "./node";
 import { JAVASCRIPT, Package } from "./package";
-import { readVitest } from "./vitest";
+import { joinVitestProjects, readVitest } from "./vitest";
 
 const READERS = [
   { word: "vitest", read: readVitest },
@@ -18,8 +19,6 @@ const READERS = [
 ];
 /** Runners for which no command is offered. A file that the others leave out may be theirs. */
 const OTHER_PACKAGES = [
-  "@playwright/test",
-  "cypress",
   "ava",
   "jasmine",
   "karma",
@@ -31,7 +30,7 @@ const OTHER_PACKAGES = [
   "@wdio/cli",
   "@vscode/test-electron",
 ];
-const OTHER_PROGRAMS = /^(playwright|cypress|ava|jasmine|karma|tap|tape|uvu|deno|react-scripts|ng)$/;
+const OTHER_PROGRAMS = /^(ava|jasmine|karma|tap|tape|uvu|deno|react-scripts|ng)$/;
 const RUNNER_CONFIG = /^(vitest|jest|playwright|cypress)[\w.-]*\.config\.|^\.mocharc\./;
 /** What `node --test` looks for by itself, and can load with no flag. */
 const NODE_TEST_NAME = /((^|\/)test\/.*|(^|\/)test(-[^/]*)?|[._-](test|spec))\.[cm]?js$/;
@@ -57,8 +56,15 @@ export const readJavaScript: RunnerReader = (view, projects) => {
     );
     const hasOther =
       OTHER_PACKAGES.some((name) => owner.dependsOn(name)) || owner.invocationsOf(OTHER_PROGRAMS).length > 0;
-    return [...readers.flatMap(({ read }) => read(owner)), ...(hasOther ? [{ directory, accepts: JAVASCRIPT }] : [])];
+    // A browser's runner takes only what is surely its own, which the others' patterns may match too.
+    const browsers = [...readPlaywright(owner), ...readCypress(owner)];
+    return [
+      ...browsers,
+      ...readers.flatMap(({ read }) => read(owner)),
+      ...(hasOther || browsers.length > 0 ? [{ directory, accepts: JAVASCRIPT }] : []),
+    ];
   });
+  joinVitestProjects(runners);
   // A configuration in a subfolder may be run from there or from above, so it only keeps its tests from being ruled out.
   const nested = configs.filter((path) => RUNNER_CONFIG.test(fileNameOf(path)) && !directories.has(directoryOf(path)));
   const homeOf = (path: string): string => nearestAbove(path, (directory) => directories.has(directory)) ?? "";
@@ -68,7 +74,9 @@ export const readJavaScript: RunnerReader = (view, projects) => {
       accepts: { test: (file) => JAVASCRIPT.test(file) && isUnder(file, directoryOf(path)) },
     });
 
-  const served = new Set(runners.filter((runner) => runner.select).map((runner) => runner.directory));
+  const served = new Set(
+    runners.filter((runner) => runner.select && !runner.drivesBrowser).map((runner) => runner.directory),
+  );
   const importers = view.paths.filter(
     (path) =>
       NODE_TEST_NAME.test(path) &&
@@ -78,7 +86,7 @@ export const readJavaScript: RunnerReader = (view, projects) => {
   );
   for (const [directory, files] of groupBy(importers, homeOf)) {
     const known = new Set(files);
-    runners.push({ ...nodeTest(directory, ["node"]), accepts: { test: (path) => known.has(path) } });
+    runners.push({ ...nodeTest(directory), accepts: { test: (path) => known.has(path) } });
   }
   return runners;
 };

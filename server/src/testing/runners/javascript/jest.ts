@@ -1,13 +1,18 @@
 // jest, which takes exact paths with --runTestsByPath.
+import { join } from "node:path";
 import { listAt } from "../../../base/data";
 import { directoryOf, joinPath } from "../../../base/paths";
 import { isUnder } from "../../../projects/declarations";
-import { asArgument, byFile, escapeRegExp, inBatches, relativeTo, type Runner } from "../runner";
+import { readJestJson } from "../../results/jest-json";
+import { asArgument, escapeRegExp, type Runner } from "../runner";
 import { isLiteral, memberOf, stringsOf } from "../../../projects/scripts/literals";
+import { commandsOf, type Dialect, patternOfFullName } from "./commands";
 import { CONVENTIONAL_TEST, globMatcher, JAVASCRIPT, type Package } from "./package";
 import { carriedFlags, type Invocation, valuesOf } from "./scripts";
 
 const CONFIG = /^jest[\w.-]*\.config[\w.-]*\.([cm]?[jt]s|json)$/;
+/** Where Nest's generator puts the configuration of end-to-end tests. */
+const END_TO_END = "test/jest-e2e.json";
 const DEFAULT_CONFIG = /^jest\.config\.([cm]?[jt]s|json)$/;
 const SETUP_KEYS = ["setupFiles", "setupFilesAfterEnv", "globalSetup", "globalTeardown", "testEnvironment"];
 
@@ -16,6 +21,8 @@ export function readJest(owner: Package): Runner[] {
   const setups = owner.setupsOf(owner.invocationsOf(/^jest$/), usual, CONFIG);
   if (!setups.has(usual) && ("jest" in owner.json || (setups.size === 0 && owner.dependsOn("jest"))))
     setups.set(usual, undefined);
+  if (!setups.has(END_TO_END) && owner.view.has(joinPath(owner.directory, END_TO_END)))
+    setups.set(END_TO_END, undefined);
   return [...setups].map(([config, invocation]) => jest(owner, config, config === usual, invocation));
 }
 
@@ -36,12 +43,25 @@ function jest(owner: Package, config: string | undefined, isUsual: boolean, invo
     roots !== undefined && isLiteral(roots)
       ? stringsOf(roots).map((path) => joinPath(root, path.replace("<rootDir>", ".")))
       : undefined;
-  const start = [
-    ...owner.launcher("jest", invocation?.nodeOptions),
-    ...(isUsual ? [] : [`--config=${config}`]),
-    ...(invocation ? carriedFlags(invocation, /^(rootDir|env|runInBand|forceExit)$/, { i: "runInBand" }) : []),
-    "--runTestsByPath",
-  ];
+  const dialect: Dialect = {
+    directory,
+    launcher: owner.launcher("jest", invocation),
+    flags: [
+      ...(isUsual ? [] : [`--config=${config}`]),
+      ...(invocation ? carriedFlags(invocation, /^(rootDir|env|runInBand|forceExit)$/, { i: "runInBand" }) : []),
+      // A part of the tests cannot meet a threshold of coverage, and must not replace the whole's report.
+      ...(memberOf(settings, "collectCoverage") || memberOf(settings, "preset") ? ["--coverage=false"] : []),
+    ],
+    filter: { flag: "--testNamePattern", patternOf: patternOfFullName },
+    argumentsFor: (paths) => ["--runTestsByPath", ...paths.map(asArgument)],
+    launch(argv, site) {
+      const report = join(site.scratch, "results.json");
+      return {
+        argv: [...argv, "--passWithNoTests", "--json", `--outputFile=${report}`],
+        read: () => ({ observed: readJestJson(report, site) }),
+      };
+    },
+  };
   return {
     directory,
     accepts: JAVASCRIPT,
@@ -60,9 +80,7 @@ function jest(owner: Package, config: string | undefined, isUsual: boolean, invo
       ),
       ...(config === undefined ? [] : owner.modulesMentioned(config, SETUP_KEYS, root)),
     ],
-    select: byFile((files) =>
-      inBatches(files.map((file) => asArgument(relativeTo(directory, file)))).map((batch) => [...start, ...batch]),
-    ),
+    select: (selected) => commandsOf(dialect, selected),
   };
 }
 

@@ -2,8 +2,10 @@
 // replaced by the same settings as flags. Where it cannot be read whole it stays, and all of its tests run.
 import { isTable, listAt, tableAt } from "../../../base/data";
 import { joinPath } from "../../../base/paths";
-import { asArgument, byFile, inBatches, relativeTo, type Runner } from "../runner";
+import { ownReporter, reporterFile } from "../../results/own-reporter";
+import type { Runner } from "../runner";
 import { isLiteral, memberOf, stringsOf } from "../../../projects/scripts/literals";
+import { commandsOf, type Dialect, patternOfFullName } from "./commands";
 import { globMatcher, JAVASCRIPT, type Package } from "./package";
 import { carriedFlags, type Invocation, valuesOf } from "./scripts";
 
@@ -11,7 +13,7 @@ import { carriedFlags, type Invocation, valuesOf } from "./scripts";
 const CONFIGS = ["cjs", "js", "mjs", "yaml", "yml", "jsonc", "json"].map((extension) => `.mocharc.${extension}`);
 const CARRIED = /^(require|import|loader|file|ui|timeout|exit|node-option|check-leaks|experimental-.*)$/;
 const ALIASES = { r: "require", u: "ui", t: "timeout", n: "node-option" };
-const NO_INVOCATION: Invocation = { flags: new Map(), operands: [], nodeOptions: [] };
+const NO_INVOCATION: Invocation = { flags: new Map(), operands: [], nodeOptions: [], env: {} };
 
 export function readMocha(owner: Package): Runner[] {
   const usual = CONFIGS.find((name) => owner.fileNames.includes(name));
@@ -41,8 +43,7 @@ function mocha(owner: Package, usual: string | undefined, invocation: Invocation
   const isExpandedByShell = invocation.operands.some((operand) => /[$`]/.test(operand));
 
   const isReplaced = layers.every(isLiteral) && layers.some((layer) => memberOf(layer, "spec") !== undefined);
-  const start = [
-    ...owner.launcher("mocha", invocation.nodeOptions),
+  const flags = [
     ...(isReplaced
       ? ["--no-config", "--no-package", ...layers.toReversed().flatMap(asFlags)]
       : config === usual
@@ -50,6 +51,24 @@ function mocha(owner: Package, usual: string | undefined, invocation: Invocation
         : [`--config=${config}`]),
     ...carriedFlags(invocation, CARRIED, ALIASES),
   ];
+  // A pattern of ours would replace the project's own, or be inverted with it.
+  const hasOwnFilter = layers.some((layer) =>
+    ["grep", "g", "fgrep", "f", "invert", "i"].some((key) => memberOf(layer, key)),
+  );
+  const dialect: Dialect = {
+    directory,
+    launcher: owner.launcher("mocha", invocation),
+    flags,
+    filter: hasOwnFilter ? undefined : { flag: "--grep", patternOf: patternOfFullName },
+    launch(argv, site) {
+      const reporter = ownReporter(site);
+      return {
+        argv: [...argv, `--reporter=${reporterFile("mocha.cjs")}`],
+        env: reporter.env,
+        read: () => ({ observed: reporter.read() ?? [] }),
+      };
+    },
+  };
   const setupFiles = owner.modulesNamed(stringsOf(listed("require", "r", "file", "import")), directory);
   return {
     directory,
@@ -60,15 +79,13 @@ function mocha(owner: Package, usual: string | undefined, invocation: Invocation
       return isNamed(path) || (isSpec(path) === false ? false : undefined);
     },
     setupFiles,
-    select: byFile((files) =>
-      inBatches(files.map((file) => asArgument(relativeTo(directory, file)))).map((batch) => [...start, ...batch]),
-    ),
+    select: (selected) => commandsOf(dialect, selected),
   };
 }
 
 function asFlags(settings: unknown): string[] {
   return Object.entries(isTable(settings) ? settings : {})
-    .filter(([key]) => !/^(spec|_|\$schema|w|watch.*|.*update.*|config|package)$/i.test(key))
+    .filter(([key]) => !/^(spec|_|\$schema|w|watch.*|.*update.*|config|package|reporter.*)$/i.test(key) && key !== "R")
     .flatMap(([key, value]) =>
       listAt(value).flatMap((item) => {
         if (typeof item === "boolean") return item ? [`--${key}`] : [];

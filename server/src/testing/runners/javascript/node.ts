@@ -1,6 +1,9 @@
 // node:test, where a script starts it or a test file imports it.
-import { asArgument, byFile, groupBy, inBatches, relativeTo, type Runner } from "../runner";
-import { globMatcher, JAVASCRIPT, type Package } from "./package";
+import { pathToFileURL } from "node:url";
+import { ownReporter, reporterFile } from "../../results/own-reporter";
+import { asArgument, groupBy, relativeTo, type Runner } from "../runner";
+import { commandsOf, type Dialect, patternOfTitle } from "./commands";
+import { globMatcher, JAVASCRIPT, type Launcher, type Package } from "./package";
 import { carriedFlags, valuesOf } from "./scripts";
 
 const CARRIED =
@@ -19,7 +22,13 @@ export function readNodeTest(owner: Package): Runner[] {
           ...carriedFlags(invocation, CARRIED, { r: "require", C: "conditions" }),
         ];
         return {
-          ...nodeTest(directory, [...(program === "node" ? [program] : owner.launcher(program)), ...flags]),
+          ...nodeTest(
+            directory,
+            program === "node"
+              ? { argv: [program], env: invocation.env }
+              : owner.launcher(program, { env: invocation.env }),
+            flags,
+          ),
           // What a folder or a glob stands for differs between shells and between versions of Node.
           collects: (path) => isNamed(path) || undefined,
           setupFiles: owner.modulesNamed(valuesOf(invocation, "import", "require", "r"), directory),
@@ -28,18 +37,36 @@ export function readNodeTest(owner: Package): Runner[] {
   );
 }
 
-export function nodeTest(directory: string, start: readonly string[]): Runner {
+export function nodeTest(directory: string, launcher: Launcher = { argv: ["node"] }, flags: string[] = []): Runner {
+  const dialect: Dialect = {
+    directory,
+    launcher,
+    flags: [...flags, "--test"],
+    // Node 20 matches a test's own title or a suite's, never the two together.
+    filter: {
+      flag: "--test-name-pattern",
+      patternOf: ({ titles, patterns = titles }) => `^ *${patternOfTitle(patterns.at(-1)!)} *$`,
+    },
+    launch(argv, site) {
+      const reporter = ownReporter(site);
+      const reporters = [
+        ["spec", "stdout"],
+        [pathToFileURL(reporterFile("node.mjs")).href, reporter.env.BLAST_RADIUS_RESULTS],
+      ].flatMap(([name, destination]) => [`--test-reporter=${name}`, `--test-reporter-destination=${destination}`]);
+      return {
+        argv: argv.toSpliced(launcher.argv.length, 0, ...reporters),
+        read: () => ({ observed: reporter.read() ?? [] }),
+      };
+    },
+  };
+  // After --test, Node 20 takes a path literally and later versions take it as a glob; a file run by itself works in all.
+  const isAwkward = (file: string): boolean => /^\.\/-|[*?[\]{}()!]/.test(asArgument(relativeTo(directory, file)));
   return {
     directory,
     accepts: JAVASCRIPT,
-    select: byFile((files) => {
-      const paths = files.map((file) => asArgument(relativeTo(directory, file)));
-      // After --test, Node 20 takes a path literally and later versions take it as a glob; a file run by itself works in all.
-      return [...groupBy(paths, (path) => /^\.\/-|[*?[\]{}()!]/.test(path))].flatMap(([isAwkward, group]) =>
-        isAwkward
-          ? group.map((path) => [...start, path])
-          : inBatches(group).map((batch) => [...start, "--test", ...batch]),
-      );
-    }),
+    select: (selected) =>
+      [...groupBy(selected, ({ file }) => isAwkward(file))].flatMap(([isAlone, group]) =>
+        isAlone ? group.flatMap((each) => commandsOf({ ...dialect, flags }, [each])) : commandsOf(dialect, group),
+      ),
   };
 }

@@ -1,17 +1,28 @@
 // A folder with a package.json, as the readers of JavaScript's runners see it.
 import picomatch from "picomatch";
 import type * as Yaml from "yaml";
-import { listAt, type Table, tableAt } from "../../../base/data";
+import { attempt } from "../../../base/cache-file";
+import { listAt, type Table, tableAt, textAt } from "../../../base/data";
 import { directoriesAbove, directoryOf, joinPath } from "../../../base/paths";
 import { readJsonSettings, readSettings } from "../../../projects/settings-files";
 import type { FileView } from "../../../repository/types";
 import { Computed, stringsOf } from "../../../projects/scripts/literals";
 import { readScriptSettings } from "../../../projects/scripts/script-settings";
+import type { RunnerCommand } from "../runner";
 import { type Invocation, invocationsOf, valuesOf } from "./scripts";
 
 export const JAVASCRIPT = /\.[cm]?[jt]sx?$/;
 export const CONVENTIONAL_TEST = /\.(test|spec)\.[cm]?[jt]sx?$/;
 const MODULE_ENDINGS = ["", ".ts", ".js", ".mts", ".mjs", ".cts", ".cjs", ".tsx", ".jsx", "/index.ts", "/index.js"];
+
+const SIGNS = {
+  pnpm: ["pnpm-lock.yaml", "pnpm-workspace.yaml"],
+  yarn: ["yarn.lock", ".yarnrc.yml"],
+  bun: ["bun.lock", "bun.lockb"],
+  npm: ["package-lock.json"],
+};
+
+export type Launcher = Pick<RunnerCommand, "argv" | "env" | "installed">;
 
 export class Package {
   constructor(
@@ -49,23 +60,37 @@ export class Package {
     return setups;
   }
 
-  /** Starts an installed program, and never downloads one. */
-  launcher(program: string, nodeOptions: readonly string[] = []): string[] {
-    const yarnSettings = [...directoriesAbove(joinPath(this.directory, "_"))]
-      .map((directory) => joinPath(directory, ".yarnrc.yml"))
-      .find((path) => this.view.has(path));
-    // Yarn's Plug'n'Play leaves no node_modules for npx to look in.
-    if (
-      yarnSettings !== undefined &&
-      !/^nodeLinker:\s*["']?(node-modules|pnpm)/m.test(this.view.text(yarnSettings) ?? "")
-    )
-      return ["yarn", "run", ...(this.dependsOn(program) ? [] : ["--top-level"]), "--binaries-only", program];
-    return [
-      "npx",
-      "--no-install",
-      ...(nodeOptions.length > 0 ? [`--node-options=${nodeOptions.join(" ")}`] : []),
-      program,
-    ];
+  /** Starts an installed program through the project's own package manager, and never downloads one. */
+  launcher(name: string, { nodeOptions = [], env = {} }: Partial<Invocation> = {}): Launcher {
+    const options = nodeOptions.join(" ");
+    const words = {
+      npm: ["npx", "--no-install", ...(options ? [`--node-options=${options}`] : [])],
+      pnpm: ["pnpm", "exec"],
+      bun: ["bun", "x", "--no-install"],
+      // Yarn 1 would prefer a script of that name.
+      yarn: name in tableAt(this.json, "scripts") ? ["yarn", "--silent", "exec", "--"] : ["yarn", "--silent", "run"],
+      berry: ["yarn", "run", ...(this.dependsOn(name) ? [] : ["--top-level"]), "--binaries-only"],
+    }[this.packageManager()];
+    return {
+      argv: [...words, name],
+      env: options && words[0] !== "npx" ? { ...env, NODE_OPTIONS: options } : env,
+      installed: { name, words: words.length + 1 },
+    };
+  }
+
+  /** What the nearest folder states, or else shows by its files. npx refuses a project whose `devEngines` names another. */
+  private packageManager(): "npm" | "pnpm" | "bun" | "yarn" | "berry" {
+    for (const directory of directoriesAbove(joinPath(this.directory, "_"))) {
+      const has = (name: string): boolean => this.view.has(joinPath(directory, name));
+      const json = has("package.json")
+        ? attempt(() => JSON.parse(this.view.text(joinPath(directory, "package.json")) ?? "") as unknown)
+        : undefined;
+      const stated = textAt(json, "packageManager") ?? textAt(listAt(json, "devEngines", "packageManager")[0], "name");
+      const name = stated?.split("@")[0] ?? Object.entries(SIGNS).find(([, files]) => files.some(has))?.[0];
+      if (name === "yarn") return has(".yarnrc.yml") || /^yarn@(?![01]\.)/.test(stated ?? "") ? "berry" : "yarn";
+      if (name === "npm" || name === "pnpm" || name === "bun") return name;
+    }
+    return "npm";
   }
 
   /** The content of a configuration file, by its path from this folder. */

@@ -7,6 +7,8 @@ export interface Invocation {
   operands: string[];
   /** What NODE_OPTIONS, or `node` itself, was given. */
   nodeOptions: string[];
+  /** The other variables that are set before the program, where no shell has to work out their values. */
+  env: Record<string, string>;
 }
 
 /** Flags of any of the runners whose value is the next word. */
@@ -35,9 +37,13 @@ export function invocationsOf(program: RegExp, scripts: Record<string, unknown>)
           .split(" ") ?? [];
       const fromNode = before.includes("node") ? before.slice(before.indexOf("node") + 1) : [];
       const nodeOptions = [...fromEnvironment, ...fromNode].filter((word) =>
-        /^--(experimental|no-warnings|conditions=|import=|loader=|require=)/.test(word),
+        /^--(experimental|no-warnings|max-old-space-size=|conditions=|import=|loader=|require=)/.test(word),
       );
-      return [{ ...parseArguments(words.slice(start + 1)), nodeOptions }];
+      const settings = before
+        .map((word) => /^(?!NODE_OPTIONS=)([A-Za-z_]\w*)=([^$`]*)$/.exec(word))
+        .filter((match) => match !== null);
+      const env = Object.fromEntries(settings.map(([, name, value]) => [name!, value!]));
+      return [{ ...parseArguments(words.slice(start + 1)), nodeOptions, env }];
     });
 }
 

@@ -1,13 +1,38 @@
 // vitest. It takes its arguments as substrings of paths, so other tests that happen to contain one are excluded by name.
+import { join } from "node:path";
 import { directoriesAbove, fileNameOf, joinPath } from "../../../base/paths";
-import { filesUnder } from "../../../projects/declarations";
-import { asArgument, byFile, groupBy, inBatches, relativeTo, type Runner } from "../runner";
-import { memberOf } from "../../../projects/scripts/literals";
+import { filesUnder, isUnder } from "../../../projects/declarations";
+import { readJestJson } from "../../results/jest-json";
+import { asArgument, groupBy, relativeTo, type Runner } from "../runner";
+import { isLiteral, memberOf } from "../../../projects/scripts/literals";
+import { commandsOf, type Dialect, patternOfFullName } from "./commands";
 import { CONVENTIONAL_TEST, globMatcher, JAVASCRIPT, type Package } from "./package";
 import { carriedFlags, type Invocation, valuesOf } from "./scripts";
 
 const CONFIG = /^vitest[\w.-]*\.config[\w.-]*\.[cm]?[jt]s$/;
+const WORKSPACE = /^vitest\.(workspace|projects)\./;
+const DEFAULT_NAMES = ["vitest", "vite"].flatMap((tool) =>
+  ["ts", "mts", "js", "mjs"].map((end) => `${tool}.config.${end}`),
+);
 const DEFAULT_CONFIGS = [/^vitest\.config\.[cm]?[jt]s$/, /^vite\.config\.[cm]?[jt]s$/];
+
+/** The runners that start others as their `projects`, and the files that they may so run. */
+const hosts = new WeakMap<Runner, (path: string) => boolean>();
+/** The runners that no script of their own package starts. */
+const unscripted = new WeakSet<Runner>();
+
+/** A folder that the root's configuration lists under `projects` is run from the root, with the root's settings too. */
+export function joinVitestProjects(runners: readonly Runner[]): void {
+  const all = runners.filter((runner) => hosts.has(runner));
+  for (const runner of runners.filter((each) => unscripted.has(each))) {
+    runner.startedBy = all.find(
+      (host) =>
+        host.directory !== runner.directory &&
+        isUnder(runner.directory, host.directory) &&
+        hosts.get(host)!(runner.directory),
+    );
+  }
+}
 
 export function readVitest(owner: Package): Runner[] {
   const invocations = owner
@@ -19,11 +44,17 @@ export function readVitest(owner: Package): Runner[] {
   // Scripts that share a configuration but start in different folders collect more than any one of them.
   const isOneRoot = new Set(invocations.map((invocation) => valuesOf(invocation, "root", "r", "dir").join())).size <= 1;
   return [...setups].map(([config, invocation]) =>
-    vitest(owner, config, config === usual, isOneRoot ? invocation : undefined),
+    vitest(owner, config, config === usual, invocations.length > 0, isOneRoot ? invocation : undefined),
   );
 }
 
-function vitest(owner: Package, config: string | undefined, isUsual: boolean, invocation?: Invocation): Runner {
+function vitest(
+  owner: Package,
+  config: string | undefined,
+  isUsual: boolean,
+  isScripted: boolean,
+  invocation?: Invocation,
+): Runner {
   const { directory } = owner;
   const settings = config === undefined ? {} : owner.settingsIn(config);
   const test = memberOf(settings, "test");
@@ -36,7 +67,7 @@ function vitest(owner: Package, config: string | undefined, isUsual: boolean, in
     typeof root === "string" &&
     typeof folder === "string" &&
     ["projects", "workspace"].every((key) => memberOf(test, key) === undefined) &&
-    !owner.fileNames.some((name) => /^vitest\.(workspace|projects)\./.test(name));
+    !owner.fileNames.some((name) => WORKSPACE.test(name));
   const base = isPlain ? joinPath(directory, root, folder) : directory;
   const include = memberOf(test, "include");
   const [isIncluded, isExcluded] = [globMatcher(include, base), globMatcher(memberOf(test, "exclude"), base)];
@@ -47,13 +78,41 @@ function vitest(owner: Package, config: string | undefined, isUsual: boolean, in
     return include === undefined ? CONVENTIONAL_TEST.test(path) || undefined : isIncluded(path);
   };
   const lookalikesOf = lookalikeFinder(filesUnder(owner.view, directory), directory, collects);
-  const start = [
-    ...owner.launcher("vitest", invocation?.nodeOptions),
-    "run",
-    ...(isUsual ? [] : [`--config=${config}`]),
-    ...(invocation ? carriedFlags(invocation, /^(root|dir|environment|globals|dom|mode)$/, { r: "root" }) : []),
-  ];
-  return {
+  const coverage = memberOf(test, "coverage");
+  const dialect: Dialect = {
+    directory,
+    launcher: owner.launcher("vitest", invocation),
+    flags: [
+      "run",
+      ...(isUsual ? [] : [`--config=${config}`]),
+      ...(invocation
+        ? carriedFlags(invocation, /^(root|dir|environment|globals|dom|mode|typecheck)$/, { r: "root" })
+        : []),
+      // A part of the tests cannot meet a threshold of coverage, and must not replace the whole's report.
+      ...(memberOf(coverage, "enabled") ? ["--coverage.enabled=false"] : []),
+    ],
+    filter: { flag: "--testNamePattern", patternOf: patternOfFullName },
+    argumentsFor(paths) {
+      const exclusions = paths.flatMap((path) =>
+        lookalikesOf(path)
+          // A nested project reads an exclusion from its own folder, where it must not name a selected file.
+          .filter((other) => !paths.some((own) => `/${own}`.endsWith(`/${other}`)))
+          .slice(0, 20),
+      );
+      return [
+        ...paths.map(asArgument),
+        ...new Set(exclusions.map((other) => `--exclude=${other.replace(/[()[\]{}*?!+@|]/g, "\\$&")}`)),
+      ];
+    },
+    launch(argv, site) {
+      const report = join(site.scratch, "results.json");
+      return {
+        argv: [...argv, "--passWithNoTests", "--reporter=default", "--reporter=json", `--outputFile.json=${report}`],
+        read: () => ({ observed: readJestJson(report, site) }),
+      };
+    },
+  };
+  const runner: Runner = {
     directory,
     accepts: JAVASCRIPT,
     collects,
@@ -65,24 +124,22 @@ function vitest(owner: Package, config: string | undefined, isUsual: boolean, in
             ["setupFiles", "globalSetup"],
             joinPath(directory, typeof root === "string" ? root : ""),
           ),
-    select: byFile((files) => {
-      const paths = files.map((file) => relativeTo(directory, file));
-      const selected = groupBy(paths, fileNameOf);
-      // A nested project reads an exclusion from its own folder, where it must not name a selected file.
-      const isSafeToExclude = (other: string): boolean =>
-        !selected.get(fileNameOf(other))?.some((path) => `/${path}`.endsWith(`/${other}`));
-      const exclusionsOf = (path: string): string[] =>
-        lookalikesOf(path)
-          .filter(isSafeToExclude)
-          .slice(0, 20)
-          .map((other) => `--exclude=${other.replace(/[()[\]{}*?!+@|]/g, "\\$&")}`);
-      return inBatches(paths, (path) => path.length + exclusionsOf(path).join(" ").length).map((batch) => [
-        ...start,
-        ...batch.map(asArgument),
-        ...new Set(batch.flatMap(exclusionsOf)),
-      ]);
-    }),
+    select: (selected) => commandsOf(dialect, selected),
   };
+  if (!isScripted) unscripted.add(runner);
+  const workspace = owner.fileNames.find((name) => WORKSPACE.test(name));
+  const projects =
+    memberOf(test, "projects") ?? memberOf(test, "workspace") ?? (workspace && owner.settingsIn(workspace));
+  // Where the whole configuration is computed, nothing says that it has projects.
+  if (projects && projects !== test) {
+    const isListed = globMatcher(projects, directory);
+    hosts.set(
+      runner,
+      (folder) =>
+        !isLiteral(projects) || [folder, ...DEFAULT_NAMES.map((name) => joinPath(folder, name))].some(isListed),
+    );
+  }
+  return runner;
 }
 
 /** Finds the other test files whose path contains a given one, whatever the case. */
