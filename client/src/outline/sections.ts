@@ -5,6 +5,7 @@ import {
   missingFiles,
   percentage,
   type Report,
+  testedFromOutside,
   type Trust,
 } from "../../../server/src/protocol/protocol";
 import { brokenSection } from "./broken";
@@ -31,6 +32,9 @@ function notices({ overview, report, changed }: Reach): Row[] {
     ),
     ...(report.logical_radius.unavailable
       ? [note("History could not be read", report.logical_radius.unavailable)]
+      : []),
+    ...(report.structural.tested_from_outside
+      ? [note("Some callers are tested only from outside", testedFromOutside(report.structural.tested_from_outside))]
       : []),
     ...(report.tests.total === 0 && changed.length > 0
       ? [note("This repository has no tests", "Every caller is untested, so none is marked in the editor.")]

@@ -11,11 +11,12 @@ import type { Context } from "../impact/context";
 import { Derived } from "../impact/derived";
 import { isInSibling } from "../impact/seams";
 import { FactsStore } from "../indexing/facts-store";
+import { joinedByImports } from "../impact/imported-projects";
 import { Indexer } from "../indexing/indexer";
 import { holds } from "../indexing/snapshot-difference";
 import { languageOf, LANGUAGES, unanalysedLanguageOf } from "../languages/registry";
 import { isUnderTestFolder } from "../projects/folders";
-import { isInert } from "../projects/inert";
+import { isForDeployment, isInert } from "../projects/inert";
 import type { LogicalRadius, Projects } from "../protocol/report";
 import type { TestRun } from "../protocol/test-run";
 import { Repository } from "../repository/repository";
@@ -115,7 +116,8 @@ export class Engine {
         diffusion: measureDiffusion(comparison.changes),
         logical_radius: radius ?? NO_HISTORY,
       };
-      const impact = impactOfChange(context, comparison, request);
+      const isUncommitted = (request.source?.kind ?? "uncommitted") === "uncommitted";
+      const impact = impactOfChange(context, comparison, { ...request, isUncommitted });
       // A sibling's own seams are not followed, so checkouts that name each other cannot loop.
       const seams = this.isSibling ? [] : impact.seams.filter(({ consumer }) => isInSibling(consumer));
       const parts = await this.siblings.widen(impact.parts, seams);
@@ -123,19 +125,27 @@ export class Engine {
     });
   }
 
-  /** The projects alone, from the change and the manifests: no source is parsed and no history is read. */
+  /** The projects alone, from the change and the manifests. Source is parsed only where an alias joins projects. */
   projects(request: AnalysisRequest = {}): Promise<Projects> {
     return this.inTurn(async () => {
-      const { snapshot, changes } = await this.compare(request);
+      const comparison = await this.compare(request);
+      const { snapshot, changes } = comparison;
       this.indexer.see(snapshot);
       const { manifests } = this.indexer;
       const [configuration, projects] = [await manifests.configuration(snapshot), await manifests.projects(snapshot)];
       refuseProblems(configuration.problems);
       const paths = [...new Set(changes.flatMap(({ path, oldPath = path }) => [path, oldPath]))];
+      const isCode = (path: string): boolean =>
+        Boolean(languageOf(path)) && !languageOf(path)!.files.isDocument?.(path);
       const inert = new Set(
-        paths.filter((path) => (languageOf(path) ? configuration.inert(path) : isInert(path, configuration, projects))),
+        paths.filter((path) => (isCode(path) ? configuration.inert(path) : isInert(path, configuration, projects))),
       );
-      return projects.reach({ changed: paths.filter((path) => !inert.has(path)), inert: [...inert] });
+      const change = { changed: paths.filter((path) => !inert.has(path)), inert: [...inert] };
+      const declared = projects.reach(change);
+      const mayReachMore = declared.affected.length > 0 && declared.affected.length < declared.total;
+      return mayReachMore && (await manifests.aliasesCrossProjects(snapshot))
+        ? (await this.contextFor(comparison)).projects.reach(change)
+        : declared;
     });
   }
 
@@ -209,7 +219,7 @@ export class Engine {
       graph,
       derived: this.derived.value,
       configuration,
-      projects,
+      projects: joinedByImports(this.derived.value, projects),
       runners: await manifests.runners(snapshot),
       unreadSettings: manifests.complaints(),
       coverage: {
@@ -218,6 +228,7 @@ export class Engine {
       },
       hasFile,
       isInert: (path) => isInert(path, configuration, projects),
+      isForDeployment,
       isUnderTestFolder,
       unanalysedLanguageOf,
       testOfDataFile: (path) => LANGUAGES.map((language) => language.files.testOfDataFile?.(path)).find(Boolean),

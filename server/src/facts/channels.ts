@@ -10,6 +10,8 @@ import { Use } from "./facts";
 export const ROUTE = "route";
 /** The subject is a router. The keys are the prefix that it is served under and, if it has one, its parent. */
 export const MOUNT = "mount";
+/** The key is a prefix that an application puts before all its routes. */
+export const BASE_PATH = "base path";
 /** The provider runs for every request through the router that is the subject, or with none, for every request. */
 export const MIDDLEWARE = "middleware";
 /** Provided by place: a browser that visits the path that is the key runs the provider. See `Page`. */

@@ -231,6 +231,8 @@ export const enum ReferenceFlag {
   Discovered = 16,
   /** It lies in the wrapper that its owner puts around a function, so it runs when that function does. */
   InWrapper = 32,
+  /** A provider that answers only once its file is loaded, like a listener. */
+  NeedsLoading = 128,
   /** Of a named file: the compiler builds it in, and its pattern starts at the folder of the file that names it. */
   Embedded = 64,
 }
@@ -276,6 +278,8 @@ export interface Notes {
   tests?: DeclaredTest[];
   /** Its cases must run together: one writes what another may read, or their runner cannot pick among them. */
   testsAreInseparable?: true;
+  /** The definitions that bundle the package, or build, pack or start it. */
+  usesBuild?: [owner: number, how: "bundles" | "runs"][];
   /** Lines on which a comment silences warnings. */
   silenced?: number[];
 }

@@ -4,16 +4,21 @@ import type { Definition } from "./facts";
 
 /** What a module specifier means. */
 export type ModuleTarget =
-  /** Files of the repository. A member is taken from the first that has it. */
-  | { files: readonly string[] }
+  /** Files of the repository. A member is taken from the first that has it, or of alternatives, from each. */
+  | { files: readonly string[]; areAlternatives?: true }
   /** All the files for which `packageOf` gives this key. */
   | { package: string }
   /** Several such packages at once. */
   | { packages: readonly string[] }
   /** Surely outside the repository. */
   | "foreign"
+  /** Neither found nor a declared dependency, so a tool may find it in the repository. See graph/unresolved.ts. */
+  | "undeclared"
   /** Meant to be in the repository, but not found there. */
   | "missing";
+
+/** The specifier of the modules whose exports a file may use with no import. With a name after it: the one so named. */
+export const AUTO_IMPORTS = ":auto imports:";
 
 /** Module lookup for one state of the repository's paths and manifests. */
 export interface ModuleLookup {
@@ -58,6 +63,8 @@ export interface FileRules {
   isEntryPoint?(path: string): boolean;
   /** Read by a build tool or a test runner, so that a change to it may concern its whole project. */
   isConfiguration?(path: string): boolean;
+  /** Prose with a little code in it. A change to one is inert unless source imports it. */
+  isDocument?(path: string): boolean;
   /** They are read by code that names them, like templates. One that nothing names has an unknown reach. */
   readonly areData?: boolean;
   /** The test that a data file such as a snapshot belongs to. */
@@ -85,6 +92,10 @@ export interface NameRules {
   isBuiltIn?(name: string): boolean;
   /** Whether a name that nothing declares is to be tried as a module specifier. */
   mayNameModule?(name: string): boolean;
+  /** A tool may supply a name that nothing declares. See `AUTO_IMPORTS`. */
+  readonly hasAutoImports?: boolean;
+  /** A tool may give a specifier any meaning, so one that is "undeclared" need not look like the file that it means. */
+  readonly hasOpaqueSpecifiers?: boolean;
   /** Whether a wildcard import leaves this name out. */
   wildcardSkips?(name: string): boolean;
   /** The member of a module that may make up `name`, which the module does not declare: `def __getattr__(name)`. */

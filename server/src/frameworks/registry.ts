@@ -6,6 +6,8 @@ import type { FileView } from "../repository/types";
 import { firstAnswer } from "../syntax/plugin";
 import { alembic } from "./alembic/framework";
 import { aspNet } from "./aspnet/framework";
+import { angular } from "./angular/framework";
+import { builtPackage } from "./built-package/framework";
 import { celery } from "./celery/framework";
 import { django } from "./django/framework";
 import { express } from "./express/framework";
@@ -16,8 +18,10 @@ import { goHttp } from "./go-http/framework";
 import { httpClients } from "./http-clients/framework";
 import { junit } from "./junit/framework";
 import { mediatR } from "./mediatr/framework";
+import { jest } from "./jest/framework";
 import { nest } from "./nest/framework";
 import { next } from "./next/framework";
+import { nuxt } from "./nuxt/framework";
 import { phoenix } from "./phoenix/framework";
 import { pydantic } from "./pydantic/framework";
 import { remix } from "./remix/framework";
@@ -37,8 +41,12 @@ export const FRAMEWORKS: readonly Framework[] = [
   fastapi,
   flask,
   goHttp,
+  angular,
   nest,
   next,
+  nuxt,
+  jest,
+  builtPackage,
   phoenix,
   remix,
   singlePage,

@@ -2,6 +2,7 @@
 import { append, sameItems } from "../base/collections";
 import type { Ancestry } from "./linker";
 import { type Edge, type Entity, NO_ENTITIES, type SourceFile } from "./model";
+import { isUnresolved } from "./unresolved";
 
 /** What changed in the graph, beyond positions and the text of bodies, since someone last asked. */
 export class Delta {
@@ -26,6 +27,8 @@ export class EdgeStore {
   readonly open = new Map<string, Edge[]>();
   readonly ancestries = new Map<SourceFile, readonly Ancestry[]>();
   resolvedCount = 0;
+  /** Of the edges in `open`, those through an import that is not resolved. */
+  unresolvedCount = 0;
   delta = new Delta();
   private readonly channelEdges = new Map<SourceFile, Edge[]>();
   private readonly removed = new Set<Edge>();
@@ -71,7 +74,12 @@ export class EdgeStore {
     return edges;
   }
 
-  private touch({ to, name }: Edge, change: number): void {
+  private touch(edge: Edge, change: number): void {
+    const { to, name } = edge;
+    if (!to && isUnresolved(edge)) {
+      this.unresolvedCount += change;
+      this.delta.invalidatesAll = true;
+    }
     if (to) this.resolvedCount += change;
     if (this.delta.invalidatesAll) return;
     if (to) this.delta.entities.add(to);

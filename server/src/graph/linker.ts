@@ -9,6 +9,7 @@ import { allExports, UNDECLARED } from "./names";
 import { chooseOverload, isOverloadSet } from "./overloads";
 import { argumentsIn } from "./parameters";
 import { Resolver, type World } from "./resolver";
+import { unresolvedNamesOf } from "./unresolved";
 import { type EntityValue, hasLiveValue, isGone, OPEN, type Value, type Values } from "./values";
 
 export interface Ancestry {
@@ -132,6 +133,8 @@ export class Linker {
     if (use === Use.Import) return this.linkImport(values);
     if (use === Use.Register) return this.linkRegistration(values);
     if (use !== Use.Type) this.linkByName(subject, values, use);
+    if (use !== Use.Type && values[0]?.kind === "foreign")
+      this.linkUnresolved(values[0], use === Use.Call ? EdgeUse.Call : EdgeUse.Value);
     if (use === Use.Call && facts.op(subject) === Op.Member && facts.name(subject) === ANY_MEMBER)
       this.linkComputed(facts.operand(subject));
     if (use === Use.Value)
@@ -140,8 +143,13 @@ export class Linker {
     if (values.some(isTarget)) this.linkTargets(values, use, target);
   }
 
+  private linkUnresolved(value: Value, use: EdgeUse): void {
+    for (const name of unresolvedNamesOf(value, this.file, use === EdgeUse.Load)) this.add(undefined, use).name = name;
+  }
+
   private linkLoad(module: number, use: EdgeUse): void {
     for (const value of this.resolver.evaluateReference(module)) {
+      if (use === EdgeUse.Load) this.linkUnresolved(value, use);
       if (value.kind === "package") this.loadPackage(value.package, use);
       const files =
         value.kind === "modules"

@@ -1,10 +1,11 @@
 // Looks names up in scopes, modules and packages, and follows imports and re-exports to what they mean.
 import { Flag, Kind, WHOLE_EXPORT } from "../facts/facts";
-import { methodKey, type ModuleTarget } from "../facts/rules";
+import { AUTO_IMPORTS, methodKey, type ModuleTarget } from "../facts/rules";
 import { IN_ANY_FILE, EVERY_NAME } from "./file-versions";
 import { declaredMemberOf } from "./members";
 import { type Entity, NO_ENTITIES, type Package, type SourceFile } from "./model";
 import type { Resolver } from "./resolver";
+import { UNRESOLVED } from "./unresolved";
 import {
   ANYTHING,
   type Bindings,
@@ -170,6 +171,18 @@ function preludeMember(resolver: Resolver, from: SourceFile, name: string): Valu
   return visible?.length ? distinctValues(visible, (entity) => meaningOf(resolver, entity)) : undefined;
 }
 
+/** An export of that name, or else the default export of the file so named. */
+function autoImported(resolver: Resolver, file: SourceFile, name: string): Values {
+  resolver.consulted.add(file.current);
+  if (resolver.world.moduleTarget(file, AUTO_IMPORTS) === "foreign") return NO_VALUES;
+  const exported = (specifier: string, member: string): Values =>
+    distinctValues(moduleValues(resolver, file, specifier), (module) =>
+      declaredMemberOf(resolver, module, member, file).filter(({ kind }) => kind === "entity"),
+    );
+  const named = exported(AUTO_IMPORTS, name);
+  return hasLiveValue(named) ? named : [...named, ...exported(AUTO_IMPORTS + name, "default")];
+}
+
 /** In order: the containers around the name, the file's package, wildcard imports, and the prelude. */
 export function freeName(resolver: Resolver, file: SourceFile, innermost: Entity, name: string): Values {
   const found: Value[] = [];
@@ -212,6 +225,7 @@ export function freeName(resolver: Resolver, file: SourceFile, innermost: Entity
   if (outside.some(({ kind }) => kind === "entity" || kind === "modules")) return [...found, ...outside];
   const declared = preludeMember(resolver, file, name);
   if (declared) return [...found, ...declared];
+  if (file.rules?.names.hasAutoImports && !file.isPrelude && settles(autoImported(resolver, file, name))) return found;
   if (found.length > 0 && !search.foreign && !file.rules?.names.isBuiltIn?.(name)) return found;
   return [...found, search.foreign ?? foreignValue(name, UNDECLARED, false)];
 }
@@ -219,9 +233,15 @@ export function freeName(resolver: Resolver, file: SourceFile, innermost: Entity
 function valuesOfTarget(resolver: Resolver, from: SourceFile, target: ModuleTarget, specifier: string): Values {
   if (target === "missing") return ANYTHING;
   if (target === "foreign") return [foreignValue(specifier, specifier, false)];
+  if (target === "undeclared") {
+    const library = foreignValue(specifier, specifier + UNRESOLVED, false);
+    return from.rules?.names.hasOpaqueSpecifiers ? [library, ...ANYTHING] : [library];
+  }
   if ("packages" in target)
     return target.packages.flatMap((key) => valuesOfTarget(resolver, from, { package: key }, key));
   if ("package" in target) return [{ kind: "package", package: resolver.world.packageAt(from, target.package) }];
+  if (target.areAlternatives)
+    return target.files.flatMap((path) => valuesOfTarget(resolver, from, { files: [path] }, specifier));
   const files = target.files.map((path) => resolver.world.fileAt(path));
   if (files.length !== 1) return [{ kind: "modules", files }];
   return [entityValue(files[0]!.module, true), ...ownMembers(resolver, files[0]!.module, WHOLE_EXPORT, true)];

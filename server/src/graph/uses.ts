@@ -6,6 +6,7 @@ import type { Delta } from "./edge-store";
 import type { Graph } from "./graph";
 import { compareEdges, compareEntities, type Edge, EdgeUse, type Entity, NO_ENTITIES } from "./model";
 import { misfit, sameParameters } from "./parameters";
+import { unresolvedNamesFor } from "./unresolved";
 
 export interface Usage {
   edge: Edge;
@@ -78,7 +79,11 @@ export class Uses {
       kind: edge.uncertain || edge.use === EdgeUse.HandedOnWhole || edge.use === EdgeUse.HandedOver ? "possible" : kind,
     });
     const own = entity.incoming.map((edge) => certainty(edge, "exact"));
-    const others = [...this.dispatched(entity).map(({ edge, kind }) => certainty(edge, kind)), ...this.byName(entity)];
+    const others = [
+      ...this.dispatched(entity).map(({ edge, kind }) => certainty(edge, kind)),
+      ...this.byName(entity),
+      ...this.unresolved(entity),
+    ];
     const all = [...own, ...others].sort(
       (a, b) =>
         compareEdges(a.edge, b.edge) ||
@@ -141,6 +146,15 @@ export class Uses {
       }
     }
     return usages;
+  }
+
+  private unresolved(entity: Entity): Usage[] {
+    const { open, unresolvedCount } = this.graph.edges;
+    if (unresolvedCount === 0) return [];
+    return unresolvedNamesFor(entity)
+      .flatMap((name) => open.get(name) ?? [])
+      .filter(({ file }) => file !== entity.file && file.rules?.family === entity.file.rules?.family)
+      .map((edge) => ({ edge, kind: "possible" }));
   }
 
   /** Calls on unknown receivers, whose name and number of arguments fit. */

@@ -10,6 +10,8 @@ export interface ImpactOptions {
   depth?: number;
   /** The greatest distance at which `unprotected-caller` is raised. Defaults to 1. */
   warningDepth?: number;
+  /** The change is work in progress, whose tests run on this machine rather than in CI or a container. */
+  isUncommitted?: boolean;
   expectFingerprint?: string;
   maxFiles?: number;
   minDensity?: number;

@@ -23,6 +23,8 @@ export interface Context {
   readonly coverage: Coverage;
   hasFile(path: string): boolean;
   isInert(path: string): boolean;
+  /** Only CI or a container reads it. */
+  isForDeployment(path: string): boolean;
   isUnderTestFolder(path: string): boolean;
   /** The name of a file's language, when that is not analysed. */
   unanalysedLanguageOf(path: string): string | undefined;

@@ -11,12 +11,15 @@ import type { CallerWalk, Reached, ReachedUse } from "./caller-walk";
 import { callerOf, type Context, isTested, nameOf, spanOfName, spanOfUse } from "./context";
 import { Topic } from "./derived";
 import { callersOfDefinition } from "./lenses";
+import { layerTestedFromOutside } from "./outside-tests";
 import { isEntryPoint, protectionOf } from "./protection";
 import { isSilenced } from "./structural";
 
 const SEVERITIES: Severity[] = ["error", "warning", "information", "hint"];
 const MAX_RELATED = 20;
 const NAMED_CALLERS = 3;
+/** With more untested callers than this, the warning on the change speaks for them all, and each gets only a hint. */
+const MAX_WARNED_CALLERS = 10;
 
 /** New code has no behaviour to break, and a type or an import has none at all. */
 function isWarnedAbout({ entity, change }: ChangedEntity): boolean {
@@ -79,6 +82,7 @@ export function warningsOf(
   const warnings: Finding[] = [];
   const byOrigin = new Map<Entity, { warning: Finding; caller: Entity }[]>();
   const sites = new Set<string>();
+  const firstOfCause = new Map<string, Finding>();
   const { derived, configuration } = context;
   const inScope = derived.remember(CALLS_TO_WARN_AT, `${depth} ${derived.keyOf([walk, configuration])}`, () =>
     walk.calls.filter(
@@ -95,6 +99,12 @@ export function warningsOf(
     const site = `${edge.file.rank} ${edge.reference}`;
     if (sites.has(site)) continue;
     sites.add(site);
+    if (layerTestedFromOutside(context, edge.file)) continue;
+    // A function that uses the same change again has the same cause, and so the same warning.
+    const cause = `${edge.file.rank} ${caller.index} ${target.origins.join()}`;
+    const earlier = firstOfCause.get(cause)?.related;
+    if (earlier && earlier.length < MAX_RELATED) earlier.push({ ...spanOfUse(edge), message: "It is used here too" });
+    if (earlier) continue;
     const isBare = protectionOf(context, edge.file).degree === "none";
     const warning: Finding = {
       ...spanOfUse(edge),
@@ -110,6 +120,7 @@ export function warningsOf(
         })),
     };
     warnings.push(warning);
+    firstOfCause.set(cause, warning);
     for (const { entity } of origins) if (isPlaced(entity)) append(byOrigin, entity, { warning, caller });
   }
 
@@ -129,6 +140,15 @@ export function warningsOf(
       })),
     });
   }
+  const causes = [...byOrigin.values()];
+  const few = new Set(
+    causes
+      .filter(({ length }) => length <= MAX_WARNED_CALLERS)
+      .flat()
+      .map(({ warning }) => warning),
+  );
+  for (const { warning } of causes.flat())
+    if (!few.has(warning) && !configuration.critical(warning.file)) warning.severity = "hint";
   return warnings;
 }
 

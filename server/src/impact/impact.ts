@@ -102,7 +102,8 @@ export function impactOf(context: Context, change: SortedChange, request: Impact
   // A seam says what its provider reaches.
   const providers = new Set(context.configuration.seams.map(({ provider }) => pathIn(provider)));
   const opaque = change.opaque.filter(({ path, kind }) => !providers.has(path) || !kind.startsWith("unanalysed"));
-  for (const { path, kind, cause } of opaque) doubts.widenToProjects(kind, path, cause);
+  for (const { path, kind, cause } of opaque)
+    if (!request.isUncommitted || !context.isForDeployment(path)) doubts.widenToProjects(kind, path, cause);
   for (const { file } of effective)
     if (file.facts.notes.gaps ?? file.facts.notes.skipped ?? file.base?.facts.notes.skipped) doubts.widenToFile(file);
   doubts.widenToUnreadable(effective.map(({ file }) => file));
@@ -111,6 +112,10 @@ export function impactOf(context: Context, change: SortedChange, request: Impact
   const [starts, changed] = startsOf(change.files);
   const { walk, seams } = walkAcrossSeams(context, change, starts, request.depth, doubts);
   doubts.noteOpenEnds(walk.reached.keys());
+  doubts.noteTestsOfBuild(
+    effective.map(({ file }) => file),
+    () => walk,
+  );
   for (const file of change.unnamed) {
     const message = `No code names ${file}, so it selects no test. A test that compares pictures, styles or translations may still depend on it.`;
     doubts.note({ kind: "unnamed-asset", file, message });

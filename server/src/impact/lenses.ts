@@ -28,6 +28,7 @@ export function mayRunWithoutCaller(entity: Entity): boolean {
   return (
     runsImplicitly(entity) ||
     entity.definition.entry !== Entry.None ||
+    entity.placedOn !== undefined ||
     entity.incoming.some(({ use }) => use === EdgeUse.Registered || use === EdgeUse.Hook || use === EdgeUse.Consume) ||
     Boolean(isDefaultExport && entity.file.isRunByLocation)
   );

@@ -3,11 +3,9 @@ import { directoryOf, fileNameOf, joinPath } from "../base/paths";
 import { Flag, ReferenceFlag } from "../facts/facts";
 import { isFolderPattern, isVaguePattern, matchesFile } from "../facts/file-patterns";
 import { EdgeUse, type Entity, type SourceFile } from "../graph/model";
+import { isReadByTool } from "../projects/inert";
 import type { Context } from "./context";
 
-/** A tool reads these by their place, whatever code names them too. */
-const READ_BY_A_TOOL =
-  /config|settings|^\.|^(application|bootstrap|log(back|4j)|messages|schema|data|import)\b.*\.(properties|ya?ml|xml|sql)$|^(angular|nest-cli|turbo|nx)\./i;
 /** A test hardly depends on these unless code names them. */
 const PRESENTATION = /\.(s?css|sass|less|svg|png|jpe?g|gif|webp|avif|ico|woff2?|[ot]tf|eot|mp[34]|webm|pot?|mo)$/i;
 
@@ -52,7 +50,7 @@ export function readersOf(context: Context, path: string): Entity[] | undefined 
   const owners = [...new Set(found.map(([, owner]) => owner))];
   if (found.some(([, , isEmbedded]) => isEmbedded)) return owners;
   // A template's readers have edges to it.
-  if (READ_BY_A_TOOL.test(fileNameOf(path)) || context.graph.files.get(path)?.rules) return undefined;
+  if (isReadByTool(path) || context.graph.files.get(path)?.rules) return undefined;
   const isConfiguration = ({ file }: Entity): boolean => file.rules?.files.isConfiguration?.(file.path) ?? false;
   const settles = ([pattern, owner]: Naming): boolean =>
     !isVaguePattern(pattern) && (!isFolderPattern(pattern) || owner.isTestCode);

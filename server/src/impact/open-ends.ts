@@ -7,7 +7,13 @@ import { compareEdges, EdgeUse, type Entity } from "../graph/model";
 import { directSubtypes, directSupertypes, type Uses } from "../graph/uses";
 
 export interface OpenEnd {
-  kind: "unexplained-decorator" | "handed-over" | "named-in-settings" | "scanned-folder" | "read-by-library";
+  kind:
+    | "unexplained-decorator"
+    | "handed-over"
+    | "named-in-settings"
+    | "scanned-folder"
+    | "read-by-library"
+    | "unresolved-import";
   /** Completes "It may be run unseen, because …". */
   reason: string;
   /** A test that reaches one of these may run it. */
@@ -17,7 +23,12 @@ export interface OpenEnd {
 const STARTS = new Set([EdgeUse.Call, EdgeUse.Value, EdgeUse.Consume, EdgeUse.Hook]);
 
 const isStarted = (entity: Entity, uses: Uses): boolean =>
-  uses.of(entity).some(({ edge, kind }) => kind !== "possible" && edge.from !== entity && STARTS.has(edge.use));
+  uses
+    .of(entity)
+    .some(
+      ({ edge, kind }) =>
+        (kind !== "possible" || edge.use === EdgeUse.Consume) && edge.from !== entity && STARTS.has(edge.use),
+    );
 
 const isDecorated = ({ definition, incoming }: Entity): boolean =>
   definition.entry === Entry.None && incoming.some(({ use }) => use === EdgeUse.Decorated);

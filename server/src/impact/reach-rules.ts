@@ -2,6 +2,7 @@
 import { closureOf } from "../base/collections";
 import { Entry, Flag, Kind } from "../facts/facts";
 import { compareEntities, type Edge, EdgeUse, type Entity } from "../graph/model";
+import { isUnresolved } from "../graph/unresolved";
 import { counterpartsIn, directSubtypes, directSupertypes, extendsForeignType, type Uses } from "../graph/uses";
 import { openEndOf } from "./open-ends";
 
@@ -116,7 +117,7 @@ export function waysInto(entity: Entity, uses: Uses, wanted?: "every edge"): Way
       for (const from of wrapped) waysIn.push({ from, prerequisite: edge.from, sure: kind !== "possible", edge });
       continue;
     }
-    const follow = edge.to === entity ? add : addConditional;
+    const follow = edge.to === entity || isUnresolved(edge) ? add : addConditional;
     follow(edge.from, kind !== "possible" && !mayMakeByInference(edge), edge);
     if (edge.onLoad) follow(edge.file.module, kind !== "possible", edge);
   }
@@ -146,6 +147,7 @@ export function waysInto(entity: Entity, uses: Uses, wanted?: "every edge"): Way
         add(edge.onLoad ? edge.file.module : edge.from, false, edge);
       }
       if (type.has(Flag.MayRunOnLoad)) add(module, false);
+      if (isRunByMention(type)) add(type, false);
       if (!isOverloaded || entity.definition.parameters === 0)
         for (const subtype of directSubtypes(type).sort(compareEntities)) add(subtype, false);
     }

@@ -54,7 +54,9 @@ export function sortChange(context: Context, changes: readonly FileChange[]): So
       !isImported &&
       !readers &&
       !isProvider &&
-      (file?.rules ? configuration.inert(path) && !isManifest : context.isInert(path))
+      (file?.rules && !file.rules.files.isDocument?.(path)
+        ? configuration.inert(path) && !isManifest
+        : context.isInert(path))
     ) {
       sorted.inert.push(path);
       continue;

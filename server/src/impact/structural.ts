@@ -8,6 +8,7 @@ import type { Dependent, Structural } from "../protocol/report";
 import type { CallerWalk, ReachedUse } from "./caller-walk";
 import { type Context, nameOf } from "./context";
 import { type Derived, Topic } from "./derived";
+import { layerTestedFromOutside } from "./outside-tests";
 import { isEntryPoint, protectionOf, usersOf } from "./protection";
 
 const PROTECTION_ORDER = ["none", "users", "named", "direct"];
@@ -102,10 +103,16 @@ export function structuralRadius(
 
   const dependents = new Set([...exposure.calls.keys(), ...exposure.refers, ...exposure.elsewhere]);
   const silenced = new Set<string>();
+  const outsideLayers = new Set<string>();
   const direct = [...dependents].filter(isSource).map((file): Dependent => {
     const calls = exposure.calls.get(file);
     const { degree, tests } = protectionOf(context, file);
     if (calls?.every(({ edge }) => isSilenced(edge))) silenced.add(file.path);
+    const layer = degree === "none" ? layerTestedFromOutside(context, file) : undefined;
+    if (layer !== undefined) {
+      outsideLayers.add(layer);
+      silenced.add(file.path);
+    }
     return {
       file: file.path,
       exposure: calls ? "calls" : exposure.refers.has(file) ? "refers" : "elsewhere",
@@ -156,6 +163,7 @@ export function structuralRadius(
     unprotected: untested("calls", false),
     untested_entry_points: untested("calls", true),
     unknown_without_tests: untested("refers", false),
+    ...(outsideLayers.size > 0 && { tested_from_outside: [...outsideLayers].sort() }),
     change_tests_a_dependent: direct.some((each) => each.exposure !== "elsewhere" && each.tests_in_diff.length > 0),
     radius: {
       files: radius,

@@ -86,6 +86,8 @@ function answerFor(
   const own = new Doubts(context);
   own.widenToUnreadable([entity.file]);
   own.noteOpenEnds([entity]);
+  const isOpen = own.uncertainties.length > 0;
+  own.noteTestsOfBuild([entity.file], () => walkCallers(derived, [entity]));
   for (const uncertainty of own.uncertainties) doubts.note(uncertainty);
   const usages = derived.uses.of(entity).filter(isKept);
   const calls = usages.filter((usage) => isRuntimeUse(usage, entity));
@@ -110,7 +112,7 @@ function answerFor(
       usage.edge.from !== entity &&
       (isRuntimeUse(usage, entity) || usage.edge.use === EdgeUse.Mention),
   );
-  const isUnsure = calls.length > 0 || mayRunWithoutCaller(entity) || own.uncertainties.length > 0;
+  const isUnsure = calls.length > 0 || mayRunWithoutCaller(entity) || isOpen;
   const doubtful = [...[...own.files].map(({ module }) => module), ...own.entities];
   const projects =
     doubts.projects === "all" || own.projects === "all" ? "all" : new Set([...doubts.projects, ...own.projects]);

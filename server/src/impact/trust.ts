@@ -5,6 +5,8 @@ import { Entry } from "../facts/facts";
 import type { Entity, SourceFile } from "../graph/model";
 import type { Trust, Uncertainty } from "../protocol/report";
 import type { ImpactOptions } from "./analysis";
+import { testsOfBuild } from "./built-package";
+import type { CallerWalk } from "./caller-walk";
 import { type Context, nameOf } from "./context";
 import { type Derived, Topic } from "./derived";
 import { sourceFileCount } from "./structural";
@@ -88,6 +90,7 @@ export class Doubts {
       const isFound =
         end.kind !== "handed-over" &&
         end.kind !== "scanned-folder" &&
+        end.kind !== "unresolved-import" &&
         !reach.isReached(file.module) &&
         !file.isRunByLocation &&
         !file.entities.some((each) => each.isEnteredBy(Entry.Program));
@@ -96,6 +99,16 @@ export class Doubts {
       else
         this.note({ kind: end.kind, file: file.path, message: `${cause}. Every test that can load it is selected.` });
     }
+  }
+
+  /** `changed` is source that was edited, and `walk` gives the code that the change gets to. */
+  noteTestsOfBuild(changed: readonly SourceFile[], walk: () => CallerWalk): void {
+    const tests = testsOfBuild(this.context, changed, walk);
+    for (const { module } of tests) this.entities.add(module);
+    if (tests.length === 0) return;
+    const others = tests.length > 1 ? ` and ${tests.length - 1} more` : "";
+    const message = `The built package is tested by ${tests[0]!.path}${others}, which no import leads from. Such tests are selected, except those that bundle a part that the change does not reach.`;
+    this.note({ kind: "built-package", file: tests[0]!.path, message });
   }
 
   /** Files that were not read whole, and can load one of `changed`. */

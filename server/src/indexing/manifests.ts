@@ -5,6 +5,7 @@ import type { Configuration } from "../configuration/types";
 import type { ModuleLookup } from "../facts/rules";
 import { withFrameworks } from "../frameworks/registry";
 import type { Language } from "../languages/language";
+import { aliasesCrossProjects } from "../projects/module-settings";
 import { type ProjectGraph, readProjects } from "../projects/projects";
 import { readThrough } from "../repository/file-view";
 import type { FileView, Snapshot } from "../repository/types";
@@ -70,6 +71,12 @@ export class Manifests {
 
   projects(snapshot: Snapshot): Promise<ProjectGraph> {
     return this.projectsReading.get(snapshot, readProjects);
+  }
+
+  async aliasesCrossProjects(snapshot: Snapshot): Promise<boolean> {
+    const projects = await this.projects(snapshot);
+    return (await readThrough(snapshot, (view) => aliasesCrossProjects(view, (path) => projects.projectOf(path))))
+      .value;
   }
 
   async runners(snapshot: Snapshot): Promise<Runners> {

@@ -25,3 +25,18 @@ export function isInert(path: string, configuration: Configuration, projects: Pr
     configuration.inert(path)
   );
 }
+
+const FOR_CI =
+  /^\.(github|gitlab|circleci|buildkite|woodpecker|forgejo|gitea|devcontainer|semaphore|tekton)\/|(^|\/)(\.(gitlab-ci|travis|drone|cirrus|woodpecker|readthedocs)|\.?(appveyor|codecov)|(azure|bitbucket)-pipelines[\w.-]*|cloudbuild|buildspec)\.ya?ml$|(^|\/)(Jenkinsfile|renovate\.json5?)$/;
+const FOR_CONTAINERS =
+  /(^|\/)((Docker|Container)file([.-][\w.-]+)?|[\w.-]*\.([dD]ockerfile|dockerignore)|((docker|podman)-)?compose([.-][\w.-]+)?\.ya?ml|(skaffold|kustomization)\.ya?ml|(k8s|kubernetes|helm)\/.*\.(ya?ml|tpl))$/;
+
+/** Whether only CI or a container reads a file. One among the tests may well be read by them. */
+export const isForDeployment = (path: string): boolean =>
+  (FOR_CI.test(path) || FOR_CONTAINERS.test(path)) && !isUnderTestFolder(path);
+
+/** A tool reads these by their place, whatever code names them too. */
+const READ_BY_A_TOOL =
+  /config|settings|^\.|^(application|bootstrap|log(back|4j)|messages|schema|data|import)\b.*\.(properties|ya?ml|xml|sql)$|^(angular|nest-cli|turbo|nx)\./i;
+
+export const isReadByTool = (path: string): boolean => READ_BY_A_TOOL.test(fileNameOf(path));

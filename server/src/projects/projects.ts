@@ -1,5 +1,5 @@
 // The project graph: which folders are projects, which depend on which, and which a change reaches.
-// It knows only what manifests declare, so a dependency across ecosystems is not seen.
+// It starts from what manifests declare; imports may add to that.
 import { append } from "../base/collections";
 import { compareText, directoriesAbove, directoryOf, fileNameOf, joinPath } from "../base/paths";
 import type { Projects } from "../protocol/report";
@@ -35,6 +35,8 @@ export interface ProjectGraph {
   /** The project and all that it depends on, directly or not. */
   dependenciesOf(project: string): ReadonlySet<string>;
   reach(change: ProjectChange): Projects;
+  /** The same projects, with links that no manifest declares. */
+  withLinks(added: readonly Link[]): ProjectGraph;
 }
 
 const MANIFEST_NAME = new RegExp(ECOSYSTEMS.map(({ fileNames }) => fileNames.source).join("|"));
@@ -64,13 +66,14 @@ class ManifestGraph implements ProjectGraph {
 
   constructor(
     readonly manifests: readonly string[],
-    declarations: readonly Declarations[],
+    private readonly declarations: readonly Declarations[],
+    added: readonly Link[] = [],
   ) {
     for (const { directory, manifest } of declarations.flatMap((found) => found.projects))
       if (!this.manifestOf.has(directory || ".")) this.manifestOf.set(directory || ".", manifest);
     this.all = this.manifestOf.size > 0 ? [...this.manifestOf.keys()].sort() : ["."];
 
-    this.links = linkProjects(declarations, (directory) => this.projectOf(joinPath(directory, "_")));
+    this.links = linkProjects(declarations, (directory) => this.projectOf(joinPath(directory, "_"))).concat(added);
     for (const link of this.links) {
       append(this.dependents, link.to, link);
       append(this.dependencies, link.from, link.to);
@@ -84,6 +87,10 @@ class ManifestGraph implements ProjectGraph {
     this.unread = [...new Map(unread.map((entry) => [`${entry.manifest}\0${entry.message}`, entry]))]
       .sort(([a], [b]) => compareText(a, b))
       .map(([, entry]) => entry);
+  }
+
+  withLinks(added: readonly Link[]): ProjectGraph {
+    return new ManifestGraph(this.manifests, this.declarations, added);
   }
 
   projectOf(path: string): string | undefined {

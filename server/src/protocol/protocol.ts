@@ -21,6 +21,7 @@ export {
   printable,
   stepNames,
   summaryOfCases,
+  testedFromOutside,
   timesRun,
 } from "./wording";
 

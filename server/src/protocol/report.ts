@@ -152,6 +152,8 @@ export interface Structural {
   unprotected: string[];
   untested_entry_points: string[];
   unknown_without_tests: string[];
+  /** Folders with callers that only end-to-end tests may reach. Their files are left out of the three lists above. */
+  tested_from_outside?: string[];
   change_tests_a_dependent: boolean;
   radius: { files: number; source_files: number; share: number };
   reach: { distance: number; files: string[] }[];

@@ -78,3 +78,6 @@ export function summaryOfCases(cases: readonly CaseResult[]): string {
     .filter((part) => !part.startsWith("0 "))
     .join(", ");
 }
+
+export const testedFromOutside = (folders: readonly string[]): string =>
+  `Only end-to-end tests cover ${folders.join(", ")}. What they run cannot be seen, so no caller there is marked.`;

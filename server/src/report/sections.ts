@@ -88,6 +88,7 @@ function unprotected({ callers, structural }: Report, most: number): Section {
     blocks: [
       ...list(["Call", "In", "Of", "Tests"], rows, most),
       ...mention("Files that use the change and that no test reaches", withoutCall),
+      ...mention("Only end-to-end tests cover the callers in", structural.tested_from_outside ?? []),
       ...mention("Entry points with no test", [...new Set([...structural.untested_entry_points, ...entryPoints])]),
     ],
   };

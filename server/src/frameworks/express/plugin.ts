@@ -8,7 +8,9 @@ import {
   expression,
   isFunction,
   literalText,
+  looksLikePath,
   optionOf,
+  textIn,
   type TypeScriptPlugin,
   uncast,
   use,
@@ -16,7 +18,7 @@ import {
 } from "../../languages/typescript/plugin";
 import { type Expression, member, moduleNamed, spread, UNKNOWN } from "../../syntax/expressions";
 import type { SyntaxNode } from "../../syntax/tree";
-import { HTTP_METHODS, mount, serveInline, usesFramework } from "../routing/routes";
+import { defineInline, HTTP_METHODS, middleware, mount, serveInline, usesFramework } from "../routing/routes";
 
 const FRAMEWORK =
   /["'](express|fastify|fastify-plugin|hono(\/[\w-]+)?|@hono\/[\w-]+|koa|@?koa[/-]router|express-promise-router|restify|polka|elysia|@tinyhttp\/app)["']/;
@@ -76,10 +78,37 @@ const mountedValue = (w: Walk, node: SyntaxNode): Expression => {
   return denoted(w, callee?.get("property")?.text === "routes" ? callee.get("object") : (callee ?? inner));
 };
 
+/** `use(PREFIX, router)`, but not `use(routes, errors)`. */
+const isPathFirst = ([first, second]: SyntaxNode[]): boolean =>
+  literalText(first) !== undefined ||
+  (second !== undefined && looksLikePath(first) && !/route[rs]|\)$/i.test(first!.text.split(".").at(-1)!));
+
+const AROUND_REQUESTS = /^(use|param|onError|notFound|setErrorHandler|setNotFoundHandler|addHook)$/;
+const REQUEST_HOOK = /^(pre[A-Z]\w+|on(Request\w*|Send|Response|Error|Timeout))$/;
+
+/** Visits a call that adds middleware, which runs for requests and not at start-up; false for any other call. */
+function middlewareCall(w: Walk, known: Known, call: SyntaxNode, callee: SyntaxNode): boolean {
+  const [object, property] = [callee.get("object"), callee.get("property")];
+  if (!known.importsFramework || !object || !property || !AROUND_REQUESTS.test(property.text)) return false;
+  const given = argumentsOf(call);
+  const { start } = chainStart(bare(object));
+  const router = routerOf(w, known, start);
+  const code = given.slice(isPathFirst(given) ? 1 : 0);
+  if (!router || code.length === 0) return false;
+  if (property.text === "addHook" && !REQUEST_HOOK.test(literalText(given[0]) ?? "")) return false;
+  use(w, callee, Use.Call, [spread(UNKNOWN)]);
+  if (code.length < given.length) expression(w, given[0]!);
+  const handler = defineInline(w, "(middleware)", property, code, () => code.forEach((node) => expression(w, node)));
+  // A router may be mounted on the application in a way that cannot be read.
+  middleware(w, /router$/i.test(start.text) ? router : UNKNOWN, handler);
+  return true;
+}
+
 function noteMounts(w: Walk, router: Expression, method: string, given: SyntaxNode[], at: SyntaxNode): void {
   const written = method === "register" ? optionOf(given[1], "prefix") : given[0];
-  const prefix = literalText(written);
-  for (const child of method === "register" ? given.slice(0, 1) : given.slice(prefix === undefined ? 0 : 1)) {
+  const isPrefix = method === "register" ? written !== undefined : isPathFirst(given);
+  const prefix = isPrefix ? textIn(w, written) : undefined;
+  for (const child of method === "register" ? given.slice(0, 1) : given.slice(isPrefix ? 1 : 0)) {
     const value = mountedValue(w, child);
     if (value !== UNKNOWN) mount(w, router, prefix ?? "", value, at);
   }
@@ -109,12 +138,17 @@ function routeCall(w: Walk, known: Known, call: SyntaxNode, callee: SyntaxNode):
   }
   const written = options ? (optionOf(options, "url") ?? optionOf(options, "path")) : (chain.path ?? given[0]);
   const path = literalText(written);
-  if (path === undefined ? !code.some(isFunction) && !known.routers.has(chain.start.text) : !/^([/*:]|$)/.test(path))
+  const isNamed = looksLikePath(written) && known.importsFramework;
+  if (
+    path === undefined
+      ? !isNamed && !code.some(isFunction) && !known.routers.has(chain.start.text)
+      : !/^([/*:]|$)/.test(path)
+  )
     return false;
   const verb = options ? (literalText(optionOf(options, "method")) ?? "") : method === "all" ? "" : method;
   use(w, callee, Use.Call, [spread(UNKNOWN)]);
   if (!options && !chain.path && written) expression(w, written);
-  serveInline(w, router, { method: verb, path, framework: "express" }, property, code, () =>
+  serveInline(w, router, { method: verb, path: path ?? textIn(w, written), framework: "express" }, property, code, () =>
     code.forEach((node) => expression(w, node)),
   );
   return true;
@@ -124,7 +158,8 @@ export const plugin: TypeScriptPlugin = (w) => {
   const known: Known = { routers: new Set(), importsFramework: FRAMEWORK.test(w.source) };
   if (known.importsFramework) usesFramework(w, "express");
   return {
-    call: (node, callee) => (routeCall(w, known, node, callee) ? UNKNOWN : undefined),
+    call: (node, callee) =>
+      routeCall(w, known, node, callee) || middlewareCall(w, known, node, callee) ? UNKNOWN : undefined,
     variable: (name, value) => noteRouter(w, known, name, value),
   };
 };

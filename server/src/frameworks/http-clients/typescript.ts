@@ -3,11 +3,13 @@
 import { pathOfUrl, RUNTIME_TEXT } from "../../facts/channels";
 import {
   argumentsOf,
-  bare,
   denoted,
   dottedName,
+  entryOf,
   literalText,
+  looksLikePath,
   optionOf,
+  textIn,
   type TypeScriptPlugin,
   type Walk,
 } from "../../languages/typescript/plugin";
@@ -18,21 +20,6 @@ import { HTTP_METHODS, request } from "../routing/routes";
 const CLIENT_NAME = /(request|client|agent|supertest|axios|superagent|\bapi|\bgot|\bky)(\(.*\))?$/is;
 const SENDS_TO = /^(request|supertest|agent|testClient)$/;
 
-/** The text of a string, with RUNTIME_TEXT for each part that is computed. */
-function textOf(written: SyntaxNode | undefined): string {
-  const node = written && bare(written);
-  if (node?.type === "binary_expression" && node.get("operator")?.type === "+")
-    return textOf(node.get("left")) + textOf(node.get("right"));
-  if (node?.type !== "template_string") return literalText(node) ?? RUNTIME_TEXT;
-  let text = "";
-  let from = node.start + 1;
-  for (const part of node.children.filter(({ type }) => type === "template_substitution")) {
-    text += node.source.slice(from, part.start) + RUNTIME_TEXT;
-    from = part.end;
-  }
-  return text + node.source.slice(from, node.end - 1);
-}
-
 function noteRequest(
   w: Walk,
   object: SyntaxNode | undefined,
@@ -42,14 +29,16 @@ function noteRequest(
 ): void {
   const [first, second] = given;
   const isVerb = HTTP_METHODS.has(method);
-  if (!first || (object ? !isVerb && !/^(inject|request|fetch)$/.test(method) : method !== "fetch")) return;
+  if (!first || (object ? !isVerb && !/^(inject|request|fetch)$/.test(method) : !/^\$?fetch$/.test(method))) return;
   const wrapped = first.type === "new_expression" ? argumentsOf(first) : given;
   const options = first.type === "object" ? first : (wrapped[1] ?? second);
-  const text = textOf(first.type === "object" ? (optionOf(first, "url") ?? optionOf(first, "path")) : wrapped[0]);
-  const path = pathOfUrl(text);
+  const entry = entryOf(first, "url") ?? entryOf(first, "path");
+  const url = first.type === "object" ? (entry?.get("value") ?? entry) : wrapped[0];
+  const path = textIn(w, url);
+  const isPath = pathOfUrl(path.name) !== undefined;
   const isClient =
     !object || !isVerb || CLIENT_NAME.test(w.source.slice(Math.max(object.start, object.end - 80), object.end));
-  if (path === undefined && !(isClient && text.startsWith(RUNTIME_TEXT))) return;
+  if (!isPath && !(path.name.startsWith(RUNTIME_TEXT) && (isClient || looksLikePath(url)))) return;
   const written = optionOf(options, "method");
   const verb = isVerb
     ? method
@@ -68,7 +57,7 @@ function noteRequest(
   request(
     w,
     application && dottedName(application) ? denoted(w, application) : UNKNOWN,
-    { method: verb, path, isFromBrowser: w.source.includes("@playwright/") },
+    { method: verb, path, isGuess: !isPath && !isClient, isFromBrowser: w.source.includes("@playwright/") },
     at,
   );
 }
@@ -77,14 +66,21 @@ function noteRequest(
 function noteVisit(w: Walk, method: string, [first, second]: SyntaxNode[], at: SyntaxNode): void {
   const verb = method === "request" && second ? literalText(first) : undefined;
   const hasVerb = verb !== undefined && HTTP_METHODS.has(verb.toLowerCase());
-  const text = textOf(hasVerb ? second : first?.type === "object" ? optionOf(first, "url") : first).replace(
-    /^\*\*/,
-    "",
-  );
+  const url = textIn(w, hasVerb ? second : first?.type === "object" ? optionOf(first, "url") : first);
+  const text = url.name.replace(/^\*\*/, "");
   const path = pathOfUrl(text) ?? (/^\w|^$/.test(text) ? `/${text}` : undefined);
   const isCheck = method.endsWith("URL");
   if (path === undefined && isCheck) return;
-  request(w, UNKNOWN, { method: hasVerb ? verb : method === "request" ? "" : "GET", path, isFromBrowser: true }, at);
+  request(
+    w,
+    UNKNOWN,
+    {
+      method: hasVerb ? verb : method === "request" ? "" : "GET",
+      path: text.startsWith(RUNTIME_TEXT) ? url : path,
+      isFromBrowser: true,
+    },
+    at,
+  );
 }
 
 export const plugin: TypeScriptPlugin = (w) => ({
@@ -95,7 +91,7 @@ export const plugin: TypeScriptPlugin = (w) => ({
       ? name !== callee
       : /^(visit|request)$/.test(method) && callee.get("object")?.text === "cy";
     if (isVisit) noteVisit(w, method, argumentsOf(node), name);
-    else if (HTTP_METHODS.has(method) || /^(inject|request|fetch)$/.test(method))
+    else if (HTTP_METHODS.has(method) || /^(inject|request|\$?fetch)$/.test(method))
       noteRequest(w, callee.get("object"), method, argumentsOf(node), name);
     return undefined;
   },

@@ -1,6 +1,7 @@
 // How a framework reports web routes, and the requests that tests send to them. graph/channels/ joins the two.
 // A router is the expression that names it. An empty method means any, and an undefined path one that cannot be read.
 import {
+  BASE_PATH,
   FORWARDED_REQUEST,
   FRAMEWORK_IN_USE,
   FROM_A_BROWSER,
@@ -66,6 +67,17 @@ export function serveInline(
   visit: () => void,
 ): void {
   const name = `${endpoint.method.toUpperCase() || "ANY"} ${typeof endpoint.path === "string" ? endpoint.path : "(computed path)"}`;
+  serve(builder, router, endpoint, defineInline(builder, name, at, code, visit));
+}
+
+/** Code with no name of its own that a framework runs later. The calls that make it, as in `use(cors())`, run now. */
+export function defineInline(
+  builder: FactsBuilder,
+  name: string,
+  at: Range,
+  code: readonly SyntaxNode[],
+  visit: () => void,
+): Draft {
   const extent = { start: at.start, end: code.at(-1)?.end ?? at.end };
   const handler = builder.define({
     name,
@@ -77,11 +89,11 @@ export function serveInline(
   });
   handler.extent = extent;
   for (const node of code) builder.charge(node, handler, "body");
-  serve(builder, router, endpoint, handler);
   const { registrar, owner, functionDepth, runsOnLoad } = builder;
   builder.registrar = { owner, functionDepth: functionDepth + 1, onLoad: runsOnLoad };
   builder.within(handler, visit);
   builder.registrar = registrar;
+  return handler;
 }
 
 /** `child` serves under `prefix` of `parent`. With no parent, the prefix is the child's own. */
@@ -112,6 +124,11 @@ export function middleware(
     owner: handler,
     flags,
   });
+}
+
+/** The application serves all its routes under this path too. */
+export function serveUnder(builder: FactsBuilder, path: string | Expression, at: Range): void {
+  provide(builder, { channel: BASE_PATH, keys: [pathKey(path)], at });
 }
 
 /** Says that the file imports a framework. See `RouteSpec.framework`. */

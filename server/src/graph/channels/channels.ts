@@ -51,7 +51,12 @@ class Providers {
     for (const [provider, isSure] of this.keyed.get(channel)!.providersFor(consumer)) {
       // A library may send what its application receives, so either may depend on the other.
       if (this.mayDependOn(file, provider.file) || this.mayDependOn(provider.file, file))
-        list.add(consumer, provider.owner, isSure);
+        list.add(
+          consumer,
+          provider.owner,
+          isSure,
+          provider.flags & ReferenceFlag.NeedsLoading ? provider.file.current.module : undefined,
+        );
     }
   }
 

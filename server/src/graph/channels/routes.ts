@@ -1,5 +1,7 @@
 // Joins the requests in test code to the handlers that serve them, and to the middleware on the way.
+import { closureOf } from "../../base/collections";
 import {
+  BASE_PATH,
   FRAMEWORK_IN_USE,
   FROM_A_BROWSER,
   IF_READABLE,
@@ -14,6 +16,7 @@ import {
 import { Op, ReferenceFlag } from "../../facts/facts";
 import { type Entity, NO_REFERENCE, type SourceFile } from "../model";
 import type { EdgeList, End } from "./ends";
+import { mayBecome } from "./keyed";
 import { Pages } from "./pages";
 import { best, type Route, routesServing, segmentsOf } from "./route-patterns";
 import { placesOf, Routers } from "./routers";
@@ -48,6 +51,7 @@ export class RouteTable {
   private readonly routes: Route[] = [];
   private readonly pages: Pages;
   private readonly middleware: readonly End[];
+  private readonly basePaths: readonly string[][];
   private readonly inUse: ReadonlySet<string>;
   /** The files whose tests follow redirects. */
   private readonly followers: ReadonlySet<Entity>;
@@ -61,6 +65,11 @@ export class RouteTable {
     this.routers = new Routers(providing(MOUNT));
     this.pages = new Pages(providing(PAGE));
     this.middleware = providing(MIDDLEWARE);
+    this.basePaths = providing(BASE_PATH).flatMap((end) =>
+      textsAt(end, 0)
+        .filter((text) => /\w/.test(text))
+        .map(segmentsOf),
+    );
     this.inUse = new Set(providing(FRAMEWORK_IN_USE).flatMap((end) => textsAt(end, 0)));
     this.followers = new Set(followers.map(({ file, owner }) => (file.role === "test" ? file.module : owner)));
     for (const end of providing(ROUTE)) if (this.isRoute(end)) this.add(end);
@@ -110,8 +119,26 @@ export class RouteTable {
 
   private serving(method: string, path: string | undefined, family: string | undefined): [Route[], isSure: boolean] {
     const key = `${family} ${method} ${path}`;
-    if (!this.answers.has(key)) this.answers.set(key, routesServing(this.offered(method, family), path));
+    if (!this.answers.has(key)) {
+      const offered = this.offered(method, family);
+      const answers = [path, ...this.withoutBasePaths(path ?? "")].map((each) => routesServing(offered, each));
+      const sure = answers.flatMap(([routes, isSure]) => (isSure ? routes : []));
+      this.answers.set(key, sure.length > 0 ? [[...new Set(sure)], true] : answers[0]!);
+    }
     return this.answers.get(key)!;
+  }
+
+  /** `/api/v1/orders` may be `/v1/orders` and `/orders`. */
+  private withoutBasePaths(path: string): string[] {
+    const segments = segmentsOf(path);
+    const starts = closureOf([0], (start) =>
+      this.basePaths
+        .filter((base) =>
+          base.every((each, at) => start + at < segments.length && mayBecome(each, segments[start + at]!)),
+        )
+        .map((base) => start + base.length),
+    );
+    return [...starts].slice(1).map((start) => `/${segments.slice(start).join("/")}`);
   }
 
   joinRequest(request: End, list: EdgeList): void {
@@ -134,7 +161,8 @@ export class RouteTable {
       );
       if (found.length === 0)
         [found, isSure] = this.serving(method, path, isFromBrowser(request) ? undefined : file.rules?.family);
-      if (isFromBrowser(request))
+      // A page that is only fetched is put in its layouts too.
+      if (isFromBrowser(request) || found.some(({ handler }) => handler.placedOn === PAGE))
         for (const [{ handler }, isShown] of this.pages.shownAt(path)) list.add(request, handler, isShown);
       // Among applications that serve the same path, a test means the one nearest to it.
       if (isSure) found = best(found, ({ handler }) => sharedFolders(handler.file.path, file.path));

@@ -2,6 +2,7 @@
 // the roots that manifests declare, then any one package of that name. Changes to it at run time are not seen.
 import { directoriesAbove, directoryOf, fileNameOf, joinPath } from "../../base/paths";
 import type { ModuleLookup, ModuleTarget } from "../../facts/rules";
+import { REQUIREMENTS_FILE } from "../../projects/ecosystems/requirements";
 import type { FileView } from "../../repository/types";
 import { roleOf } from "./conventions";
 import { readNamedInSettings } from "./named-in-settings";
@@ -11,7 +12,10 @@ import { STANDARD_MODULES } from "./standard-names";
 const MANIFEST = /(^|\/)(pyproject\.toml|setup\.py|setup\.cfg|pytest\.ini|tox\.ini|manage\.py)$/;
 /** The settings of pytest, setuptools, Poetry and maturin that name a folder of top-level packages. */
 const ROOT_SETTING =
-  /\b(?:pythonpath|where|package[-_]dir|from|python-source)\s*=\s*(\[[^\]]*\]|\{[^}]*\}|\n\s+=.*|.*)/g;
+  /\b(?:pythonpath|where|package[-_]dir|from|python-source|sources|module-root)\s*=\s*(\[[^\]]*\]|\{[^}]*\}|\n\s+=.*|.*)/g;
+/** `package-dir = { mill = "lib" }`, in the spelling of pyproject.toml, setup.py or setup.cfg. */
+const PACKAGE_FOLDERS = /\bpackage[-_]dir(?:\s*=\s*\{([^}]*)\}|\]\n([^[]*)|\s*=((?:\n[ \t]+.*)+))/g;
+const PACKAGE_FOLDER = /([\w.]+)["']?\s*[=:][ \t]*["']?([\w./-]+)/g;
 const PLUGIN_TABLE = /pytest11["']?\]\s*\n((?:[^[\n].*\n?)*)/;
 const INITIALISER = "__init__.py";
 /** Separates the folders of a namespace package in its key. */
@@ -24,6 +28,11 @@ export class PythonModules implements ModuleLookup {
   private readonly declaredRoots: string[];
   /** For each name, the folders that hold a top-level package so called. */
   private readonly packageRoots = new Map<string, string[]>();
+  /** The packages whose folder has another name, with that folder. */
+  private readonly renamed: [name: string, folder: string][] = [];
+  /** Every word of the manifests and requirements, among which are the names of the libraries. */
+  private readonly declaredWords: ReadonlySet<string>;
+  private readonly endings = new Map<string, boolean>();
   private readonly plugins: string[] = [];
   private readonly named: ReadonlyMap<string, ReadonlyMap<string, string>>;
   private readonly rootsByFolder = new Map<string, string[]>();
@@ -48,7 +57,19 @@ export class PythonModules implements ModuleLookup {
       return [...settings, "src", ""].map((folder) => joinPath(directoryOf(path), folder));
     });
     this.declaredRoots = [...new Set(["", ...roots])].filter((root) => this.folders.has(root));
+    const requirements = view.paths.filter((path) => REQUIREMENTS_FILE.test(path)).map((path) => view.text(path));
+    const declared = [...manifests.map(([, text]) => text), ...requirements].join("\n");
+    this.declaredWords = new Set(
+      declared
+        .toLowerCase()
+        .replaceAll("-", "_")
+        .match(/\w+(?=[ \t]*([<>=~![;"',]|$))/gm),
+    );
     for (const [path, text] of manifests) {
+      for (const [, ...tables] of text.matchAll(PACKAGE_FOLDERS)) {
+        for (const [, name, folder] of tables.join("").matchAll(PACKAGE_FOLDER))
+          this.renamed.push([name!, joinPath(directoryOf(path), folder!)]);
+      }
       for (const [, specifier] of PLUGIN_TABLE.exec(text)?.[1]!.matchAll(/=\s*["']([\w.]+)/g) ?? []) {
         const target = this.resolve(specifier!, path);
         if (typeof target === "object" && "files" in target) this.plugins.push(...target.files);
@@ -118,13 +139,27 @@ export class PythonModules implements ModuleLookup {
       const shadowing = this.declaredRoots.filter((root) => from.startsWith(root) && this.fileAt(joinPath(root, head)));
       return this.find(shadowing, relative, from) ?? "foreign";
     }
+    for (const [name, folder] of this.renamed) {
+      const inside = `${specifier}.`.startsWith(`${name}.`) && this.find([folder], relative.slice(name.length + 1));
+      if (inside) return inside;
+    }
     const elsewhere = this.packageRoots.get(head) ?? [];
     // A package that lies inside a namespace package is not a top-level one: `app/redis/` is not `redis`.
     const only = elsewhere.length === 1 && !from.startsWith(`${elsewhere[0]}/`) ? elsewhere : [];
     const found = this.find([...new Set([...roots, ...only])], relative, from);
-    return (
-      found ?? (parts.length > 1 && roots.some((root) => this.isPackage(joinPath(root, head))) ? "missing" : "foreign")
-    );
+    if (found) return found;
+    if (parts.length > 1 && roots.some((root) => this.isPackage(joinPath(root, head)))) return "missing";
+    return !this.declaredWords.has(head.toLowerCase()) && this.endsSomePath(relative) ? "undeclared" : "foreign";
+  }
+
+  /** Whether the module would be found, were the right folder put on `sys.path`. */
+  private endsSomePath(relative: string): boolean {
+    if (!this.endings.has(relative))
+      this.endings.set(
+        relative,
+        [...this.folders].some((folder) => this.fileAt(joinPath(folder, relative))),
+      );
+    return this.endings.get(relative)!;
   }
 
   private modulesIn(specifier: string, from: string): ModuleTarget {

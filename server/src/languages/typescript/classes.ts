@@ -2,10 +2,13 @@
 import { Flag, Kind, Op } from "../../facts/facts";
 import { construct, content, type Expression, NOTHING, UNKNOWN } from "../../syntax/expressions";
 import type { Draft } from "../../syntax/facts-builder";
+import { isNamedLikePath } from "../../syntax/text";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
+import { decoratorsAmong, leaveUnexplained, visitDecorator } from "./decorators";
 import { expression } from "./expressions";
 import { functionDefinition } from "./functions";
 import { broken, statements } from "./statements";
+import { withText } from "./texts";
 import { declaredMember, mention, typeArgumentsOf, typeOf, typeParametersOf } from "./types";
 import { type ClassContext, dottedName, isFunction, keyName, uncast, type Walk } from "./walk";
 
@@ -45,33 +48,33 @@ function heritage(w: Walk, draft: Draft, node: SyntaxNode): Expression {
   const written = extended?.get("value") ?? (implemented ? undefined : clauses?.firstNamed);
   const base = !written ? UNKNOWN : dottedName(written) ? mention(w, written, true) : expression(w, written);
   if (written) draft.supertypes.push(construct(base, [], typeArgumentsOf(w, extended?.get("type_arguments"))));
-  for (const type of implemented?.namedChildren ?? []) draft.supertypes.push(typeOf(w, type));
+  for (const type of implemented?.namedChildren ?? []) {
+    const supertype = typeOf(w, type);
+    if (!w.hooks.some((hooks) => hooks.knowsInterface?.((type.get("name") ?? type).text)))
+      draft.supertypes.push(supertype);
+  }
   return base;
 }
 
 export function classDefinition(w: Walk, draft: Draft, node: SyntaxNode): void {
   const { self, enclosingClass } = w;
-  const decorators = [...node.all("decorator"), ...(node.parent?.all("decorator") ?? [])];
-  if (decorators.length > 0) draft.flags |= Flag.MayRunOnLoad;
+  const written = [...node.all("decorator"), ...(node.parent?.all("decorator") ?? [])];
+  const decorators = decoratorsAmong(written);
   w.within(draft, () => {
     const ownName = node.type === "class" ? node.get("name") : undefined;
     if (ownName) w.scope.declare(ownName.text, w.definition(draft), { alias: true });
-    for (const decorator of decorators) decorate(w, draft, decorator);
+    if (decorators.length > 0 && !w.hooks.some((hooks) => hooks.type?.(draft, decorators))) {
+      draft.flags |= Flag.MayRunOnLoad;
+      leaveUnexplained(w, draft, decorators);
+    }
+    for (const decorator of written) visitDecorator(w, draft, decorator);
     draft.typeParameters = typeParametersOf(w, node);
     const context: ClassContext = { type: draft, base: heritage(w, draft, node), decorators, fields: new Map() };
     w.enclosingClass = context;
     members(w, context, node.get("body")?.namedChildren ?? []);
+    for (const hooks of w.hooks) hooks.afterType?.(context);
   });
   Object.assign(w, { self, enclosingClass });
-}
-
-function decorate(w: Walk, draft: Draft, decorator: SyntaxNode): void {
-  const { owner, stores } = w;
-  w.charge(decorator, draft, "body");
-  if (!(draft.flags & Flag.Local)) w.owner = draft;
-  w.stores = false;
-  expression(w, decorator);
-  Object.assign(w, { owner, stores });
 }
 
 const isField = ({ type }: SyntaxNode): boolean => type === "public_field_definition" || type === "field_definition";
@@ -123,18 +126,25 @@ function declareMember(
   if (name === "constructor") flags |= Flag.Constructor;
   const kind = code ? Kind.Function : Kind.Value;
   const draft = w.define({ name, kind, at: key, node, body: code?.get("body") ?? initial, flags, value: NOTHING });
-  const isExplained = w.hooks.some((hooks) => hooks.member?.(draft, attached, context.decorators));
-  if ((!isExplained && attached.some(({ type }) => type === "decorator")) || (initial && !code))
-    draft.flags |= Flag.Implicit;
+  const decorators = decoratorsAmong(attached);
+  const isExplained = w.hooks.some((hooks) => hooks.member?.(draft, decorators, context));
+  if ((!isExplained && decorators.length > 0) || (initial && !code)) draft.flags |= Flag.Implicit;
+  if (!isExplained && code && !(flags & (Flag.Getter | Flag.Setter))) leaveUnexplained(w, draft, decorators);
   if (attached[0]) draft.extent = { start: Math.min(attached[0].start, node.start), end: node.end };
-  context.fields.set(name, code || annotation ? null : draft);
+  // `url: string;` is what the set-up assigns to it.
+  const takesText =
+    !initial &&
+    /^:\s*string$/.test(annotation?.text ?? "") &&
+    isNamedLikePath(name) &&
+    w.source.includes(`this.${name} = `);
+  context.fields.set(name, code || (annotation && !takesText) ? null : draft);
   const properties = name === "constructor" ? parameterProperties(w, context, node) : [];
 
   return () => {
     const self = (w.self = flags & Flag.Static ? content(w.definition(context.type)) : w.receiver(context.type));
     if (key.type === "computed_property_name") expression(w, key);
     for (const extra of attached) {
-      if (extra.type === "decorator") decorate(w, draft, extra);
+      if (extra.type === "decorator") visitDecorator(w, draft, extra);
       else w.charge(extra, draft, "signature");
     }
     if (code) {
@@ -146,11 +156,12 @@ function declareMember(
       }
       return;
     }
+    if (takesText) return;
     w.within(draft, () => {
       if (!(flags & Flag.Static)) w.runsOnLoad &&= (draft.flags & Flag.Local) !== 0;
       const declared = annotation && typeOf(w, annotation);
       const value = initial && expression(w, initial, declared);
-      if (declared ?? (value !== NOTHING && value)) draft.value = declared ?? value!;
+      if (declared ?? (value !== NOTHING && value)) draft.value = withText(declared, value ?? UNKNOWN);
     });
   };
 }

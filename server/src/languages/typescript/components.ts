@@ -1,4 +1,4 @@
-// Vue and Svelte components: their scripts, and the expressions and components that their templates use.
+// Vue and Svelte components, and MDX: their scripts, and the expressions and components that their templates use.
 // Both come out as text of the file's own length with everything else blanked, so positions need no mapping.
 import type { Range } from "../../syntax/facts-builder";
 import { blank } from "../blank";
@@ -56,6 +56,14 @@ function svelteExpressions(template: string): [number, string][] {
   return pieces.map(([offset, piece]) => [offset, piece.replaceAll(/\$(?=[a-z])/g, " ")]);
 }
 
+function tagsIn(template: string): Component["tags"] {
+  return [...template.matchAll(TAG)].map(({ index, 1: name = "" }) => ({
+    name: name.replaceAll(/(?:^|-)(\w)/g, (_, letter: string) => letter.toUpperCase()),
+    start: index + 1,
+    end: index + 1 + name.length,
+  }));
+}
+
 export function readComponent(text: string, extension: string): Component {
   const scripts: [number, string][] = [];
   let hasJsx = false;
@@ -67,17 +75,42 @@ export function readComponent(text: string, extension: string): Component {
   }
   const template = text.replaceAll(BLOCK, blank);
   const markup = text.replaceAll(BLOCK, (whole, tag) => (tag === "style" ? whole : blank(whole)));
-  const tags = [...template.matchAll(TAG)].map(({ index, 1: name = "" }) => ({
-    name: name.replaceAll(/(?:^|-)(\w)/g, (_, letter: string) => letter.toUpperCase()),
-    start: index + 1,
-    end: index + 1 + name.length,
-  }));
   return {
     script: keep(text, scripts),
     hasJsx,
     expressions: keep(text, extension === ".vue" ? vueExpressions(template) : svelteExpressions(template)),
-    tags,
+    tags: tagsIn(template),
     markup: markup.replaceAll(/\s+/g, "").replaceAll("'", '"'),
     markupStart: Math.max(markup.search(/\S/), 0),
+  };
+}
+
+const QUOTED_CODE = /^ *(`{3,}|~{3,})[^]*?^ *\1|`[^`\n]*`|^---\n[^]*?^---$/gm;
+/** Such a block ends at an empty line, unless what follows is indented or closes it. */
+const MODULE_BLOCK =
+  /^(?:import\s+[\w{*"']|export\s+(?:const|let|function|async|default|class|[{*])).*(?:\r?\n(?:.*\S.*|(?=\r?\n[ \t})\]])))*/gm;
+
+/** An MDX document: its imports and exports, the components that it shows, and the calls in its braces. */
+export function readDocument(text: string): Component {
+  const prose = text.replaceAll(QUOTED_CODE, blank);
+  const blocks = [...prose.matchAll(MODULE_BLOCK)].map(({ index, 0: { length } }): [number, string] => [
+    index,
+    text.slice(index, index + length),
+  ]);
+  const markup = prose.replaceAll(MODULE_BLOCK, blank);
+  const calls = [...markup.matchAll(/\{[\w$.]+(\([^{}()]*\))?\}/g)];
+  return {
+    script: blocks.length > 0 ? keep(text, blocks) : "",
+    hasJsx: true,
+    expressions:
+      blocks.length > 0
+        ? keep(
+            text,
+            calls.map(({ index, 0: code }) => [index, code]),
+          )
+        : "",
+    tags: blocks.length > 0 ? tagsIn(markup) : [],
+    markup: text,
+    markupStart: 0,
   };
 }

@@ -5,11 +5,13 @@ import type { DefinitionSpec, Draft } from "../../syntax/facts-builder";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { classDefinition, memberFlags } from "./classes";
 import { exportAssignment, exportNode } from "./commonjs";
+import { onlyWraps } from "./decorators";
 import { expression } from "./expressions";
 import { bindPattern, closureOf, functionDefinition } from "./functions";
-import { aliasedModule, EXPORT_ONLY, importStatement, reexport } from "./imports";
+import { aliasedModule, EXPORT_ONLY, importStatement, reexport, scannedByOption } from "./imports";
 import { statement } from "./statements";
 import { storeInDefinition } from "./stores";
+import { defineTexts, keyText, looksLikePath, withText } from "./texts";
 import { mention, typeDeclaration, typeOf } from "./types";
 import { isFunction, keyName, uncast, type Walk } from "./walk";
 
@@ -73,6 +75,7 @@ function declare(w: Walk, node: SyntaxNode, flags: Flag): Draft | undefined {
       const draft = name && w.define({ name: name.text, kind: Kind.Type, at: name, node, flags });
       const values = node.get("body")?.namedChildren.flatMap((entry) => entry.get("value") ?? []) ?? [];
       if (draft) w.within(draft, () => values.forEach((value) => expression(w, value)));
+      if (draft) defineTexts(w, draft, node.get("body")?.namedChildren ?? []);
       return draft;
     }
     case "lexical_declaration":
@@ -110,7 +113,7 @@ function declare(w: Walk, node: SyntaxNode, flags: Flag): Draft | undefined {
       }
       return undefined;
     default:
-      w.block(() => statement(w, node));
+      if (!w.hooks.some((hooks) => hooks.statement?.(node))) w.block(() => statement(w, node));
       return undefined;
   }
 }
@@ -230,6 +233,7 @@ export function defineValue(
     draft.supertypes = [declared ?? wrapper];
   } else if (kind === Kind.Function) {
     if (declared) [draft.flags, draft.supertypes] = [draft.flags | Flag.LooseSignature, [declared]];
+    if (onlyWraps(inner!)) draft.flags |= Flag.OnlyWraps;
     functionDefinition(w, draft, inner!, w.self, wanted);
     if (annotation && !inner!.get("return_type")) draft.value = call(declared!);
   } else if (kind === Kind.Type) {
@@ -239,8 +243,8 @@ export function defineValue(
     if (wanted !== UNKNOWN) draft.supertypes.push(wanted);
     w.within(draft, () => objectMembers(w, draft, inner, wanted));
   } else {
-    const value = inner ? w.within(draft, () => expression(w, inner, wanted)) : NOTHING;
-    draft.value = annotation || initial?.type === "as_expression" ? (declared ?? value) : value;
+    const value = inner ? (keyText(inner) ?? w.within(draft, () => expression(w, inner, wanted))) : NOTHING;
+    draft.value = annotation || initial?.type === "as_expression" ? withText(declared, value) : value;
   }
   return draft;
 }
@@ -248,11 +252,18 @@ export function defineValue(
 /** An entry is a definition of its own when it holds code or a name; plain data stays part of the object. */
 function objectMembers(w: Walk, holder: Draft, object: SyntaxNode, wanted: Expression): void {
   const { self } = w;
+  for (const hooks of w.hooks) hooks.object?.(object);
+  defineTexts(
+    w,
+    holder,
+    object.namedChildren.filter((entry) => !holdsCode(entry.get("value") ?? entry)),
+  );
   for (const entry of object.namedChildren) {
     const key = entry.get("key") ?? entry.get("name") ?? entry;
     const value = entry.get("value") ?? entry;
     const each = wanted === UNKNOWN ? UNKNOWN : content(member(wanted, keyName(key)));
     if (key.type === "computed_property_name") expression(w, key);
+    scannedByOption(w, keyName(key), value);
     if (entry.type === "spread_element") {
       if (entry.firstNamed) holder.supertypes.push(expression(w, entry.firstNamed));
     } else if (key.type !== "computed_property_name" && entry.type !== ERROR && holdsCode(value)) {
@@ -281,6 +292,7 @@ const DATA = new Set([
 ]);
 
 function holdsCode(value: SyntaxNode): boolean {
+  if (value.type === "template_string" && value.find("template_substitution")) return looksLikePath(value);
   if (value.type !== "object" && value.type !== "array") return !DATA.has(value.type);
   return value.children.some(
     (entry) => entry.named && holdsCode(entry.type === "pair" ? (entry.get("value") ?? entry) : entry),

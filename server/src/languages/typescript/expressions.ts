@@ -17,13 +17,15 @@ import {
   UNKNOWN,
 } from "../../syntax/expressions";
 import { firstAnswer } from "../../syntax/plugin";
+import { isText } from "../../syntax/text";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { assignment } from "./assignments";
 import { localClass } from "./classes";
 import { closureOf } from "./functions";
-import { importedModule, moduleAsValue, scriptByPath } from "./imports";
+import { importedModule, moduleAsValue, scannedByOption, scriptByPath } from "./imports";
 import { narrowed } from "./narrowing";
 import { broken } from "./statements";
+import { looksLikePath, textIn } from "./texts";
 import { mention, typeArgumentsOf, typeOf } from "./types";
 import {
   arrayOf,
@@ -60,6 +62,10 @@ export function expression(w: Walk, node: SyntaxNode, wanted = UNKNOWN): Express
     case "super":
       return w.enclosingClass ? w.receiver(w.enclosingClass.type, Op.Super) : UNKNOWN;
     case "string":
+      return looksLikePath(node) ? textIn(w, node) : STRING;
+    case "template_string":
+      last(w, node);
+      return looksLikePath(node) ? textIn(w, node) : STRING;
     case "jsx_text":
       return STRING;
     case "number":
@@ -138,7 +144,7 @@ export function expression(w: Walk, node: SyntaxNode, wanted = UNKNOWN): Express
       return UNKNOWN;
     default:
       last(w, node);
-      return node.type === "template_string" ? STRING : node.type === "unary_expression" ? BOOLEAN : UNKNOWN;
+      return node.type === "unary_expression" ? BOOLEAN : UNKNOWN;
   }
 }
 
@@ -178,6 +184,18 @@ export function use(w: Walk, node: SyntaxNode, how: Use, given = NONE): Expressi
   return found[0];
 }
 
+/** A test's helper may request it. A plain variable such as `path` is too common to count. */
+const mayPassPath = (node: SyntaxNode): boolean =>
+  (node.type !== "identifier" || /^[A-Z]|[uU]rl$/.test(node.text)) && looksLikePath(node);
+
+/** The value itself, or what an array or an object of options holds: `{ plugins: [new Audit()] }`. */
+function objectsIn(value: Expression): Expression | Expression[] {
+  if (value.op === Op.Named) return objectsIn(value.operand!);
+  return value.op === Op.Record || value.op === Op.Foreign || value.op === Op.Union
+    ? value.list.flatMap(objectsIn)
+    : value;
+}
+
 function invocation(w: Walk, node: SyntaxNode): Expression {
   const isNew = node.type === "new_expression";
   let callee = node.get(isNew ? "constructor" : "function");
@@ -190,7 +208,9 @@ function invocation(w: Walk, node: SyntaxNode): Expression {
   const list = node.get("arguments");
   const nodes = list?.type === "template_string" ? [list] : (list?.namedChildren ?? []);
   const loose = list?.type === "template_string" || nodes.some(({ type }) => type === "spread_element");
-  const counted = loose ? SPREAD_ARGUMENTS : nodes.map(() => UNKNOWN);
+  const counted = loose
+    ? SPREAD_ARGUMENTS
+    : nodes.map((each) => (mayPassPath(each) ? content(textIn(w, each)) : UNKNOWN));
 
   const { stores } = w;
   const name = stores || w.source.startsWith("Object.", callee.start) ? (dottedName(callee) ?? "") : "";
@@ -212,6 +232,7 @@ function invocation(w: Walk, node: SyntaxNode): Expression {
   }
   w.stores = stores;
 
+  if (given.length > 0) w.handOver(target, given.flatMap(objectsIn), callee);
   if (storing && !isNew) return union(given);
   const method = target.op === Op.Member && !isNew ? target.name : "";
   const result = make(target, given, typeArguments);
@@ -230,12 +251,13 @@ function binary(w: Walk, node: SyntaxNode, wanted: Expression): Expression {
   if (operator === "??") return union([first, expression(w, right, wanted)]);
   if (operator === "||") return union([first, narrowed(w, left, false, () => expression(w, right, wanted))]);
   if (operator === "instanceof" && dottedName(right)) mention(w, right, true);
-  else expression(w, right);
+  else if (isText(expression(w, right)) || isText(first)) return operator === "+" ? textIn(w, node) : NUMBER;
   return operator === "+" ? STRING : NUMBER;
 }
 
 function objectLiteral(w: Walk, node: SyntaxNode, wanted: Expression): Expression {
   const entries: Expression[] = [];
+  for (const hooks of w.hooks) hooks.object?.(node);
   for (const entry of node.children) {
     if (!entry.named) continue;
     const key = entry.get("key") ?? entry.get("name") ?? entry;
@@ -245,12 +267,14 @@ function objectLiteral(w: Walk, node: SyntaxNode, wanted: Expression): Expressio
       continue;
     }
     const name = keyName(key);
+    scannedByOption(w, name, entry.get("value") ?? entry);
     const each = wanted === UNKNOWN ? UNKNOWN : content(member(wanted, name));
     let value =
       entry.type === "method_definition" ? closureOf(w, entry, each) : expression(w, entry.get("value") ?? entry, each);
     if (entry.find("get")) value = call(value);
     // Plain data is left out: the facts of a fixture would otherwise be as large as the fixture.
-    if (value.op !== Op.Foreign || value.list.some(({ op }) => op !== Op.Foreign)) entries.push(named(name, value));
+    if (value.op !== Op.Foreign || value.list.some(({ op }) => op !== Op.Foreign && op !== Op.Text))
+      entries.push(named(name, value));
   }
   return record(entries);
 }

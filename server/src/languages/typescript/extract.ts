@@ -1,12 +1,13 @@
-// The facts of a TypeScript, JavaScript, Vue or Svelte file.
+// The facts of a TypeScript, JavaScript, Vue, Svelte or MDX file.
 import { type Facts, Flag, Kind, SILENCING_COMMENT, Use } from "../../facts/facts";
+import { AUTO_IMPORTS } from "../../facts/rules";
 import { member, spread, UNKNOWN } from "../../syntax/expressions";
 import { parserFor } from "../../syntax/parser";
 import { hooksFor } from "../../syntax/plugin";
 import type { SyntaxNode, SyntaxTree } from "../../syntax/tree";
 import type { Source } from "../language";
 import { finishCommonJs } from "./commonjs";
-import { readComponent } from "./components";
+import { readComponent, readDocument } from "./components";
 import { declarations } from "./declarations";
 import { EXPORT_ONLY } from "./imports";
 import { maskedVersions } from "./masks";
@@ -40,7 +41,7 @@ function parse(text: string, grammar: string): SyntaxTree {
   return best;
 }
 
-const isComponent = (extension: string): boolean => extension === ".vue" || extension === ".svelte";
+const isComponent = (extension: string): boolean => /^\.(vue|svelte|mdx)$/.test(extension);
 
 export function extract(source: Source): Facts {
   const { text, extension, isCompared } = source;
@@ -96,7 +97,8 @@ function walk(source: Source, tree: SyntaxTree): Walk {
 }
 
 function extractComponent(source: Source): Facts {
-  const component = readComponent(source.text, source.extension);
+  const component =
+    source.extension === ".mdx" ? readDocument(source.text) : readComponent(source.text, source.extension);
   const tree = parse(component.script, component.hasJsx ? "tsx" : "typescript");
   const template = parserFor("typescript")(component.expressions).root;
   const w = startWalk(source);
@@ -108,6 +110,7 @@ function extractComponent(source: Source): Facts {
   for (const tag of component.tags) {
     const [head = "", ...rest] = tag.name.split(".");
     w.refer(Use.Call, rest.reduce(member, w.name(head)), tag, [spread(UNKNOWN)]);
+    if (!component.script.includes(head)) w.load(AUTO_IMPORTS + head, tag);
   }
   w.directive({ start: component.markupStart, end: component.markupStart }, component.markup);
   return w.finish(tree, TOKEN_RULES);

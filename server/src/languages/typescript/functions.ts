@@ -1,5 +1,5 @@
 // Functions, their parameters, and the patterns that bind names.
-import { Flag, ParameterFlag, Use } from "../../facts/facts";
+import { Flag, Kind, ParameterFlag, Use } from "../../facts/facts";
 import {
   closure,
   content,
@@ -17,6 +17,7 @@ import type { Draft } from "../../syntax/facts-builder";
 import type { SyntaxNode } from "../../syntax/tree";
 import { expression } from "./expressions";
 import { statements } from "./statements";
+import { withText } from "./texts";
 import { typeOf, typeParametersOf } from "./types";
 import { arrayOf, awaited, elementOf, keyName, promiseOf, type Walk } from "./walk";
 
@@ -108,11 +109,13 @@ function visitFunction(w: Walk, node: SyntaxNode, self: Expression, wanted: Expr
     returned: w.returned,
     expectedResult: w.expectedResult,
     functionScope: w.functionScope,
+    helper: w.helper,
   };
   w.functionScope = w.scope;
   if (node.type !== "arrow_function") w.self = self;
   const typeParameters = typeParametersOf(w, node);
   const parameters = signature(w, node, wanted);
+  if (w.functionDepth === 1 && w.owner.kind === Kind.Function) w.helper = { parameters, scope: w.scope };
   const annotation = node.get("return_type");
   const body = node.get("body");
   const declared = annotation && typeOf(w, annotation);
@@ -123,11 +126,12 @@ function visitFunction(w: Walk, node: SyntaxNode, self: Expression, wanted: Expr
   if (body?.type === "statement_block") statements(w, body);
   else returned.push(body ? expression(w, body, w.expectedResult) : UNKNOWN);
   w.self = outer.self;
+  w.helper = outer.helper;
   w.returned = outer.returned;
   w.expectedResult = outer.expectedResult;
   w.functionScope = outer.functionScope;
   const inferred = node.find("*") ? UNKNOWN : isAsync ? promiseOf(awaited(union(returned))) : union(returned);
-  return { typeParameters, parameters, result: declared ?? inferred };
+  return { typeParameters, parameters, result: withText(declared, inferred) };
 }
 
 /** Visits the function `node` as the code of the definition `draft`. */

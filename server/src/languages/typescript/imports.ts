@@ -4,20 +4,20 @@ import { type Expression, member, UNKNOWN } from "../../syntax/expressions";
 import type { SyntaxNode } from "../../syntax/tree";
 import { expression } from "./expressions";
 import { GLOB_PREFIX } from "./specifiers";
-import { bare, dottedName, keyName, literalText, promiseOf, uncast, type Walk } from "./walk";
+import { argumentsOf, bare, dottedName, keyName, literalText, optionOf, promiseOf, uncast, type Walk } from "./walk";
 
 const LOADERS = new Set(["require", "jest.requireActual"]);
 const ASYNCHRONOUS_LOADERS = new Set(["import", "vi.importActual"]);
 /** They name a file that something else then loads. */
 const LOCATORS = new Set(["require.resolve", "import.meta.resolve"]);
-const GLOBS = new Set(["import.meta.glob"]);
+const GLOBS = new Set(["import.meta.glob", "import.meta.globEager", "require.context"]);
 
 function calleeOf(node: SyntaxNode): string {
   const callee = node.type === "call_expression" ? node.get("function") : undefined;
   if (!callee) return "";
   if (callee.type === "import") return "import";
   if (callee.type === "identifier") return callee.text;
-  return callee.end - callee.start <= "import.meta.resolve".length ? (dottedName(callee) ?? "") : "";
+  return callee.end - callee.start <= "import.meta.globEager".length ? (dottedName(callee) ?? "") : "";
 }
 
 /** The module that `require("a")` or `await import("a")` gives. In a type, `import("a")` needs no `await`. */
@@ -48,20 +48,63 @@ export function aliasedModule(w: Walk, node: SyntaxNode, pattern: SyntaxNode): E
   return module && property ? member(module, property.text) : module;
 }
 
+/** A path with a star for each part that is computed: `"./steps/" + name`, `join(__dirname, "steps", name)`. */
+function patternOf(written: SyntaxNode | undefined): string {
+  const node = written && bare(written);
+  if (node?.type === "string" || node?.type === "template_string")
+    return node.text
+      .slice(1, -1)
+      .replace("${__dirname}", ".")
+      .replaceAll(/\$\{[^}]*\}/g, "*");
+  if (node?.type === "binary_expression") return patternOf(node.get("left")) + patternOf(node.get("right"));
+  if (node && /(^|\.)(join|resolve)$/.test(calleeOf(node))) return argumentsOf(node).map(patternOf).join("/");
+  return /^(__dirname|import\.meta\.dirname)$/.test(node?.text ?? "") ? "." : "*";
+}
+
+/** The globs for the files that a call may load, when it names no one file. */
+function globsOf(callee: string, [first, second]: SyntaxNode[]): string[] {
+  if (callee === "require.context") return [`${patternOf(first)}/${second?.type === "false" ? "*" : "**"}`];
+  if (GLOBS.has(callee)) return (first?.type === "array" ? first.namedChildren : [first]).map(patternOf);
+  // A computed name may be that of a folder with an index, and may leave out the extension.
+  return [
+    patternOf(first)
+      .replace(/\*+$/, "*{,/index.*}")
+      .replace(/\/[\w-]+$/, "$&{,.*,/index.*}"),
+  ];
+}
+
 /** A module that is handed on whole, so that any of its exports may be used. */
 export function moduleAsValue(w: Walk, node: SyntaxNode): Expression | undefined {
   const callee = calleeOf(node);
   const isPromised = ASYNCHRONOUS_LOADERS.has(callee);
   if (!isPromised && !LOADERS.has(callee) && !LOCATORS.has(callee) && !GLOBS.has(callee)) return undefined;
-  const written = node.get("arguments")?.firstNamed;
+  const given = argumentsOf(node);
+  const [written] = given;
   const exact = GLOBS.has(callee) ? undefined : literalText(written);
-  const pattern = /^["'`](\.{1,2}\/.*)["'`]$/.exec(written?.text ?? "")?.[1]?.replaceAll(/\$\{[^}]*\}/g, "*");
-  if (!written || (exact ?? pattern) === undefined) return undefined;
+  const globs = exact === undefined ? globsOf(callee, given).filter((glob) => /^[\w.@~$#-]*\//.test(glob)) : [];
+  if (!written || (exact === undefined && globs.length === 0)) return undefined;
   expression(w, written);
-  const module = w.load(exact ?? GLOB_PREFIX + pattern, written);
-  w.refer(Use.Value, module, written);
+  const modules = (exact === undefined ? globs.map((glob) => GLOB_PREFIX + glob) : [exact]).map((each) =>
+    w.load(each, written),
+  );
+  for (const module of modules) w.refer(Use.Value, module, written);
   if (exact === undefined || LOCATORS.has(callee)) return UNKNOWN;
-  return isPromised ? promiseOf(module) : module;
+  return isPromised ? promiseOf(modules[0]!) : modules[0];
+}
+
+const SCANNED_BY_A_LIBRARY = /^(entities|entitiesTs|migrations|subscribers|seeds|factories|models|controllers)$/;
+
+/** `entities: [__dirname + "/*.entity.ts"]`, `migrations: { directory: "db/steps" }`: a library loads what it finds. */
+export function scannedByOption(w: Walk, key: string, value: SyntaxNode): void {
+  if (!SCANNED_BY_A_LIBRARY.test(key)) return;
+  for (const item of value.type === "array" ? value.namedChildren : [optionOf(value, "directory") ?? value]) {
+    const path = patternOf(item).replace(/^(\.{0,2}\/|\*\/|dist\/|src\/)+|\/$/g, "");
+    if (!patternOf(item).includes("/") || !/\w/.test(path)) continue;
+    const glob = path.includes("*") ? path.replace(/(\.?\{[^}]*\}|\.[jt]s)$/, ".{js,ts}") : `${path}/*.{js,ts}`;
+    w.using({ referenceFlags: ReferenceFlag.Uncertain }, () =>
+      w.refer(Use.Value, w.load(`${GLOB_PREFIX}/**/${glob}`, item), item),
+    );
+  }
 }
 
 const BUILDS_PATH = /(^|\.)(resolve|join|fork|URL|Worker)$/;

@@ -1,4 +1,4 @@
-// TypeScript and JavaScript, with Vue and Svelte components.
+// TypeScript and JavaScript, with Vue and Svelte components and MDX documents.
 import type { Role } from "../../facts/rules";
 import type { Language } from "../language";
 import { isGlobalName } from "./global-names";
@@ -16,7 +16,8 @@ function roleOf(path: string): Role {
   return TEST_FOLDER.test(path) || SUPPORT.test(path) ? "support" : "source";
 }
 
-const RUN_BY_LOCATION = /\.(stories|story|bench|benchmark|config)\.\w+$|(^|\/)(main|cli|gulpfile|Gruntfile)\.\w+$/;
+const RUN_BY_LOCATION =
+  /\.(stories|story|bench|benchmark|config)\.\w+$|\.mdx$|(^|\/)(main|cli|gulpfile|Gruntfile)\.\w+$/;
 
 /** Application code has files such as `app.config.ts` too, so only the tools that build or run tests are named. */
 const CONFIGURATION =
@@ -25,20 +26,26 @@ const CONFIGURATION =
 export const typescript: Language = {
   name: "TypeScript and JavaScript",
   family: "javascript",
-  extensions: [".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".vue", ".svelte"],
+  extensions: [".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".vue", ".svelte", ".mdx"],
   extractor: () => import("./extract"),
   modules: (view) => new NodeModules(view),
   prelude: { extension: ".ts", text: PRELUDE },
   files: {
     roleOf,
     isEntryPoint: (path) => RUN_BY_LOCATION.test(path),
+    isDocument: (path) => path.endsWith(".mdx"),
     isConfiguration: (path) => CONFIGURATION.test(path),
     testOfDataFile: (path) =>
       /(^|\/)__snapshots__\/[^/]+\.snap$/.test(path)
         ? path.replace("__snapshots__/", "").slice(0, -".snap".length)
         : undefined,
   },
-  names: { isBuiltIn: isGlobalName, wildcardSkips: (name) => name === "default" },
+  names: {
+    isBuiltIn: isGlobalName,
+    wildcardSkips: (name) => name === "default",
+    hasAutoImports: true,
+    hasOpaqueSpecifiers: true,
+  },
   types: { callMember: "()" },
   calls: { toleratesSurplus: (path) => !/\.[cm]?tsx?$/.test(path) },
 };

@@ -1,16 +1,19 @@
 // Finds the file that a specifier means, as TypeScript and bundlers do, with nothing installed and nothing built.
-// Aliases that only a bundler's configuration defines are not read, beyond the customary `@/`, `~/` and `$lib`.
 import picomatch from "picomatch";
+import { append } from "../../base/collections";
 import { isTable, type Table, tableAt, textAt } from "../../base/data";
 import { directoriesAbove, directoryOf, fileNameOf, joinPath } from "../../base/paths";
-import type { ModuleLookup, ModuleTarget } from "../../facts/rules";
+import { AUTO_IMPORTS, type ModuleLookup, type ModuleTarget } from "../../facts/rules";
 import { isSearchedForManifests } from "../../projects/folders";
+import { type ModuleSettings, readModuleSettings } from "../../projects/module-settings";
 import type { FileView } from "../../repository/types";
+import { libraryTest, packageNameOf } from "./package-names";
 import { GLOB_PREFIX } from "./specifiers";
 import { mapSubpath, targetsOf } from "./subpaths";
 import {
   type CompilerConfiguration,
   CONFIGURATION_NAME,
+  includes,
   placeOf,
   readCompilerConfiguration,
   readJson,
@@ -19,7 +22,9 @@ import {
 const EXTENSIONS = [".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".vue", ".svelte", ".json", ".d.ts"];
 const COMPILED = /(\.d)?\.[cm]?[jt]sx?$/;
 const OUTPUT_FOLDERS = /^((dist|lib|build|out|es|esm|cjs|mjs|commonjs|types|modern|legacy|source)\/)+/;
-const CUSTOMARY_ALIAS = /^([@~]{1,2}|\$lib)(?:\/|$)(.*)/;
+const CUSTOMARY_ALIAS = /^[@~]{1,2}(?:\/|$)(.*)/;
+/** React Native's bundler prefers `button.ios.tsx` to `button.tsx`. */
+const FOR_A_PLATFORM = /\.(ios|android|native|web|windows|macos)\.[jt]sx?$/;
 
 interface Package {
   directory: string;
@@ -36,9 +41,17 @@ export class NodeModules implements ModuleLookup {
   private readonly configurations = new Map<string, CompilerConfiguration[]>();
   private readonly answers = new Map<string, ModuleTarget>();
   private readonly files = new Map<string, string | undefined>();
+  private readonly settings: ReadonlyMap<string, ModuleSettings>;
+  /** By their path without the platform and the extension. */
+  private readonly platformFiles = new Map<string, string[]>();
+  private readonly rivalry = new Map<string, boolean>();
+  private readonly isLibrary: (specifier: string) => boolean;
 
   constructor(view: FileView) {
     this.paths = new Set(view.paths);
+    this.settings = readModuleSettings(view);
+    for (const path of view.paths)
+      if (FOR_A_PLATFORM.test(path)) append(this.platformFiles, path.replace(FOR_A_PLATFORM, ""), path);
     const json = view.paths.filter((path) => path.endsWith(".json"));
     for (const path of json.filter((each) => fileNameOf(each) === "package.json")) {
       const found: Package = { directory: directoryOf(path), json: readJson(view, path), entries: new Map() };
@@ -46,6 +59,7 @@ export class NodeModules implements ModuleLookup {
       this.packagesByDirectory.set(found.directory, found);
       if (name) this.packagesByName.set(name, [...(this.packagesByName.get(name) ?? []), found]);
     }
+    this.isLibrary = libraryTest([...this.packagesByDirectory.values()].map((each) => each.json));
     const read = new Map<string, CompilerConfiguration>();
     const configurationAt = (path: string): CompilerConfiguration => {
       const locate = (specifier: string): string | undefined => {
@@ -64,32 +78,54 @@ export class NodeModules implements ModuleLookup {
   }
 
   resolve(specifier: string, from: string): ModuleTarget {
-    const key = `${directoryOf(from)}\0${specifier}`;
+    if (specifier.startsWith(AUTO_IMPORTS)) return "foreign";
+    const key = `${!specifier.startsWith(".") && this.hasRivals(this.configuredFolderOf(from)) ? from : directoryOf(from)}\0${specifier}`;
     let answer = this.answers.get(key);
     if (!answer) this.answers.set(key, (answer = this.find(specifier, from)));
     return answer;
   }
 
   private find(written: string, from: string): ModuleTarget {
-    if (written.startsWith(GLOB_PREFIX)) {
-      const matches = picomatch(joinPath(directoryOf(from), written.slice(GLOB_PREFIX.length)) || ".");
-      return { files: [...this.paths].filter((path) => matches(path)) };
-    }
-    const specifier = written.replace(/\?.*/, "");
+    if (written.startsWith(GLOB_PREFIX)) return { files: this.matching(written.slice(GLOB_PREFIX.length), from) };
+    // Webpack's loaders come before the path, and a query after it.
+    const specifier = written.replace(/^.*!|\?.*/g, "");
     const isRelative = /^\.\.?(\/|$)/.test(specifier);
     const file = isRelative
       ? this.relative(specifier, from)
-      : (this.configured(specifier, from) ?? this.packaged(specifier, from) ?? this.customary(specifier, from));
-    if (file !== undefined) return { files: [file] };
-    const isOurs = isRelative || specifier.startsWith("#") || CUSTOMARY_ALIAS.test(specifier);
-    return isOurs || this.packageOfSpecifier(specifier, from)[0] ? "missing" : "foreign";
+      : (firstOf(this.placesOf(specifier, from), (place) => this.fileOrDirectory(place)) ??
+        this.packaged(specifier, from) ??
+        firstOf(this.customaryPlacesOf(specifier, from), (place) => this.fileOrDirectory(place)));
+    if (file === undefined) {
+      if (isRelative) return "missing";
+      return !this.packageOfSpecifier(specifier, from)[0] && this.isLibrary(specifier) ? "foreign" : "undeclared";
+    }
+    const stem = file.replace(FOR_A_PLATFORM, "").replace(COMPILED, "");
+    const variants = FOR_A_PLATFORM.test(`${specifier}.js`) ? undefined : this.platformFiles.get(stem);
+    return variants ? { files: [...new Set([file, ...variants])], areAlternatives: true } : { files: [file] };
+  }
+
+  /** A pattern starts from the importer, from its package ("/src/*"), or from an alias. */
+  private matching(glob: string, from: string): string[] {
+    const places = glob.startsWith(".")
+      ? [joinPath(directoryOf(from), glob)]
+      : glob.startsWith("/")
+        ? [joinPath(this.packageAbove(from)?.directory ?? "", `.${glob}`)]
+        : [...this.placesOf(glob, from), ...this.customaryPlacesOf(glob, from)];
+    // Folders such as `[id]` and `(shop)` are meant as written.
+    const escaped = (place: string): string => place.replace(/^[^*{]*\//, (start) => start.replace(/[()[\]]/g, "\\$&"));
+    const matches = picomatch(places.map((place) => escaped(place).replace(/\.js$/, ".{js,ts}") || "."));
+    return [...this.paths].filter((path) => path !== from && matches(path));
   }
 
   private relative(specifier: string, from: string): string | undefined {
     const place = joinPath(directoryOf(from), specifier);
     const found = /(^|\/)\.{0,2}$/.test(specifier) ? this.directoryEntry(place) : this.fileOrDirectory(place);
-    const owner = found === undefined ? this.packageAbove(place) : undefined;
-    return owner ? this.sourceOf(owner, place) : found;
+    if (found !== undefined) return found;
+    const roots = this.configurations.get(this.configuredFolderOf(from))?.flatMap((each) => each.rootDirs ?? []) ?? [];
+    const own = roots.find((root) => place.startsWith(`${root}/`));
+    const merged = own && firstOf(roots, (root) => this.fileOrDirectory(joinPath(root, place.slice(own.length + 1))));
+    const owner = this.packageAbove(place);
+    return merged ?? (owner && this.sourceOf(owner, place));
   }
 
   private file(place: string): string | undefined {
@@ -106,7 +142,11 @@ export class NodeModules implements ModuleLookup {
       for (const extension of EXTENSIONS) if (this.paths.has(stem + extension)) return stem + extension;
       return undefined;
     };
-    return withExtension(place) ?? (COMPILED.test(place) ? withExtension(place.replace(COMPILED, "")) : undefined);
+    return (
+      withExtension(place) ??
+      this.platformFiles.get(place)?.[0] ??
+      (COMPILED.test(place) ? withExtension(place.replace(COMPILED, "")) : undefined)
+    );
   }
 
   private directoryEntry(place: string): string | undefined {
@@ -126,22 +166,49 @@ export class NodeModules implements ModuleLookup {
     return undefined;
   }
 
-  private configured(specifier: string, from: string): string | undefined {
-    let directory = directoryOf(from);
+  private configuredFolderOf(path: string): string {
+    let directory = directoryOf(path);
     while (directory !== "" && !this.configurations.has(directory)) directory = directoryOf(directory);
-    for (const { paths, pathsHome, baseUrl } of this.configurations.get(directory) ?? []) {
-      const mapped = (paths && mapSubpath(paths, specifier)) ?? [];
-      const places = mapped.map((target) => placeOf(target, baseUrl ?? pathsHome!, directory));
-      if (baseUrl !== undefined) places.push(joinPath(baseUrl, specifier));
-      const found = firstOf(places, (place) => this.fileOrDirectory(place));
-      if (found !== undefined) return found;
+    return directory;
+  }
+
+  /** Whether the folder's configurations differ in their paths, so that each file must follow its own. */
+  private hasRivals(directory: string): boolean {
+    if (!this.rivalry.has(directory)) {
+      const tables = (this.configurations.get(directory) ?? []).filter(({ paths, baseUrl }) => paths ?? baseUrl);
+      this.rivalry.set(
+        directory,
+        new Set(tables.map(({ paths, baseUrl }) => JSON.stringify([paths, baseUrl]))).size > 1,
+      );
     }
-    return undefined;
+    return this.rivalry.get(directory)!;
+  }
+
+  /** Where the compiler's settings, and then those of other tools, say to look for a bare specifier. */
+  private placesOf(specifier: string, from: string): string[] {
+    const directory = this.configuredFolderOf(from);
+    const all = this.configurations.get(directory) ?? [];
+    const own = this.hasRivals(directory) ? all.filter((each) => includes(each, from)) : [];
+    const places = [...own, ...all].flatMap(({ paths, pathsHome, baseUrl }) => [
+      ...((paths && mapSubpath(paths, specifier)) ?? []).map((each) => placeOf(each, baseUrl ?? pathsHome!, directory)),
+      ...(baseUrl === undefined ? [] : [joinPath(baseUrl, specifier)]),
+    ]);
+    for (const folder of this.settings.size > 0 ? directoriesAbove(from) : []) {
+      const { aliases = [], roots = [] } = this.settings.get(folder) ?? {};
+      for (const { pattern, targets, home } of aliases) {
+        for (const target of pattern.test(specifier) ? targets.map((each) => specifier.replace(pattern, each)) : [])
+          places.push(
+            target.startsWith("/") ? joinPath(`.${target}`) : (this.packaged(target, from) ?? joinPath(home, target)),
+          );
+      }
+      places.push(...roots.map((root) => joinPath(root, specifier)));
+    }
+    return places;
   }
 
   /** Among packages of one name, the one that shares most of its path with the importer. */
   private packageOfSpecifier(specifier: string, from: string): [Package | undefined, subpath: string] {
-    const name = /^(@[^/]*\/)?[^/]*/.exec(specifier)![0];
+    const name = packageNameOf(specifier);
     const candidates = this.packagesByName.get(name) ?? [];
     const nearest =
       candidates.length < 2
@@ -199,11 +266,10 @@ export class NodeModules implements ModuleLookup {
     return firstOf([...sources, place], (source) => this.file(source) ?? this.file(joinPath(source, "index")));
   }
 
-  private customary(specifier: string, from: string): string | undefined {
-    const [, alias, rest = ""] = CUSTOMARY_ALIAS.exec(specifier) ?? [];
+  private customaryPlacesOf(specifier: string, from: string): string[] {
+    const rest = CUSTOMARY_ALIAS.exec(specifier)?.[1];
     const home = this.packageAbove(from)?.directory ?? "";
-    const roots = alias === undefined ? [] : alias === "$lib" ? ["src/lib"] : ["src", "app", ""];
-    return firstOf(roots, (root) => this.fileOrDirectory(joinPath(home, root, rest)));
+    return rest === undefined ? [] : ["src", "app", ""].map((root) => joinPath(home, root, rest));
   }
 }
 

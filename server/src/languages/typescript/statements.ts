@@ -2,12 +2,14 @@
 import { Flag, Use } from "../../facts/facts";
 import { content, NOTHING, UNKNOWN } from "../../syntax/expressions";
 import { Scope } from "../../syntax/scope";
+import { isNamedLikePath } from "../../syntax/text";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { localClass } from "./classes";
 import { expression, use } from "./expressions";
 import { bindLocals, bindPattern, closureOf } from "./functions";
 import { aliasedModule, importedModule } from "./imports";
 import { assume, narrowed, proofsOf } from "./narrowing";
+import { withText } from "./texts";
 import { typeDeclaration, typeOf } from "./types";
 import { awaited, elementOf, STRING, type Walk } from "./walk";
 
@@ -123,10 +125,12 @@ function localVariable(w: Walk, declarator: SyntaxNode, home: Scope): void {
       (name, value) => home.declare(name.text, value, { alias: true }),
       Use.Import,
     );
-  const declared = annotation && typeOf(w, annotation);
+  const written = annotation && typeOf(w, annotation);
+  // `let url: string;` is what the set-up assigns to it.
+  const declared = written === STRING && !initial && isNamedLikePath(pattern.text) ? undefined : written;
   const value = initial ? expression(w, initial, declared) : NOTHING;
   const open = !declared && declarator.parent?.get("kind")?.type !== "const";
-  bindPattern(w, pattern, declared ?? value, (name, held) => {
+  bindPattern(w, pattern, withText(declared, value), (name, held) => {
     home.declare(name.text, held === NOTHING ? undefined : held, { open });
   });
   if (initial) for (const hooks of w.hooks) hooks.variable?.(pattern, initial);

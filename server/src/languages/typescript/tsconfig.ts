@@ -1,4 +1,5 @@
 // What tsconfig.json and jsconfig.json say about where modules are, with `extends` applied.
+import picomatch from "picomatch";
 import { isTable, listAt, type Table, tableAt, textAt, textsAt } from "../../base/data";
 import { directoryOf, joinPath } from "../../base/paths";
 import { readJsonSettings } from "../../projects/settings-files";
@@ -13,6 +14,10 @@ export interface CompilerConfiguration {
   outDir?: string;
   declarationDir?: string;
   rootDir?: string;
+  /** Folders whose files import each other as if they lay in one. */
+  rootDirs?: string[];
+  /** Its `include` and `files`. */
+  included?: string[];
   references: string[];
 }
 
@@ -50,6 +55,10 @@ export function readCompilerConfiguration(
       if (value !== undefined) merged[key] = placeOf(value, directory, directoryOf(path));
     }
     if (isTable(options.paths)) [merged.paths, merged.pathsHome] = [options.paths, directory];
+    const placed = (written: string): string => placeOf(written, directory, directoryOf(path));
+    if (options.rootDirs) merged.rootDirs = textsAt(options, "rootDirs").map(placed);
+    if (json.include ?? json.files)
+      merged.included = [...textsAt(json, "include"), ...textsAt(json, "files")].map(placed);
     if (file !== path) return;
     for (const reference of listAt(json, "references")) {
       const found = fileAt(joinPath(directory, textAt(reference, "path") ?? ""));
@@ -68,4 +77,15 @@ export function placeOf(written: string, directory: string, configDirectory: str
   return value.startsWith(variable)
     ? joinPath(configDirectory, `.${value.slice(variable.length)}`)
     : joinPath(directory, value);
+}
+
+const matchers = new WeakMap<CompilerConfiguration, (path: string) => boolean>();
+
+/** Whether the configuration names a file among its own. */
+export function includes(configuration: CompilerConfiguration, path: string): boolean {
+  if (!matchers.has(configuration)) {
+    const globs = (configuration.included ?? []).flatMap((glob) => (glob ? [glob, `${glob}/**`] : ["**"]));
+    matchers.set(configuration, picomatch(globs, { dot: true }));
+  }
+  return matchers.get(configuration)!(path);
 }

@@ -3,13 +3,14 @@ import { type Expression, foreign, member, UNKNOWN, unwrap } from "../../syntax/
 import { type Draft, FactsBuilder } from "../../syntax/facts-builder";
 import type { Scope } from "../../syntax/scope";
 import type { SyntaxNode } from "../../syntax/tree";
+import type { Decorator } from "./decorators";
 import type { TypeScriptHooks } from "./plugin";
 
 export interface ClassContext {
   type: Draft;
   /** What it extends. */
   base: Expression;
-  decorators: readonly SyntaxNode[];
+  decorators: readonly Decorator[];
   /** Null for a member whose type is declared; otherwise the field, which assignments give its type. */
   fields: Map<string, Draft | null>;
 }
@@ -32,6 +33,8 @@ export class Walk extends FactsBuilder {
   readonly namespaces = new Set<string>();
   /** What the file assigns to `exports` and `module.exports`, by name. */
   readonly commonJsExports = new Map<string, Expression>();
+  /** The named function being visited, whose parameters may be parts of a text. */
+  helper: { parameters: readonly Expression[]; scope: Scope } | undefined = undefined;
   moduleSystem: "none" | "esm" | "commonjs" = "none";
 }
 
@@ -94,3 +97,18 @@ export const entryOf = (object: SyntaxNode | undefined, key: string): SyntaxNode
     : undefined;
 export const optionOf = (object: SyntaxNode | undefined, key: string): SyntaxNode | undefined =>
   entryOf(object, key)?.get("value");
+
+/** By their name in this file, the names that it imports from libraries such as `@nestjs/common`. */
+export function namesFrom({ source }: Walk, library: RegExp): Map<string, string> {
+  const names = new Map<string, string>();
+  for (const [, list, specifier] of source.matchAll(/\{([\w\s,:$]*)\}\s*(?:from|=\s*require\()\s*["']([^"']*)/g)) {
+    for (const item of library.test(specifier!) ? list!.split(",") : []) {
+      const [name = "", local = name] = item
+        .replace(/^\s*type\s/, "")
+        .trim()
+        .split(/\s+as\s+|\s*:\s*/);
+      names.set(local, name);
+    }
+  }
+  return names;
+}

@@ -2,12 +2,15 @@
 import { isTable } from "../../base/data";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { Computed, SPREAD, stringsOf } from "./literals";
+import { placesIn, type PlaceValue } from "./places";
 
 export interface ScriptSettings {
   /** The default export, or `module.exports`. */
   exported: unknown;
   /** For where that is computed: the strings written after each name, as in `name: ["a"]` or `x.name = f("a")`. */
   mentions: [name: string, strings: string[]][];
+  /** The settings that say where modules are. */
+  places: [name: string, value: PlaceValue][];
 }
 
 /** These give back the configuration that they are given. */
@@ -23,11 +26,11 @@ const NAMING = new Map([
 
 export function evaluateScript(root: SyntaxNode): ScriptSettings {
   const script = new Script(root);
-  return { exported: script.exported(), mentions: script.mentions() };
+  return { exported: script.exported(), mentions: script.mentions(), places: placesIn(script.nodes) };
 }
 
 class Script {
-  private readonly nodes: SyntaxNode[];
+  readonly nodes: SyntaxNode[];
 
   constructor(private readonly root: SyntaxNode) {
     this.nodes = nodesIn(root);

@@ -34,7 +34,7 @@ export function readScriptSettings(view: FileView, path: string): ScriptSettings
     cache.write(Buffer.from(encoded));
     return decode(encoded);
   };
-  return readSettings(view, path, read) ?? { exported: new Computed(), mentions: [] };
+  return readSettings(view, path, read) ?? { exported: new Computed(), mentions: [], places: [] };
 }
 
 function evaluate(text: string, grammar: string): string {
