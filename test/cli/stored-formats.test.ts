@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { compareText } from "../../server/src/base/paths";
 import { readConfiguration } from "../../server/src/configuration/configuration";
 import { formatReport } from "../../server/src/report/formats";
 import { cli, cliJson, EDIT, shop } from "../support/cli";
@@ -28,10 +29,21 @@ function withFieldsOf(old, current) {
   return Object.fromEntries(Object.keys(old).map((key) => [key, withFieldsOf(old[key], current[key])]));
 }
 
+/** A reviver. The order of the tests to run is no part of a format: it was by path, and is now nearest first. */
+function testsByPath(key: string, value) {
+  if ((key !== "files" && key !== "argv") || !Array.isArray(value)) return value;
+  const pathOf = (item): string => item.file ?? item;
+  const isTest = (item) => pathOf(item).endsWith(".test.js");
+  return [
+    ...value.filter((item) => !isTest(item)),
+    ...value.filter(isTest).sort((a, b) => compareText(pathOf(a), pathOf(b))),
+  ];
+}
+
 /** The fingerprint covers the base commit, which is new in each run. */
 function assertSaysTheSame(oldText: string, current) {
-  const { fingerprint, time, ...old } = JSON.parse(oldText);
-  assert.deepEqual(withFieldsOf(old, current), old);
+  const { fingerprint, time, ...old } = JSON.parse(oldText, testsByPath);
+  assert.deepEqual(withFieldsOf(old, JSON.parse(JSON.stringify(current), testsByPath)), old);
   assert.deepEqual([current.fingerprint.length, current.time?.length], [fingerprint.length, time?.length]);
 }
 
