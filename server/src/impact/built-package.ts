@@ -10,6 +10,11 @@ const SOURCE_NAMES = new Topic<undefined, ReadonlySet<string>>("for good");
 
 const subjectOf = ({ path }: SourceFile): string => fileNameOf(path).split(".")[0]!;
 
+/** A helper may lie outside the test folders. One that uses the source, or that the source uses, is the product itself. */
+const servesTests = ({ role, module, edges }: SourceFile): boolean =>
+  role !== "source" ||
+  (module.incoming.every(({ from }) => from.isTestCode) && edges.every(({ to }) => !to || to.file.module === module));
+
 export function testsOfBuild(
   { graph, derived, projects }: Context,
   changed: readonly SourceFile[],
@@ -17,7 +22,7 @@ export function testsOfBuild(
 ): SourceFile[] {
   const sources = changed.filter(({ role }) => role === "source");
   const users =
-    sources.length > 0 ? graph.sources.filter(({ facts, role }) => facts.notes.usesBuild && role !== "source") : [];
+    sources.length > 0 ? graph.sources.filter((file) => file.facts.notes.usesBuild && servesTests(file)) : [];
   if (users.length === 0) return [];
   const builds = (test: SourceFile): boolean => {
     const own = projects.projectOf(test.path);

@@ -6,6 +6,8 @@ import type { Context } from "./context";
 import { Topic } from "./derived";
 
 const FROM_OUTSIDE = /(^|[/._-])(e2e|cypress|playwright|cy|acceptance|smoke)[/._-]/i;
+/** No request gets to these. */
+const NOT_SERVED = /(^|\/)(scripts?|bin|tools?|cli|jobs|workers|migrations|db)$/;
 const MIN_OUTSIDE_TESTS = 3;
 const MIN_LAYER_FILES = 20;
 /** A layer with unit tests for more of its files than this is meant to have them. */
@@ -18,7 +20,7 @@ function layerOf({ projects }: Context, { path }: SourceFile): string | undefine
   const project = projects.projectOf(path) ?? ".";
   const start = project === "." ? 0 : project.length + 1;
   const folders = /^(src\/)?[^/]+(?=\/)/.exec(path.slice(start))?.[0];
-  return folders && path.slice(0, start) + folders;
+  return folders && !NOT_SERVED.test(folders) ? path.slice(0, start) + folders : undefined;
 }
 
 const isImportedByTest = ({ module }: SourceFile): boolean =>

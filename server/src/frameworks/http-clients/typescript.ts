@@ -64,7 +64,8 @@ function noteRequest(
 
 /** `page.goto("/cart")`, `cy.visit("cart")`, `cy.request("POST", "/orders")`, or a check of where a click has led. */
 function noteVisit(w: Walk, method: string, [first, second]: SyntaxNode[], at: SyntaxNode): void {
-  const verb = method === "request" && second ? literalText(first) : undefined;
+  // The verb may be a constant, such as `Method.POST`.
+  const verb = method === "request" && second ? (literalText(first) ?? first?.get("property")?.text) : undefined;
   const hasVerb = verb !== undefined && HTTP_METHODS.has(verb.toLowerCase());
   const url = textIn(w, hasVerb ? second : first?.type === "object" ? optionOf(first, "url") : first);
   const text = url.name.replace(/^\*\*/, "");

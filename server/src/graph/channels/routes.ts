@@ -161,11 +161,12 @@ export class RouteTable {
       );
       if (found.length === 0)
         [found, isSure] = this.serving(method, path, isFromBrowser(request) ? undefined : file.rules?.family);
-      // A page that is only fetched is put in its layouts too.
-      if (isFromBrowser(request) || found.some(({ handler }) => handler.placedOn === PAGE))
-        for (const [{ handler }, isShown] of this.pages.shownAt(path)) list.add(request, handler, isShown);
       // Among applications that serve the same path, a test means the one nearest to it.
       if (isSure) found = best(found, ({ handler }) => sharedFolders(handler.file.path, file.path));
+      // A page that is only fetched is put in its layouts too, but starts no script.
+      if (isFromBrowser(request) || found.some(({ handler }) => handler.placedOn === PAGE))
+        for (const [{ handler }, isShown] of this.pages.shownAt(path))
+          if (isShown || isFromBrowser(request)) list.add(request, handler, isShown);
       for (const route of found)
         list.add(
           request,
