@@ -51,6 +51,13 @@ export class TestResults {
       if (item && result.status === "failed") this.run.failed(item, this.messageOf(result));
       else if (item) this.run[result.status as "passed" | "skipped"](item);
     }
+    // A file that was started and never ended would be listed as skipped.
+    const failing = new Set(cases.filter(({ status }) => status === "failed").map(({ file }) => file));
+    for (const file of new Set(cases.map((result) => result.file))) {
+      const item = this.items.fileItem(this.repository, file);
+      if (item && failing.has(file)) this.run.failed(item, []);
+      else if (item) this.run.passed(item);
+    }
   }
 
   /** A plain string, so that nothing that a test prints is read as Markdown. */

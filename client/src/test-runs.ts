@@ -65,8 +65,15 @@ export class TestRuns extends Part {
     const handle = (request: vscode.TestRunRequest, token: vscode.CancellationToken): Promise<void> | void =>
       request.continuous ? this.runOnSave(request, tag, token) : this.runRequest(request, tag, token);
     const label = tag === PLAIN ? "Run impacted tests" : "Run impacted browser tests";
-    // VS Code's "Run all" starts every default profile, which would open a browser unasked.
-    return this.controller.createRunProfile(label, vscode.TestRunProfileKind.Run, handle, tag === PLAIN, tag, true);
+    // VS Code's "Run all" starts every default profile, and so would a save. Neither is to open a browser.
+    return this.controller.createRunProfile(
+      label,
+      vscode.TestRunProfileKind.Run,
+      handle,
+      tag === PLAIN,
+      tag,
+      tag === PLAIN,
+    );
   }
 
   /** Keeps the items in step with the change. */
@@ -96,7 +103,8 @@ export class TestRuns extends Part {
     const unsaved = vscode.workspace.textDocuments.filter(
       ({ isDirty, uri }) => saves && isDirty && holds(repository, uri),
     );
-    const saved = await Promise.all(unsaved.map((document) => document.save()));
+    // Just after it starts a run of its own, VS Code saves too. That cancels our save, and the second waits for its.
+    const saved = await Promise.all(unsaved.map(async (document) => (await document.save()) || document.save()));
     if (saved.includes(false)) throw new Error("A file could not be saved, so no test was run.");
     const report = await this.server.request("blastRadius/report", { uri: repository.uri });
     this.list(repository, report);

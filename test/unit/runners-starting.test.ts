@@ -116,7 +116,7 @@ describe("a runner is started as its project does", () => {
   it("apart from the others, when it drives a browser", () => {
     const files = {
       "package.json": { devDependencies: { vitest: "4", cypress: "15", "@playwright/test": "1" } },
-      "src/a.test.ts": "",
+      "src/a.test.ts": 'server.use(http.get("/a", async ({ request }) => request.json()));',
       "src/b.spec.ts": 'import { test } from "@playwright/test";',
     };
     const { commands, browserCommands } = commandsFor(files, "src/a.test.ts", "src/b.spec.ts", "cypress/e2e/c.cy.ts");

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { repositoryWith, scratchDirectory } from "../../support/repository";
+import { repositoryWith } from "../../support/repository";
 import { until } from "../../support/until";
 import { type CodeServer, startCodeServer } from "../support/code-server";
 import { expectText, VSIX, Workbench } from "../support/workbench";
@@ -15,7 +15,7 @@ export function currency() {
 }
 `;
 
-const testsThatMark = (started: string) => `import assert from "node:assert/strict";
+const TESTS = `import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { describe, it } from "node:test";
 import { currency, fee } from "./fee.js";
@@ -26,7 +26,7 @@ describe("fee", () => {
   });
   it("is never huge", async () => {
     if (fee(1) < 100) return;
-    writeFileSync(${JSON.stringify(started)}, "");
+    writeFileSync("started", "");
     await new Promise((resolve) => setTimeout(resolve, 600_000));
   });
   it("is in euros", () => assert.equal(currency(), "EUR"));
@@ -35,7 +35,7 @@ describe("fee", () => {
 
 // One window, used from the first test to the last.
 describe("running the impacted tests, on screen", () => {
-  const started = join(scratchDirectory(), "started");
+  let root: string;
   let server: CodeServer;
   let bench: Workbench;
 
@@ -51,10 +51,11 @@ describe("running the impacted tests, on screen", () => {
   const topRow = () => bench.sidebar.locator('[role="treeitem"][data-index="0"]').first();
 
   before(async () => {
-    const root = repositoryWith({
+    root = repositoryWith({
       "package.json": '{ "type": "module", "scripts": { "test": "node --test" } }',
       "fee.js": FEE,
-      "fee.test.js": testsThatMark(started),
+      "fee.test.js": TESTS,
+      ".gitignore": "started",
     });
     server = await startCodeServer({ vsix: VSIX });
     bench = await Workbench.open(server, root, "fee.js");
@@ -91,8 +92,9 @@ describe("running the impacted tests, on screen", () => {
   it("stops a run that does not end", async () => {
     await writeSum("amount + 500");
     await run();
-    await until(() => assert.ok(existsSync(started)));
-    await topRow().hover();
+    await until(() => assert.ok(existsSync(join(root, "started"))));
+    // The tooltip of the button that was clicked lies over the row's right end.
+    await topRow().hover({ position: { x: 30, y: 10 } });
     await bench.photograph("running");
     await bench.sidebar.getByRole("button", { name: "Stop the impacted tests" }).click();
     await expectText(topRow(), /Stopped/);
@@ -105,7 +107,6 @@ describe("running the impacted tests, on screen", () => {
       .getByRole("button", { name: /Start Continuous Run/ })
       .first()
       .click();
-    await bench.photograph("continuous");
     await writeSum("amount + 8");
     await bench.page.keyboard.press("Control+s");
     await bench.sidebar.locator('[role="treeitem"][aria-label^="fee.test.js"][aria-label*="Failed"]').first().waitFor();

@@ -1,7 +1,7 @@
 // The pages that a framework finds by their location, and which of them a browser's visit runs.
 import { PAGE } from "../../facts/channels";
 import { Kind } from "../../facts/facts";
-import type { PlacedEnd } from "../../facts/rules";
+import type { Page, PlacedEnd } from "../../facts/rules";
 import type { SourceFile } from "../model";
 import type { End } from "./ends";
 import { type Route, routesServing, segmentsOf } from "./route-patterns";
@@ -18,14 +18,37 @@ export function pageEndsOf({ current, path, facts }: SourceFile): PlacedEnd[] {
   );
 }
 
-export class Pages {
-  private readonly byKind = { page: [] as Route[], layout: [] as Route[], start: [] as Route[] };
+type ByKind = Record<Page["kind"], Route[]>;
 
-  constructor(providers: readonly End[]) {
-    for (const { owner, keys } of providers) {
-      const [kind, path] = keys.flat() as [keyof Pages["byKind"], string];
+export class Pages {
+  private readonly offered = new Map<SourceFile, ByKind>();
+
+  constructor(
+    private readonly providers: readonly End[],
+    private readonly mayDependOn: (from: SourceFile, to: SourceFile) => boolean,
+  ) {}
+
+  /** An undefined path cannot be read. */
+  shownAt(path: string | undefined, test: SourceFile): [Route, isSure: boolean][] {
+    const { page, layout, start } = this.offeredTo(test);
+    const [pages, isSure] = routesServing(page, path);
+    const layouts = layout.filter((each) => path === undefined || routesServing([each], path)[1]);
+    return [
+      ...[...pages, ...layouts].map((route): [Route, boolean] => [route, isSure]),
+      ...start.map((route): [Route, boolean] => [route, false]),
+    ];
+  }
+
+  /** A test means its own project's application. One in a project of its own may mean any. */
+  private offeredTo(test: SourceFile): ByKind {
+    let byKind = this.offered.get(test);
+    if (byKind) return byKind;
+    this.offered.set(test, (byKind = { page: [], layout: [], start: [] }));
+    const own = this.providers.filter(({ file }) => this.mayDependOn(test, file));
+    for (const { owner, keys } of own.length > 0 ? own : this.providers) {
+      const [kind, path] = keys.flat() as [Page["kind"], string];
       const pattern = segmentsOf(kind === "page" ? path : `${path}/*`);
-      this.byKind[kind].push({
+      byKind[kind].push({
         handler: owner,
         family: undefined,
         method: "",
@@ -35,15 +58,6 @@ export class Pages {
         needsLoading: false,
       });
     }
-  }
-
-  /** An undefined path cannot be read. */
-  shownAt(path: string | undefined): [Route, isSure: boolean][] {
-    const [pages, isSure] = routesServing(this.byKind.page, path);
-    const layouts = this.byKind.layout.filter((layout) => path === undefined || routesServing([layout], path)[1]);
-    return [
-      ...[...pages, ...layouts].map((route): [Route, boolean] => [route, isSure]),
-      ...this.byKind.start.map((route): [Route, boolean] => [route, false]),
-    ];
+    return byKind;
   }
 }

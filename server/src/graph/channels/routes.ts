@@ -63,7 +63,7 @@ export class RouteTable {
     private readonly mayDependOn: MayDependOn,
   ) {
     this.routers = new Routers(providing(MOUNT));
-    this.pages = new Pages(providing(PAGE));
+    this.pages = new Pages(providing(PAGE), mayDependOn);
     this.middleware = providing(MIDDLEWARE);
     this.basePaths = providing(BASE_PATH).flatMap((end) =>
       textsAt(end, 0)
@@ -165,7 +165,7 @@ export class RouteTable {
       if (isSure) found = best(found, ({ handler }) => sharedFolders(handler.file.path, file.path));
       // A page that is only fetched is put in its layouts too, but starts no script.
       if (isFromBrowser(request) || found.some(({ handler }) => handler.placedOn === PAGE))
-        for (const [{ handler }, isShown] of this.pages.shownAt(path))
+        for (const [{ handler }, isShown] of this.pages.shownAt(path, file))
           if (isShown || isFromBrowser(request)) list.add(request, handler, isShown);
       for (const route of found)
         list.add(

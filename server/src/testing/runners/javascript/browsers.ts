@@ -17,7 +17,7 @@ const PLAYWRIGHT_CONFIG = /^playwright[\w.-]*\.config\.[cm]?[jt]s$/;
 const CYPRESS_CONFIG = /^cypress\.config\.[cm]?[jt]s$/;
 const CYPRESS_TEST = /\.cy\.[cm]?[jt]sx?$/;
 /** The import, or a test that asks for one of its fixtures. */
-const USES_PLAYWRIGHT = /["']@playwright\/|\(\s*\{[^{}()]*\b(page|browser|request)\b[^{}()]*\}[^()]*\)\s*=>/;
+const USES_PLAYWRIGHT = /["']@playwright\/|["'`],\s*async\s*\(\s*\{[^{}()]*\b(page|browser)\b/;
 
 export function readPlaywright(owner: Package): Runner[] {
   const invocations = owner.invocationsOf(/^playwright$/).filter(({ operands }) => operands[0] === "test");
@@ -34,7 +34,8 @@ export function readPlaywright(owner: Package): Runner[] {
     const mayBeTest = (path: string): boolean =>
       isUnder(path, folder) && (testMatch === undefined ? CONVENTIONAL_TEST.test(path) : JAVASCRIPT.test(path));
     // A folder of its own tells its tests from other runners'; otherwise only their text does.
-    const hasOwnFolder = folder !== directory && !/(^|\/)src$/.test(folder);
+    const isPicky = testMatch !== undefined || memberOf(settings, "testIgnore") !== undefined;
+    const hasOwnFolder = !isPicky && folder !== directory && !/(^|\/)src$/.test(folder);
     const byText = new Set(
       hasOwnFolder
         ? []
