@@ -1,6 +1,7 @@
 """A pytest plug-in that writes a line of JSON for each case. It changes nothing about the run."""
 import json
 import os
+import re
 
 # Taken out, so that neither a worker of xdist nor a pytest that a test starts writes here too.
 _path = os.environ.pop("BLAST_RADIUS_RESULTS", None)
@@ -45,5 +46,6 @@ def pytest_runtest_logreport(report):
 
 
 def pytest_deselected(items):
-    for item in items:
-        _write(item.nodeid, "skipped")
+    # One case may have thousands of instances.
+    for nodeid in dict.fromkeys(re.sub(r"(::[^[]*)\[.*", r"\1", item.nodeid, flags=re.S) for item in items):
+        _write(nodeid, "skipped")
