@@ -188,12 +188,15 @@ export function use(w: Walk, node: SyntaxNode, how: Use, given = NONE): Expressi
 const mayPassPath = (node: SyntaxNode): boolean =>
   (node.type !== "identifier" || /^[A-Z]|[uU]rl$/.test(node.text)) && looksLikePath(node);
 
-/** The value itself, or what an array or an object of options holds: `{ plugins: [new Audit()] }`. */
-function objectsIn(value: Expression): Expression | Expression[] {
-  if (value.op === Op.Named) return objectsIn(value.operand!);
-  return value.op === Op.Record || value.op === Op.Foreign || value.op === Op.Union
-    ? value.list.flatMap(objectsIn)
-    : value;
+/** The classes and instances among values, also in an array or an object of options: `{ plugins: [new Audit()] }`. */
+function objectsIn(values: readonly Expression[], found?: Expression[]): Expression[] | undefined {
+  for (const each of values) {
+    const value = each.op === Op.Named ? each.operand! : each;
+    const { op, list, name } = value;
+    if (op === Op.Record || op === Op.Foreign || op === Op.Union) found = objectsIn(list, found);
+    else if (op === Op.New || (op !== Op.Text && name !== "" && name < "a")) (found ??= []).push(value);
+  }
+  return found;
 }
 
 function invocation(w: Walk, node: SyntaxNode): Expression {
@@ -232,7 +235,8 @@ function invocation(w: Walk, node: SyntaxNode): Expression {
   }
   w.stores = stores;
 
-  if (given.length > 0) w.handOver(target, given.flatMap(objectsIn), callee);
+  const objects = objectsIn(given);
+  if (objects) w.handOver(target, objects, callee);
   if (storing && !isNew) return union(given);
   const method = target.op === Op.Member && !isNew ? target.name : "";
   const result = make(target, given, typeArguments);
