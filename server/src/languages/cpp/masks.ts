@@ -17,6 +17,12 @@ const MISLEADING = [
 const ANNOTATIONS = [
   // new Type*[count], which the grammar lacks
   pattern(String.raw`\bnew +[\w:]+ *(\*+)(?= *\[)`),
+  // void name(this Self& self)
+  pattern(String.raw`\(\s*(this)(?= +[A-Za-z_])`),
+  // pack...[0] and auto [first, ...rest]
+  pattern(String.raw`\w(\.\.\.\[\w+\])`),
+  pattern(String.raw`[[,] *(\.\.\.)(?= *\w+ *[\],][\w, \]]*[=:])`),
+  pattern(String.raw`\b(template)(?= +for *\()`),
   // int (CALL *name)(
   pattern(String.raw`\((${MACRO})(?= *\* *\w*\) *\()`),
   // (ATTRIBUTE const Type
@@ -47,6 +53,7 @@ const WRAPPED_TYPE = pattern(String.raw`^(${MACRO}\()([\w *]+)\)(?= *\w+ *\()`);
 /** The grammar ends a macro at a comment inside it. */
 const LONG_MACRO = /^[ \t]*#[ \t]*define\b(.*\\\r?\n)+.*/gm;
 const CONDITIONAL = /^[ \t]*#[ \t]*(if|ifn?def|elif|else|endif)\b(.*\\\r?\n)*.*$/gm;
+const IF_CONSTEVAL = /(?<=\bif +)!? *consteval\b/g;
 const KEYWORDS_THAT_C_LACKS =
   /\b(new|delete|class|this|template|namespace|private|public|operator|try|catch|throw|using|typename|virtual|friend|explicit)\b/g;
 
@@ -101,6 +108,7 @@ export function read(parse: Parse, source: string, isC: boolean): Reading {
     [tree, text] = [other, masked];
     return true;
   };
+  if (tree.errors.length > 0) improves(text.replaceAll(IF_CONSTEVAL, (test) => `(${"1".repeat(test.length - 2)})`));
   if (tree.errors.length > 0) improves(without(ANNOTATIONS, text));
   if (tree.errors.length > 0) improves(text.replaceAll(CONDITIONAL, blank));
   return { tree, hidden: hiddenBy(text, source) };

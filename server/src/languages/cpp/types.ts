@@ -116,6 +116,8 @@ export function parametersOf(w: Walk, list: SyntaxNode | undefined, visit: (valu
     const [type, fallback] = [declarator.holding(typeOf(w, node.get("type"))), node.get("default_value")];
     if (fallback) visit(fallback);
     if (declarator.name) w.scope.declare(declarator.name.text, type);
+    // In `f(this Self& self)`, whose keyword is masked, it is the receiver.
+    if (/^\(\s*this\s/.test(w.source.slice(list!.start, node.start)) && node === list!.firstNamed) return [];
     const rest = node.type.startsWith("variadic") ? ParameterFlag.Rest : ParameterFlag.None;
     return [parameter(declarator.name?.text ?? "", type, fallback ? ParameterFlag.Optional : rest)];
   });

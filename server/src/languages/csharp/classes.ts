@@ -15,7 +15,7 @@ import type { Draft } from "../../syntax/facts-builder";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { argumentsOf } from "./calls";
 import { attributesOf } from "./expressions";
-import { fields, isActiveAttribute, method, parametersOf, property } from "./members";
+import { extensionBlock, fields, isActiveAttribute, method, parametersOf, property } from "./members";
 import { CALL_SIGNATURE, typeKey } from "./names";
 import { typeOf, typeParametersOf } from "./types";
 import { hasModifier, type TypeContext, type Walk } from "./walk";
@@ -123,6 +123,7 @@ function members(w: Walk, body: SyntaxNode, context: TypeContext): void {
     else if (/^(method|constructor|destructor|(conversion_)?operator)_declaration$/.test(node.type))
       method(w, node, context);
     else if (/^(property|indexer|event)_declaration$/.test(node.type)) property(w, node, context);
+    else if (node.type === "extension_declaration") extensionBlock(w, node, context);
     else if (node.type.endsWith("field_declaration")) fields(w, node, context);
     else if (node.type === ERROR) w.broken(node, visit);
     else if (/^preproc_(if|elif|else)/.test(node.type)) node.namedChildren.forEach(visit);

@@ -8,6 +8,7 @@ import type { TokenRules } from "../../syntax/token-hash";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
 import { blank } from "../blank";
 import type { Source } from "../language";
+import { type Mask, parseWithMasks } from "../masks";
 import { TYPE_DECLARATION, typeDeclaration } from "./classes";
 import { expression } from "./expressions";
 import { GLOBAL_USINGS, PROJECT_USINGS } from "./names";
@@ -18,7 +19,11 @@ const TOKEN_RULES: TokenRules = {
   redundant: new Set([",", ";", "(", ")"]),
   transparent: new Set(["parenthesized_expression"]),
 };
-const CONDITIONAL = /^[ \t]*#[ \t]*(if|elif|else|endif)\b.*$/gm;
+const MASKS: Mask[] = [
+  // A conditional in the middle of a declaration.
+  [/^[ \t]*#[ \t]*(?:if|elif|else|endif)\b.*$/gm, blank],
+  [/\ballows ref struct\b/g, (constraint) => constraint.replaceAll(" ", "_")],
+];
 
 function using(w: Walk, node: SyntaxNode, globals: () => Draft): void {
   const [alias, written] = [node.get("name"), node.lastNamed];
@@ -50,14 +55,8 @@ function namespace(w: Walk, node: SyntaxNode, visit: (body: SyntaxNode) => void)
 }
 
 export function extract({ text, isCompared, plugins }: Source): Facts {
-  const parse = parserFor("c_sharp");
-  let tree = parse(text);
-  if (tree.errors.length > 0 && text.search(CONDITIONAL) >= 0) {
-    // A conditional in the middle of a declaration parses once its directives are blanked.
-    const plain = parse(text.replaceAll(CONDITIONAL, blank), text);
-    if (plain.errors.length < tree.errors.length) tree = plain;
-  }
   const w = new Walk(text);
+  const tree = parseWithMasks(w, parserFor("c_sharp"), MASKS);
   w.hooks = hooksFor(w, plugins.dotnet);
   let extension: Draft | undefined;
   const globals = (): Draft =>

@@ -72,22 +72,47 @@ function noteAttributes(w: Walk, node: SyntaxNode, draft: Draft): void {
   if (attributes.some(isActiveAttribute)) draft.flags |= Flag.Implicit;
 }
 
-export function method(w: Walk, node: SyntaxNode, context: TypeContext): void {
+/** What the members of an `extension<T>(List<T> items)` block share. */
+interface Extended {
+  typeParameters: readonly Expression[];
+  receiver: Expression;
+}
+
+/** An instance method in it is an extension method. Uses of its other members are not followed, and they say so. */
+export function extensionBlock(w: Walk, node: SyntaxNode, context: TypeContext): void {
+  w.block(() => {
+    const typeParameters = typeParametersOf(w, node);
+    const written = node.find("receiver_parameter");
+    const [name, type] = [written?.get("name")?.text ?? "", typeOf(w, written?.get("type"))];
+    w.scope.declare(name, type);
+    const extended = { typeParameters, receiver: parameter(name, type, ParameterFlag.None) };
+    for (const each of node.find("extension_body")?.namedChildren ?? []) {
+      if (each.type === ERROR) expression(w, each);
+      else if (each.type === "method_declaration" && !hasModifier(each, "static")) method(w, each, context, extended);
+      else {
+        const draft = (each.type === "property_declaration" ? property : method)(w, each, context);
+        if (draft) w.decorateUnexplained(draft, UNKNOWN, draft.at);
+      }
+    }
+  });
+}
+
+export function method(w: Walk, node: SyntaxNode, context: TypeContext, extended?: Extended): Draft | undefined {
   const at = node.get("name") ?? node.get("operator") ?? node.find("operator");
-  if (!at) return;
+  if (!at) return undefined;
   const isOrdinary = node.type === "method_declaration";
   const name = node.get("name")
     ? (node.type === "destructor_declaration" ? "~" : "") + at.text
     : `operator ${(node.get("operator") ?? node.get("type") ?? at).text}`;
-  let flags = accessOf(node, context) | (node.get("body") ? 0 : Flag.Abstract);
+  let flags = accessOf(node, context) | (node.get("body") ? 0 : Flag.Abstract) | (extended ? Flag.Static : 0);
   if (node.type === "constructor_declaration" && !(flags & Flag.Static)) flags |= Flag.Constructor;
   else if (!isOrdinary || CALLED_BY_STATEMENTS.test(name)) flags |= Flag.Implicit;
   // A partial method's declaration is only a promise of its other half.
-  if (flags & Flag.Abstract && hasModifier(node, "partial") && !node.find("attribute_list")) return;
+  if (flags & Flag.Abstract && hasModifier(node, "partial") && !node.find("attribute_list")) return undefined;
   const draft = w.define({ name, kind: Kind.Function, at, node, body: node.get("body"), flags });
   if (name === "Main" && flags & Flag.Static) draft.entry = Entry.Program;
   const first = node.get("parameters")?.firstNamed;
-  if (first && hasModifier(first, "this")) {
+  if (extended || (first && hasModifier(first, "this"))) {
     w.define({
       name: extensionKey(name),
       kind: Kind.Alias,
@@ -99,8 +124,8 @@ export function method(w: Walk, node: SyntaxNode, context: TypeContext): void {
   }
   w.within(draft, () => {
     noteAttributes(w, node, draft);
-    draft.typeParameters = typeParametersOf(w, node);
-    draft.parameters = parametersOf(w, node);
+    draft.typeParameters = [...(extended?.typeParameters ?? []), ...typeParametersOf(w, node)];
+    draft.parameters = [...(extended ? [extended.receiver] : []), ...parametersOf(w, node)];
     draft.value = typeOf(w, node.get("returns") ?? node.get("type"));
     for (const hooks of w.hooks) hooks.declaration?.(node, draft);
     // Only an attribute can have made it implicit since.
@@ -116,12 +141,15 @@ export function method(w: Walk, node: SyntaxNode, context: TypeContext): void {
     }
     functionBody(w, node, draft.value);
   });
+  return draft;
 }
 
+const declaresField = ({ type, text }: SyntaxNode): boolean => type === "field_declaration" && /\sfield\b/.test(text);
+
 /** A property with code is a function that reading or writing it calls. */
-export function property(w: Walk, node: SyntaxNode, context: TypeContext): void {
+export function property(w: Walk, node: SyntaxNode, context: TypeContext): Draft | undefined {
   const at = node.get("name") ?? node.find("this");
-  if (!at) return;
+  if (!at) return undefined;
   const [accessors, value] = [node.get("accessors"), node.get("value")];
   const hasCode =
     value?.type === "arrow_expression_clause" || accessors?.namedChildren.some((accessor) => accessor.get("body"));
@@ -139,9 +167,13 @@ export function property(w: Walk, node: SyntaxNode, context: TypeContext): void 
     parametersOf(w, node);
     draft.value = typeOf(w, node.get("type"));
     w.scope.declare("value", draft.value);
+    // Before C# 14, `field` could only be a member of that name.
+    if (/\bfield\b/.test(node.text) && !node.parent?.children.some(declaresField))
+      w.scope.declare("field", draft.value);
     for (const accessor of accessors?.namedChildren ?? []) functionBody(w, accessor, draft.value);
     expression(w, value, draft.value);
   });
+  return draft;
 }
 
 export function fields(w: Walk, node: SyntaxNode, context: TypeContext): void {

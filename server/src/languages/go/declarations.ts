@@ -76,10 +76,21 @@ export function valueDeclaration(w: Walk, node: SyntaxNode): void {
   }
 }
 
+/** Those of a method, which are masked for the grammar. Their constraints are not read. */
+function maskedTypeParameters(w: Walk, node: SyntaxNode, name: SyntaxNode): Expression[] {
+  const written = w.source.slice(name.end, node.get("parameters")?.start ?? name.end);
+  const outermost = written.slice(1).replaceAll(/\[[^[\]]*\]|\([^()]*\)|\{[^{}]*\}/g, "");
+  return (outermost.match(/(?<=(?:^|,)\s*)[\p{L}\d_]+/gu) ?? []).map((each) => {
+    const declared = typeParameter(each);
+    w.scope.declare(each, declared, { type: true });
+    return declared;
+  });
+}
+
 function define(w: Walk, node: SyntaxNode, name: SyntaxNode, flags: Flag, receiver?: Declarations): Draft {
   const draft = w.define({ name: name.text, kind: Kind.Function, at: name, node, body: node.get("body"), flags });
   w.within(draft, () => {
-    draft.typeParameters = typeParametersOf(w, node);
+    draft.typeParameters = receiver ? maskedTypeParameters(w, node, name) : typeParametersOf(w, node);
     [draft.parameters, draft.value] = functionBody(w, node, receiver);
   });
   return draft;

@@ -6,7 +6,9 @@ import type { Draft } from "../../syntax/facts-builder";
 import { parserFor } from "../../syntax/parser";
 import { hooksFor } from "../../syntax/plugin";
 import { ERROR, type SyntaxNode, type SyntaxTree } from "../../syntax/tree";
+import { blank } from "../blank";
 import type { Source } from "../language";
+import { type Mask, parseWithMasks } from "../masks";
 import { functionDeclaration, methodDeclaration, specsOf, typeDeclaration, valueDeclaration } from "./declarations";
 import { expression } from "./expressions";
 import { importDeclaration, packageClause } from "./imports";
@@ -66,23 +68,28 @@ function embeddedFiles(w: Walk, comments: readonly SyntaxNode[]): void {
   }
 }
 
+const MASKS: Mask[] = [
+  // func (l List) Map[T any](…)
+  [/\[(?<=^func *\([^()]*\) *[\p{L}\d_]+\[)(?:[^[\]]|\[(?:[^[\]]|\[[^[\]]*\])*\])*\](?=\()/gmu, blank],
+];
+
 /** The grammar wants a type after `new(`, where Go 1.26 also takes an expression. Under another name it is a call. */
-function parse(text: string): SyntaxTree {
+function parse(text: string, source = text): SyntaxTree {
   const parser = parserFor("go");
-  const tree = parser(text);
+  const tree = parser(text, source);
   if (tree.errors.length === 0 || !text.includes("new(")) return tree;
   const isInError = (at: number): boolean =>
     tree.errors.some(({ start, end }) => text.lastIndexOf("\n", start) < at && at <= end);
   const second = parser(
     text.replaceAll(/\bnew\(/g, (call, at: number) => (isInError(at) ? "neW(" : call)),
-    text,
+    source,
   );
   return second.errors.length < tree.errors.length ? second : tree;
 }
 
 export function extract({ text, isCompared, plugins }: Source): Facts {
-  const tree = parse(text);
   const w = new Walk(text);
+  const tree = parseWithMasks(w, parse, MASKS);
   w.hooks = hooksFor(w, plugins.go);
   const [contracts, extensions] = [contractsIn(w, tree.root), new Map<string, Draft>()];
 

@@ -2,7 +2,6 @@
 import type { Facts } from "../../facts/facts";
 import { methodKey } from "../../facts/rules";
 import { member } from "../../syntax/expressions";
-import { parserFor } from "../../syntax/parser";
 import { hooksFor } from "../../syntax/plugin";
 import type { TokenRules } from "../../syntax/token-hash";
 import type { SyntaxNode } from "../../syntax/tree";
@@ -10,6 +9,7 @@ import { explainAnnotations } from "../jvm/declarations";
 import { JvmWalk } from "../jvm/walk";
 import type { Source } from "../language";
 import { expression } from "./expressions";
+import { parse } from "./masks";
 import { methodDeclaration } from "./members";
 import { noteTestCases } from "./test-cases";
 import { partsOf } from "./types";
@@ -40,8 +40,8 @@ function importDeclaration(w: JvmWalk, node: SyntaxNode): void {
 }
 
 export function extract({ text, isCompared, plugins }: Source): Facts {
-  const tree = parserFor("java")(text);
   const w = new JvmWalk(text);
+  const tree = parse(w);
   w.hooks = hooksFor(w, plugins.jvm);
   for (const node of tree.root.namedChildren) {
     if (node.type === "package_declaration")

@@ -33,7 +33,8 @@ export function classOf(
 ): Expression {
   const parts = partsOf(node);
   if (parts.length === 0) return UNKNOWN;
-  const type = outer ? member(outer, parts.at(-1)!.text) : w.typeNamed(parts.map(({ text }) => text));
+  // A masked name is one part with dots in it.
+  const type = outer ? member(outer, parts.at(-1)!.text) : w.typeNamed(parts.flatMap(({ text }) => text.split(".")));
   w.refer(use, type, parts.at(-1)!, given);
   return type;
 }

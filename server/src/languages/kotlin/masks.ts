@@ -70,6 +70,12 @@ const MASKS: [pattern: RegExp, replace: (text: string) => string][] = [
   // A guard in `when`.
   [/^[ \t]*(?:!?is [\w.<>*, ?]+?|[A-Z][\w.]*) (if)(?= [^\n]*->)/gm, () => ", "],
   [/^[ \t]*(context\([^()\n]*\))(?=\s+(?:@|(?:\w+ )*(?:fun|va[lr]|class) ))/gm, spaces],
+  [/^[ \t]*(else if)(?= [^\n(][^\n{]*->)/gm, () => "Else , "],
+  // A function type with a context.
+  [/[:=] (context\([\w.<>, ?]*\))(?= (?:suspend )?[\w.]*\([^()\n]*\) ->)/g, spaces],
+  [/@(all)(?=:\w)/g, () => "get"],
+  // An explicit backing field.
+  [/\bval \w+: [^\n=]+\n\s*(field)(?= =|: )/g, () => "get()"],
   [/(\$\$+)(?=~)/g, spaces],
 ];
 

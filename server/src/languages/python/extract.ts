@@ -1,9 +1,10 @@
 // The facts of a Python file.
 import type { Facts } from "../../facts/facts";
-import { type Parse, parserFor } from "../../syntax/parser";
+import { parserFor } from "../../syntax/parser";
 import { hooksFor } from "../../syntax/plugin";
-import type { SyntaxNode, SyntaxTree } from "../../syntax/tree";
+import type { SyntaxNode } from "../../syntax/tree";
 import type { Source } from "../language";
+import { type Mask, parseWithMasks } from "../masks";
 import { settleAssignments } from "./assignments";
 import { fixturesIn } from "./fixtures";
 import { defineStarExports } from "./imports";
@@ -15,16 +16,17 @@ import { Namespace, Walk } from "./walk";
 const TYPE_PARAMETER_LIST = /\b(?:def|class|type)\s+\w+\[(?:[^[\]]|\[(?:[^[\]]|\[[^[\]]*\])*\])*\]/g;
 const DEFAULT_TYPE = /=(?:[^,[\]]|\[(?:[^[\]]|\[[^[\]]*\])*\])*/g;
 
-/** The grammar rejects the default in `class Box[T = int]`. */
-function parseLeniently(parse: Parse, text: string): SyntaxTree {
-  const tree = parse(text);
-  if (tree.errors.length === 0) return tree;
-  const masked = text.replace(TYPE_PARAMETER_LIST, (list) =>
-    list.replace(DEFAULT_TYPE, (part) => part.replace(/\S/g, " ")),
-  );
-  const second = masked === text ? tree : parse(masked, text);
-  return second.errors.length < tree.errors.length ? second : tree;
-}
+const MASKS: Mask[] = [
+  // class Box[T = int]
+  [TYPE_PARAMETER_LIST, (list) => list.replace(DEFAULT_TYPE, (part) => part.replace(/\S/g, " "))],
+  // lazy import json
+  [/(?<=^[ \t]*)lazy +(?:import|from)\b/gm, (words) => words.replace(/lazy +/, "").padEnd(words.length)],
+  // [*row for row in rows]
+  [
+    /(?<=[[({]\s*)\*\*?(?=(?:[\w.\s]|\((?:[^()]|\([^()]*\))*\)|\[[^[\]]*\]){1,200}?\sfor\s)/g,
+    (stars) => "-".repeat(stars.length),
+  ],
+];
 
 /** A backslash at the end of a line is a node that may turn up anywhere. */
 function dropContinuations(node: SyntaxNode): void {
@@ -34,9 +36,9 @@ function dropContinuations(node: SyntaxNode): void {
 
 export function extract({ text, isCompared, plugins }: Source): Facts {
   const parse = parserFor("python");
-  const tree = parseLeniently(parse, text);
-  if (/\\\r?\n/.test(text)) dropContinuations(tree.root);
   const w = new Walk(text, parse);
+  const tree = parseWithMasks(w, parse, MASKS);
+  if (/\\\r?\n/.test(text)) dropContinuations(tree.root);
   w.hooks = hooksFor(w, plugins.python);
   w.namespace = w.module = new Namespace(w.file, fixturesIn(tree.root));
   statements(w, tree.root);

@@ -12,6 +12,7 @@ const MASKS: [RegExp, (match: string) => string][] = [
   [/(?<=[<,]\s*(?:const\s+)?)(?:in\s+out|in|out)(?=\s+[A-Za-z_$][\w$]*\s*(?:[,>=]|extends\b))/g, blank],
   [/(?<=\bexport\s+)type(?=\s*\*)/g, blank],
   [/(?<=\bimport\s+)(?:defer|source)(?=\s*\*|\s+\w+\s+from\b)/g, blank],
+  [/(?<=\bimport)\.(?:defer|source)(?=\()/g, blank],
   [/(?<=\bexport\b[^;]{0,2000}?\bfrom\s*["'][^"'\n]*["'] *)(?:with|assert)\s*\{[^{}]*\}/g, blank],
   // `f<typeof import("a")>()` and `import("a").B<C>`.
   [/(?<=<\s*typeof\s+)import\(\s*["'][^"'\n]*["']\s*\)/g, placeholder],
@@ -22,7 +23,7 @@ const MASKS: [RegExp, (match: string) => string][] = [
     () => ";",
   ],
   [/(?<=\bfor\s*(?:await\s*)?\(\s*)(?:await\s+)?using(?=\s+\w+\s+of\b)/g, (match) => "const".padEnd(match.length)],
-  [/(?<=\bstatic\s+)accessor(?=\s+[\w#])/g, blank],
+  [/(?<=\b(?:static|override)\s+)accessor(?=\s+[\w#])/g, blank],
   // Type arguments on a tagged template.
   [/(?<=[\w$])<[^`()\n]*>(?=`)/g, blank],
   // Keywords as names.

@@ -259,8 +259,9 @@ function newOrImport(s: Scanner): void {
   if (token === "import" && !s.peek(isDot)) return s.leaf("import");
   s.next();
   if (s.eat(".")) {
+    const isPhase = s.token === "defer" || s.token === "source";
     s.next();
-    return s.close("meta_property", start);
+    return s.close(isPhase ? "import" : "meta_property", start);
   }
   chain(s, false);
   s.as("constructor");
