@@ -127,7 +127,7 @@ export const enum Op {
   Free,
   /** The module that the specifier `name` means. */
   Module,
-  /** The member `name` of `operand`. */
+  /** The member `name` of `operand`; or, if the one item of `list` is a known text, the member so named. */
   Member,
   /** The result of calling `operand` with the arguments `list` and the type arguments in the list `extra`. */
   Call,
@@ -143,7 +143,7 @@ export const enum Op {
   Union,
   /** The member `name` of `operand` as often as it has one, else `operand`: awaiting a promise. */
   Unwrap,
-  /** A closure or function type with the parameters `list` and the result `operand`. */
+  /** A closure or function type with the parameters `list`, the result `operand` and the type parameters in the list `extra`. */
   Function,
   /** An anonymous object, with a `Named` or `Spread` for each entry of `list`. With `extra` 1, only its type. */
   Record,
@@ -157,7 +157,7 @@ export const enum Op {
   TypeParameter,
   /** What the call `operand` expects as the argument at position `extra`. */
   Expected,
-  /** What the function `operand` receives at position `extra`. */
+  /** What the function `operand` receives at position `extra`; with the `name` `RECEIVER_TYPE`, as its receiver. */
   Received,
   /** The member `name` of the guard in `list`, if it has one and so proves a type; else `operand`. */
   Narrow,
@@ -245,7 +245,7 @@ export const ANY_MEMBER = "*";
 export const WHOLE_EXPORT = "=";
 /** Starts the name on an edge that may mean any `Flag.Global` function so called. */
 export const GLOBAL_PREFIX = "::";
-/** The last type parameter of an extension function, whose bound is the type that it extends. */
+/** The last type parameter of an extension function or a function type, whose bound is the type of its receiver. */
 export const RECEIVER_TYPE = "this";
 /** A type parameter of this name at the end of a reference's arguments stands for a written type argument. */
 export const TYPE_ARGUMENT = "<>";

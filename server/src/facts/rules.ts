@@ -121,6 +121,12 @@ export interface TypeRules {
   readonly describesLibraries?: boolean;
   /** The member that makes an instance callable. */
   readonly callMember?: string;
+  /** The member of a class that holds its instances' methods, which are then called as they are. */
+  readonly prototypeMember?: string;
+  /** An interface beside a class of the same name describes that class. */
+  readonly mergesDeclarations?: boolean;
+  /** One function may have several signatures: the `Op.Function`s among its supertypes, or namesakes with no body. */
+  readonly hasOverloadSignatures?: boolean;
   /**
    * A type implements each interface in an extension of its own, whose members are `Flag.Override`. Only those are
    * dispatched to, its own members hide them, a call picks among them by its arguments, and the type may be foreign.

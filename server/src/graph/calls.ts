@@ -5,6 +5,7 @@ import type { Entity, SourceFile } from "./model";
 import { UNDECLARED } from "./names";
 import { chooseOverload } from "./overloads";
 import type { Resolver } from "./resolver";
+import { signaturesCalled } from "./signatures";
 import {
   ANYTHING,
   type Bindings,
@@ -58,6 +59,14 @@ function calleesOf(resolver: Resolver, values: Values, site: CallSite): Values {
   });
 }
 
+/** `position` is that of an argument which the site may not hold. */
+function overloadsMeant(resolver: Resolver, callees: Values, site: CallSite, position = -1): Values {
+  if (!site.file.rules?.types.hasOverloadSignatures) return callees;
+  const items = argumentsOf(site);
+  const isWhole = site.expression !== 0 && position < items.length;
+  return signaturesCalled(resolver, callees, isWhole ? { file: site.file, items } : undefined);
+}
+
 const isCallable = (value: Value): boolean =>
   value.kind === "callable" || (value.kind === "entity" && value.entity.kind === Kind.Function);
 
@@ -109,35 +118,40 @@ function argumentFor(
   return isLast && trailing !== undefined ? trailing : given[position] === trailing ? undefined : given[position];
 }
 
-/** One for each type parameter of `generic`. `taker` finds the function that takes the arguments. */
+/** Rows of type parameters, or of parameters. */
+type Rows = readonly [file: SourceFile, rows: readonly number[]];
+
+const parametersOf = (callee: Entity | undefined): Rows | undefined =>
+  callee && [callee.file, callee.file.facts.items(callee.definition.parameters)];
+const typeParametersOf = ({ file, definition }: Entity): Rows => [file, file.facts.items(definition.typeParameters)];
+
+/** One for each type parameter. `taker` finds the parameters that take the arguments. */
 function typeArgumentsOf(
   resolver: Resolver,
-  generic: Entity,
-  taker: () => Entity | undefined,
+  [generic, declared]: Rows,
+  taker: () => Rows | undefined,
   site: CallSite,
   outer?: Bindings,
 ): Lazy[] {
-  const declared = generic.file.facts.items(generic.definition.typeParameters);
   if (declared.length === 0) return [];
   const written = resolver.lazyList(site.file, site.file.facts.extra(site.expression), site.bindings);
   if (written.length > 0) return written;
   return declared.map((parameter) =>
     lazy(() => {
-      const isExtension = generic.file.facts.name(declared.at(-1)!) === RECEIVER_TYPE;
-      const fromReceiver = isExtension ? outer?.names?.get(generic.file.facts.name(parameter))?.() : undefined;
+      const isExtension = generic.facts.name(declared.at(-1)!) === RECEIVER_TYPE;
+      const fromReceiver = isExtension ? outer?.names?.get(generic.facts.name(parameter))?.() : undefined;
       if (fromReceiver?.some(({ kind }) => kind !== "unknown")) return fromReceiver;
-      const callee = taker();
-      if (!callee) return ANYTHING;
-      const { facts } = callee.file;
-      const names = new Map([[generic.file.facts.name(parameter), () => PLACEHOLDER]]);
+      const [file, parameters] = taker() ?? [];
+      if (!file || !parameters) return ANYTHING;
+      const names = new Map([[generic.facts.name(parameter), () => PLACEHOLDER]]);
       const bindings = { parent: outer, names, receiver: outer?.receiver };
       const given = argumentsOf(site);
-      const last = facts.items(callee.definition.parameters).at(-1);
-      for (const [position, wanted] of facts.items(callee.definition.parameters).entries()) {
-        const argument = facts.isGeneric(wanted) ? argumentFor(site, given, position, wanted === last) : undefined;
+      const last = parameters.at(-1);
+      for (const [position, wanted] of parameters.entries()) {
+        const argument = file.facts.isGeneric(wanted) ? argumentFor(site, given, position, wanted === last) : undefined;
         if (argument === undefined) continue;
         const actual = resolver.contentsOf(site.file, argument, site.bindings);
-        const found = match(resolver, resolver.contentsOf(callee.file, wanted, bindings), actual, site.file, 0);
+        const found = match(resolver, resolver.contentsOf(file, wanted, bindings), actual, site.file, 0);
         if (found.length > 0) return found;
       }
       return ANYTHING;
@@ -176,18 +190,25 @@ function firstConstructor(resolver: Resolver, type: Entity): Entity | undefined 
 
 function signatureOf(resolver: Resolver, callee: Value, site: CallSite): Signature | undefined {
   if (callee.kind === "callable") {
-    const { file, expression, bindings } = callee;
-    return {
-      file,
-      parameters: file.facts.items(file.facts.list(expression)),
-      result: file.facts.operand(expression),
-      bindings,
-    };
+    const { file, expression, bindings: outer } = callee;
+    const { facts } = file;
+    const parameters = facts.items(facts.list(expression));
+    const declared = facts.items(facts.extra(expression)).filter((row) => facts.name(row) !== RECEIVER_TYPE);
+    const given = typeArgumentsOf(resolver, [file, declared], () => [file, parameters], site, outer);
+    const names = given.slice(0, declared.length).map((each, at) => [facts.name(declared[at]!), each] as const);
+    const bindings = names.length > 0 ? { parent: outer, names: new Map(names), receiver: outer?.receiver } : outer;
+    return { file, parameters, result: facts.operand(expression), bindings };
   }
   if (callee.kind !== "entity") return undefined;
   const taker = callee.entity.kind === Kind.Type ? firstConstructor(resolver, callee.entity) : callee.entity;
   if (taker?.kind !== Kind.Function) return undefined;
-  const typeArguments = typeArgumentsOf(resolver, callee.entity, () => taker, site, callee.bindings);
+  const typeArguments = typeArgumentsOf(
+    resolver,
+    typeParametersOf(callee.entity),
+    () => parametersOf(taker),
+    site,
+    callee.bindings,
+  );
   const bindings =
     typeArguments.length > 0 ? resolver.bind(callee.entity, typeArguments, callee.bindings) : callee.bindings;
   const { file, definition } = taker;
@@ -206,7 +227,7 @@ function staysForeign(resolver: Resolver, callee: ForeignValue, site: CallSite):
 
 export function resultOfCall(resolver: Resolver, values: Values, site: CallSite): Values {
   const isNew = site.file.facts.op(site.expression) === Op.New;
-  const callees = calleesOf(resolver, values, site);
+  const callees = overloadsMeant(resolver, calleesOf(resolver, values, site), site);
   if (callees.length === 0) return ANYTHING;
   return distinctValues(callees, (callee) => {
     if (callee.kind === "foreign") {
@@ -217,7 +238,7 @@ export function resultOfCall(resolver: Resolver, values: Values, site: CallSite)
       const type = callee.entity;
       return resolver.instancesOf(
         type,
-        typeArgumentsOf(resolver, type, () => firstConstructor(resolver, type), site),
+        typeArgumentsOf(resolver, typeParametersOf(type), () => parametersOf(firstConstructor(resolver, type)), site),
       );
     }
     // A constructor function holds its instances' members itself.
@@ -230,8 +251,8 @@ export function resultOfCall(resolver: Resolver, values: Values, site: CallSite)
 }
 
 export function expectedArgument(resolver: Resolver, values: Values, site: CallSite, position: number): Values {
-  // The call does not hold all its arguments here, so it cannot choose among overloads.
-  const callees = calleesOf(resolver, values, { ...site, expression: 0 });
+  // The call does not hold the types of all its arguments here, so it cannot choose by them.
+  const callees = overloadsMeant(resolver, calleesOf(resolver, values, { ...site, expression: 0 }), site, position);
   const found = distinctValues(callees, (callee) => {
     const signature = signatureOf(resolver, callee, site);
     const last = signature?.parameters.at(-1);
@@ -244,4 +265,16 @@ export function expectedArgument(resolver: Resolver, values: Values, site: CallS
 
 export function receivedArgument(resolver: Resolver, callbacks: Values, position: number, from: SourceFile): Values {
   return expectedArgument(resolver, callbacks, { file: from, expression: 0, bindings: undefined }, position);
+}
+
+/** What `(this: Till) => void` gives a function as its receiver. */
+export function receivedReceiver(resolver: Resolver, callbacks: Values): Values {
+  const found = distinctValues(callbacks, (callback) => {
+    if (callback.kind !== "callable") return ANYTHING;
+    const { file, expression, bindings } = callback;
+    const last = file.facts.items(file.facts.extra(expression)).at(-1);
+    const isDeclared = last !== undefined && file.facts.name(last) === RECEIVER_TYPE;
+    return isDeclared ? resolver.contentsOf(file, file.facts.operand(last), bindings) : ANYTHING;
+  });
+  return found.length > 0 ? found : ANYTHING;
 }

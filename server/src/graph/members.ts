@@ -1,6 +1,7 @@
 // Finds a member on a receiver: in its type, that type's extensions, then its supertypes.
 import { ANY_MEMBER, EMPTY_LIST, Flag, Kind, Op } from "../facts/facts";
 import { IN_ANY_FILE } from "./file-versions";
+import { descriptionsOf } from "./merged-types";
 import { type Entity, NO_ENTITIES, type SourceFile } from "./model";
 import { meaningOf, memberOfPackage, membersNamed, moduleMember } from "./names";
 import { sameParameters } from "./parameters";
@@ -100,6 +101,7 @@ class Search {
     if (entity.kind === Kind.Module) return moduleMember(resolver, entity, name);
     if (entity.kind === Kind.Type) {
       if (entity.has(Flag.TypeOnly)) return NO_VALUES;
+      if (name === entity.file.rules?.types.prototypeMember) return [instanceValue(entity, [], true)];
       return distinctValues(resolver.instancesOf(entity, []), (type) => this.in(type, value));
     }
     if (value.named) return distinctValues(resolver.content([value]), (held) => this.in(held, origin));
@@ -163,6 +165,10 @@ class Search {
       if (!inheritsOverloads) found = joined(found, inherited);
       else for (const value of inherited) if (!isHidden(value, found, type)) found = [...found, value];
     }
+    // What a description declares has no code, so it stands beside what the class has or inherits.
+    for (const description of descriptionsOf(resolver, type))
+      if (!hasLiveValue(found) || this.declaredIn(description).length > 0)
+        found = joined(found, this.inType(instanceValue(description, instance.typeArguments), origin));
     return found;
   }
 
@@ -303,7 +309,7 @@ export function asSupertype(
 }
 
 export function supertypesOf(resolver: Resolver, { type, typeArguments }: InstanceValue): Values {
-  return distinctValues([type, ...extensionsOf(resolver, type)], (container) => {
+  return distinctValues([type, ...extensionsOf(resolver, type), ...descriptionsOf(resolver, type)], (container) => {
     const bindings = resolver.bind(container, typeArguments, undefined);
     const { file, definition } = container;
     return distinctValues(file.facts.items(definition.supertypes), (supertype) =>

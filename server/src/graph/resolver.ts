@@ -1,12 +1,14 @@
 // Evaluates expressions for every language. One resolver links one file and is then dropped, so everything that the
 // file's edges depend on was looked at on its behalf and is recorded here.
-import { EXPRESSION_WIDTH, Flag, Kind, Op, UNKNOWN_EXPRESSION } from "../facts/facts";
+import { EXPRESSION_WIDTH, Flag, Kind, Op, RECEIVER_TYPE, UNKNOWN_EXPRESSION } from "../facts/facts";
 import type { ModuleTarget } from "../facts/rules";
 import { extensionsFitting, firstCandidate, firstOf, ifHas } from "./alternatives";
-import { type CallSite, expectedArgument, receivedArgument, resultOfCall } from "./calls";
+import { type CallSite, expectedArgument, receivedArgument, receivedReceiver, resultOfCall } from "./calls";
 import { memberOf, declaredMemberOf } from "./members";
+import { withoutDescriptions } from "./merged-types";
 import type { Entity, Package, SourceFile } from "./model";
 import { freeName, moduleValues } from "./names";
+import { literalsAmong } from "./signatures";
 import {
   ANYTHING,
   type Bindings,
@@ -169,8 +171,13 @@ export class Resolver {
         return freeName(this, file, this.definitionAt(file, expression), facts.name(expression));
       case Op.Module:
         return moduleValues(this, file, facts.name(expression));
-      case Op.Member:
-        return memberOf(this, this.evaluate(file, operand, bindings), facts.name(expression), file);
+      case Op.Member: {
+        const holders = this.evaluate(file, operand, bindings);
+        const key = facts.list(expression) && facts.items(facts.list(expression))[0];
+        const names = key ? literalsAmong(this.contentsOf(file, key, bindings)) : undefined;
+        if (names) return distinctValues(names, (name) => memberOf(this, holders, name, file));
+        return memberOf(this, holders, facts.name(expression), file);
+      }
       case Op.Call:
       case Op.New:
         return resultOfCall(this, this.evaluate(file, operand, bindings), { file, expression, bindings });
@@ -228,6 +235,8 @@ export class Resolver {
         );
       }
       case Op.Received:
+        if (facts.name(expression) === RECEIVER_TYPE)
+          return receivedReceiver(this, this.contentsOf(file, operand, bindings));
         return receivedArgument(this, this.contentsOf(file, operand, bindings), facts.extra(expression), file);
       case Op.Text: {
         const text = { file, expression };
@@ -269,7 +278,7 @@ export class Resolver {
   /** Values of the types that `types` name. What is already a value, like a bound type parameter, stays as it is. */
   instances(types: Values, typeArguments: readonly Lazy[]): Values {
     const namesType = types.some((value) => value.kind === "entity" && value.entity.kind === Kind.Type);
-    return distinctValues(types, (value): Values => {
+    return distinctValues(withoutDescriptions(types), (value): Values => {
       if (value.kind === "open") return NO_VALUES;
       if (value.kind === "foreign" && !value.isInstance) {
         // A foreign generic type may well be a wrapper that has its argument's members.

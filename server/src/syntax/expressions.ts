@@ -1,5 +1,5 @@
 // Expressions as an extractor writes them. `Op` in facts/facts.ts says what each one means.
-import { Op, type ParameterFlag } from "../facts/facts";
+import { Op, type ParameterFlag, RECEIVER_TYPE } from "../facts/facts";
 import type { Scope } from "./scope";
 
 export class Expression {
@@ -27,6 +27,9 @@ export const foreign = (typeName: string, typeArguments = NONE): Expression =>
   new Expression(Op.Foreign, typeName, undefined, typeArguments);
 export const moduleNamed = (specifier: string): Expression => new Expression(Op.Module, specifier);
 export const member = (target: Expression, name: string): Expression => new Expression(Op.Member, name, target);
+/** The member that `key` names where its text is known, else `name`. */
+export const memberAt = (target: Expression, key: Expression, name: string): Expression =>
+  new Expression(Op.Member, name, target, [key]);
 export const unwrap = (target: Expression, name: string): Expression => new Expression(Op.Unwrap, name, target);
 export const narrow = (value: Expression, guard: Expression, name: string): Expression =>
   new Expression(Op.Narrow, name, value, [guard]);
@@ -92,8 +95,8 @@ export function union(alternatives: readonly Expression[]): Expression {
   return distinct.length > 1 ? new Expression(Op.Union, "", undefined, distinct) : (distinct[0] ?? NOTHING);
 }
 
-export function closure(parameters: readonly Expression[], result: Expression): Expression {
-  return new Expression(Op.Function, "", result, parameters);
+export function closure(parameters: readonly Expression[], result: Expression, typeParameters = NONE): Expression {
+  return invocation(Op.Function, result, parameters, typeParameters);
 }
 
 export function record(entries: readonly Expression[], isType = false): Expression {
@@ -115,4 +118,8 @@ export function expected(invoked: Expression, position: number): Expression {
 
 export function received(callback: Expression, position: number): Expression {
   return callback === UNKNOWN ? UNKNOWN : new Expression(Op.Received, "", callback, NONE, position);
+}
+
+export function receiverOf(callback: Expression): Expression {
+  return callback === UNKNOWN ? UNKNOWN : new Expression(Op.Received, RECEIVER_TYPE, callback);
 }

@@ -16,6 +16,8 @@ export function localOf(expression: Expression): Local | undefined {
 /** Encoded facts part their strings with it. */
 export const withoutNul = (name: string): string => (name.includes("\0") ? name.replaceAll("\0", "") : name);
 
+const listsTypes = (op: Op): boolean => op === Op.Call || op === Op.New || op === Op.Function;
+
 export class Tables {
   readonly strings = [""];
   readonly expressions: number[] = Array<number>(EXPRESSION_WIDTH).fill(0);
@@ -94,7 +96,7 @@ export class Tables {
     const isInvocation = op === Op.Call || op === Op.New;
     const passesUnknownOn = isInvocation || op === Op.Content || op === Op.Unwrap || op === Op.Instance;
     if (operand === UNKNOWN_EXPRESSION && passesUnknownOn) return UNKNOWN_EXPRESSION;
-    const extra = isInvocation ? this.list(expression.typeArguments) : expression.extra;
+    const extra = listsTypes(op) ? this.list(expression.typeArguments) : expression.extra;
     return this.intern(op, name, operand, this.list(expression.list), extra);
   }
 
@@ -120,9 +122,8 @@ export class Tables {
     }
     this.expressionRows.set(key, (row = this.hashes.length));
 
-    const isInvocation = op === Op.Call || op === Op.New;
     const namesDefinition = op === Op.Definition || op === Op.Free || op === Op.This || op === Op.Super;
-    const extraHash = namesDefinition ? this.identities[extra]! : isInvocation ? this.hashOfList(extra) : extra;
+    const extraHash = namesDefinition ? this.identities[extra]! : listsTypes(op) ? this.hashOfList(extra) : extra;
     this.hashes.push(
       mix(mix(mix(mix(op, this.stringHashes[nameRow]!), this.hashes[operand]!), this.hashOfList(list)), extraHash),
     );
@@ -131,7 +132,7 @@ export class Tables {
       op === Op.This ||
       this.isGeneric(operand) ||
       this.holdsGeneric(list) ||
-      (isInvocation && this.holdsGeneric(extra));
+      (listsTypes(op) && this.holdsGeneric(extra));
     this.expressions.push(op | (generic ? GENERIC_BIT : 0), nameRow, operand, list, extra);
     return row;
   }

@@ -16,7 +16,15 @@ import {
   use,
   type Walk,
 } from "../../languages/typescript/plugin";
-import { type Expression, member, moduleNamed, spread, UNKNOWN } from "../../syntax/expressions";
+import {
+  call as resultOf,
+  expected,
+  type Expression,
+  member,
+  moduleNamed,
+  spread,
+  UNKNOWN,
+} from "../../syntax/expressions";
 import type { SyntaxNode } from "../../syntax/tree";
 import { defineInline, HTTP_METHODS, middleware, mount, serveInline, usesFramework } from "../routing/routes";
 
@@ -86,22 +94,34 @@ const isPathFirst = ([first, second]: SyntaxNode[]): boolean =>
 const AROUND_REQUESTS = /^(use|param|onError|notFound|setErrorHandler|setNotFoundHandler|addHook)$/;
 const REQUEST_HOOK = /^(pre[A-Z]\w+|on(Request\w*|Send|Response|Error|Timeout))$/;
 
-/** Visits a call that adds middleware, which runs for requests and not at start-up; false for any other call. */
-function middlewareCall(w: Walk, known: Known, call: SyntaxNode, callee: SyntaxNode): boolean {
+/** What looks like a router may be the repository's own, whose types then say what the handlers receive. */
+function visitHandlers(w: Walk, invoked: Expression, given: readonly SyntaxNode[], code: readonly SyntaxNode[]): void {
+  for (const node of code) expression(w, node, expected(invoked, given.indexOf(node)));
+}
+
+function invocation(w: Walk, callee: SyntaxNode, given: readonly SyntaxNode[]): Expression {
+  return resultOf(
+    use(w, callee, Use.Call, [spread(UNKNOWN)]),
+    given.map(() => UNKNOWN),
+  );
+}
+
+/** Visits a call that adds middleware, which runs for requests and not at start-up; undefined for any other call. */
+function middlewareCall(w: Walk, known: Known, call: SyntaxNode, callee: SyntaxNode): Expression | undefined {
   const [object, property] = [callee.get("object"), callee.get("property")];
-  if (!known.importsFramework || !object || !property || !AROUND_REQUESTS.test(property.text)) return false;
+  if (!known.importsFramework || !object || !property || !AROUND_REQUESTS.test(property.text)) return undefined;
   const given = argumentsOf(call);
   const { start } = chainStart(bare(object));
   const router = routerOf(w, known, start);
   const code = given.slice(isPathFirst(given) ? 1 : 0);
-  if (!router || code.length === 0) return false;
-  if (property.text === "addHook" && !REQUEST_HOOK.test(literalText(given[0]) ?? "")) return false;
-  use(w, callee, Use.Call, [spread(UNKNOWN)]);
+  if (!router || code.length === 0) return undefined;
+  if (property.text === "addHook" && !REQUEST_HOOK.test(literalText(given[0]) ?? "")) return undefined;
+  const invoked = invocation(w, callee, given);
   if (code.length < given.length) expression(w, given[0]!);
-  const handler = defineInline(w, "(middleware)", property, code, () => code.forEach((node) => expression(w, node)));
+  const handler = defineInline(w, "(middleware)", property, code, () => visitHandlers(w, invoked, given, code));
   // A router may be mounted on the application in a way that cannot be read.
   middleware(w, /router$/i.test(start.text) ? router : UNKNOWN, handler);
-  return true;
+  return invoked;
 }
 
 function noteMounts(w: Walk, router: Expression, method: string, given: SyntaxNode[], at: SyntaxNode): void {
@@ -114,13 +134,13 @@ function noteMounts(w: Walk, router: Expression, method: string, given: SyntaxNo
   }
 }
 
-/** Visits a call that registers a route; false for any other call, which is left to the caller. */
-function routeCall(w: Walk, known: Known, call: SyntaxNode, callee: SyntaxNode): boolean {
+/** Visits a call that registers a route; undefined for any other call, which is left to the caller. */
+function routeCall(w: Walk, known: Known, call: SyntaxNode, callee: SyntaxNode): Expression | undefined {
   const object = callee.get("object");
   const property = callee.get("property");
   const method = property?.text ?? callee.text;
   const isVerb = HTTP_METHODS.has(method) || method === "all";
-  if (!isVerb && !/^(use|route|register)$/.test(method)) return false;
+  if (!isVerb && !/^(use|route|register)$/.test(method)) return undefined;
   const given = argumentsOf(call);
   const chain = object && chainStart(bare(object));
   const router = chain && routerOf(w, known, chain.start);
@@ -134,7 +154,7 @@ function routeCall(w: Walk, known: Known, call: SyntaxNode, callee: SyntaxNode):
       : !/^(string|number|template_string|true|false)$/.test(last.type));
   if (!router || !property || !(isVerb || options) || !hasHandler) {
     if (router && property && /^(use|route|register)$/.test(method)) noteMounts(w, router, method, given, property);
-    return false;
+    return undefined;
   }
   const written = options ? (optionOf(options, "url") ?? optionOf(options, "path")) : (chain.path ?? given[0]);
   const path = literalText(written);
@@ -144,22 +164,21 @@ function routeCall(w: Walk, known: Known, call: SyntaxNode, callee: SyntaxNode):
       ? !isNamed && !code.some(isFunction) && !known.routers.has(chain.start.text)
       : !/^([/*:]|$)/.test(path)
   )
-    return false;
+    return undefined;
   const verb = options ? (literalText(optionOf(options, "method")) ?? "") : method === "all" ? "" : method;
-  use(w, callee, Use.Call, [spread(UNKNOWN)]);
+  const invoked = invocation(w, callee, given);
   if (!options && !chain.path && written) expression(w, written);
   serveInline(w, router, { method: verb, path: path ?? textIn(w, written), framework: "express" }, property, code, () =>
-    code.forEach((node) => expression(w, node)),
+    visitHandlers(w, invoked, given, code),
   );
-  return true;
+  return invoked;
 }
 
 export const plugin: TypeScriptPlugin = (w) => {
   const known: Known = { routers: new Set(), importsFramework: FRAMEWORK.test(w.source) };
   if (known.importsFramework) usesFramework(w, "express");
   return {
-    call: (node, callee) =>
-      routeCall(w, known, node, callee) || middlewareCall(w, known, node, callee) ? UNKNOWN : undefined,
+    call: (node, callee) => routeCall(w, known, node, callee) ?? middlewareCall(w, known, node, callee),
     variable: (name, value) => noteRouter(w, known, name, value),
   };
 };

@@ -1,5 +1,5 @@
 // Assignments inside code: what they tell about the type of a variable or field.
-import { Kind, Use } from "../../facts/facts";
+import { Kind, Op, Use } from "../../facts/facts";
 import { content, type Expression, union, UNKNOWN } from "../../syntax/expressions";
 import type { SyntaxNode } from "../../syntax/tree";
 import { exportedName, exportValue } from "./commonjs";
@@ -18,7 +18,7 @@ function assignVariable(w: Walk, name: string, value: Expression): void {
 function assignField(w: Walk, name: SyntaxNode, value: Expression): void {
   const context = w.enclosingClass;
   const field = context?.fields.get(name.text);
-  if (!context || field === null || w.self === UNKNOWN) return;
+  if (!context || field === null || w.self === UNKNOWN || w.self.op === Op.Received) return;
   if (field) {
     field.value = union([field.value, value]);
   } else if (context.base === UNKNOWN || w.current.name === "constructor") {

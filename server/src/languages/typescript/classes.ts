@@ -9,7 +9,7 @@ import { expression } from "./expressions";
 import { functionDefinition } from "./functions";
 import { broken, statements } from "./statements";
 import { withText } from "./texts";
-import { declaredMember, mention, typeArgumentsOf, typeOf, typeParametersOf } from "./types";
+import { declaredMember, functionType, mention, typeArgumentsOf, typeOf, typeParametersOf } from "./types";
 import { type ClassContext, dottedName, isFunction, keyName, uncast, type Walk } from "./walk";
 
 /** The language itself calls these. */
@@ -147,6 +147,8 @@ function declareMember(
       if (extra.type === "decorator") visitDecorator(w, draft, extra);
       else w.charge(extra, draft, "signature");
     }
+    const overloads = attached.filter(({ type }) => type === "method_signature");
+    if (overloads.length > 0) draft.supertypes = w.within(draft, () => overloads.map((each) => functionType(w, each)));
     if (code) {
       functionDefinition(w, draft, code, self, annotation && typeOf(w, annotation));
       for (const property of properties) {

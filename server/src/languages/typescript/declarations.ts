@@ -12,7 +12,7 @@ import { aliasedModule, EXPORT_ONLY, importStatement, reexport, scannedByOption 
 import { statement } from "./statements";
 import { storeInDefinition } from "./stores";
 import { defineTexts, keyText, looksLikePath, withText } from "./texts";
-import { mention, typeDeclaration, typeOf } from "./types";
+import { functionType, mention, typeDeclaration, typeOf } from "./types";
 import { isFunction, keyName, uncast, type Walk } from "./walk";
 
 /** Functions that return the function they are given in another form, and do not call it themselves. */
@@ -37,6 +37,7 @@ export function declarations(w: Walk, block: SyntaxNode, flags = Flag.None): voi
       draft.flags |= Flag.LooseSignature;
       draft.extent = { start: overloads[0].start, end: node.end };
       for (const overload of overloads) w.charge(overload, draft, "signature");
+      draft.supertypes = w.within(draft, () => overloads.map((overload) => functionType(w, inner(overload))));
     }
     overloads = [];
   }

@@ -19,6 +19,7 @@ import {
 import { firstAnswer } from "../../syntax/plugin";
 import { isText } from "../../syntax/text";
 import { ERROR, type SyntaxNode } from "../../syntax/tree";
+import { visitArguments } from "./arguments";
 import { assignment } from "./assignments";
 import { localClass } from "./classes";
 import { closureOf } from "./functions";
@@ -34,7 +35,6 @@ import {
   BOOLEAN,
   dottedName,
   elementOf,
-  isFunction,
   keyName,
   literalText,
   NUMBER,
@@ -226,13 +226,9 @@ function invocation(w: Walk, node: SyntaxNode): Expression {
 
   const typeArguments = typeArgumentsOf(w, node.get("type_arguments"));
   const make = isNew ? construct : call;
-  const given: Expression[] = [];
-  for (const argument of nodes) {
+  for (const argument of nodes)
     if (argument.type === "string" && w.source[argument.start + 1] === ".") scriptByPath(w, callee, argument);
-    const takesContext = isFunction(argument) || argument.type === "object" || argument.type === "array";
-    const wanted = takesContext ? expected(make(target, [...given], typeArguments), given.length) : UNKNOWN;
-    given.push(expression(w, argument, wanted));
-  }
+  const given = visitArguments(w, target, nodes, (known) => make(target, known, typeArguments));
   w.stores = stores;
 
   const objects = objectsIn(given);

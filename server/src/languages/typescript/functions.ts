@@ -9,17 +9,19 @@ import {
   NOTHING,
   parameter,
   received,
+  receiverOf,
   union,
   UNKNOWN,
   call,
 } from "../../syntax/expressions";
 import type { Draft } from "../../syntax/facts-builder";
+import { textOf } from "../../syntax/text";
 import type { SyntaxNode } from "../../syntax/tree";
 import { expression } from "./expressions";
 import { statements } from "./statements";
 import { withText } from "./texts";
 import { typeOf, typeParametersOf } from "./types";
-import { arrayOf, awaited, elementOf, keyName, promiseOf, type Walk } from "./walk";
+import { arrayOf, awaited, elementOf, keyName, literalText, promiseOf, type Walk } from "./walk";
 
 /** Receives each name that a pattern binds. */
 export type Binder = (name: SyntaxNode, value: Expression) => void;
@@ -81,6 +83,10 @@ export function signature(w: Walk, node: SyntaxNode, wanted = UNKNOWN): readonly
       w.self = holds;
       continue;
     }
+    // Overloads are told apart by a first parameter such as `name: "close"`.
+    const type = parameters.length === 0 && !node.get("body") ? annotation?.lastNamed : undefined;
+    const literal = type?.type === "literal_type" ? literalText(type.firstNamed) : undefined;
+    if (literal !== undefined) holds = textOf([literal], holds);
     const fallback = initial && expression(w, initial, holds);
     if (fallback && !annotation) holds = union([holds, fallback]);
     const isRest = pattern.type === "rest_pattern";
@@ -151,7 +157,7 @@ export function closureOf(w: Walk, node: SyntaxNode, wanted = UNKNOWN): Expressi
   return w.closure(() => {
     const ownName = node.type === "function_expression" ? node.get("name") : undefined;
     if (ownName) w.scope.declare(ownName.text, UNKNOWN);
-    const { parameters, result } = visitFunction(w, node, UNKNOWN, wanted);
-    return closure(parameters, result);
+    const { parameters, result, typeParameters } = visitFunction(w, node, receiverOf(wanted), wanted);
+    return closure(parameters, result, typeParameters);
   });
 }

@@ -46,6 +46,6 @@ export const typescript: Language = {
     hasAutoImports: true,
     hasOpaqueSpecifiers: true,
   },
-  types: { callMember: "()" },
+  types: { callMember: "()", prototypeMember: "prototype", hasOverloadSignatures: true, mergesDeclarations: true },
   calls: { toleratesSurplus: (path) => !/\.[cm]?tsx?$/.test(path) },
 };

@@ -100,7 +100,8 @@ export class NodeModules implements ModuleLookup {
       return !this.packageOfSpecifier(specifier, from)[0] && this.isLibrary(specifier) ? "foreign" : "undeclared";
     }
     const stem = file.replace(FOR_A_PLATFORM, "").replace(COMPILED, "");
-    const variants = FOR_A_PLATFORM.test(`${specifier}.js`) ? undefined : this.platformFiles.get(stem);
+    const namesFile = /\.tsx?$/.test(specifier) || FOR_A_PLATFORM.test(`${specifier}.js`);
+    const variants = namesFile ? undefined : this.platformFiles.get(stem);
     return variants ? { files: [...new Set([file, ...variants])], areAlternatives: true } : { files: [file] };
   }
 

@@ -1,5 +1,6 @@
 // Type annotations as expressions for "some value of this type", and the declarations that only name types.
-import { ANY_MEMBER, Flag, Kind, Use } from "../../facts/facts";
+import { append } from "../../base/collections";
+import { ANY_MEMBER, Flag, Kind, RECEIVER_TYPE, Use } from "../../facts/facts";
 import {
   call,
   closure,
@@ -7,6 +8,7 @@ import {
   type Expression,
   instance,
   member,
+  memberAt,
   named,
   NONE,
   NOTHING,
@@ -79,10 +81,7 @@ export function typeOf(w: Walk, node: SyntaxNode | undefined): Expression {
     case "constructor_type":
       return functionType(w, node);
     case "object_type":
-      return record(
-        node.namedChildren.flatMap((entry) => recordEntry(w, entry)),
-        true,
-      );
+      return objectType(w, node);
     case "type_query":
       return node.firstNamed ? content(mention(w, node.firstNamed, true)) : UNKNOWN;
     case "member_expression":
@@ -91,8 +90,10 @@ export function typeOf(w: Walk, node: SyntaxNode | undefined): Expression {
     case "lookup_type": {
       const [object, index] = node.namedChildren;
       const owner = typeOf(w, object);
-      typeOf(w, index);
+      const key = typeOf(w, index);
       if (index?.text === "number") return elementOf(owner);
+      // `Events[K]`, where a call gives `K` as a string.
+      if (index?.type === "type_identifier") return content(memberAt(owner, key, ANY_MEMBER));
       return content(member(owner, literalText(index?.firstNamed) ?? ANY_MEMBER));
     }
     case "this_type":
@@ -154,10 +155,21 @@ export function typeParametersOf(w: Walk, owner: SyntaxNode): readonly Expressio
   });
 }
 
-function functionType(w: Walk, node: SyntaxNode): Expression {
+/** A function type, or an overload signature. */
+export function functionType(w: Walk, node: SyntaxNode): Expression {
+  const { self } = w;
   return w.block(() => {
-    typeParametersOf(w, node);
-    return closure(signature(w, node), typeOf(w, node.get("return_type") ?? node.get("type")));
+    const typeParameters = typeParametersOf(w, node);
+    const parameters = signature(w, node);
+    const receiver =
+      node.get("parameters")?.firstNamed?.get("pattern")?.type === "this"
+        ? [typeParameter(RECEIVER_TYPE, w.self)]
+        : NONE;
+    w.self = self;
+    return closure(parameters, typeOf(w, node.get("return_type") ?? node.get("type")), [
+      ...typeParameters,
+      ...receiver,
+    ]);
   });
 }
 
@@ -174,8 +186,15 @@ function fieldType(w: Walk, node: SyntaxNode): Expression {
   return typeOf(w, node.get("type"));
 }
 
-function recordEntry(w: Walk, node: SyntaxNode): Expression[] {
-  return [named(memberName(node), isField(node) ? fieldType(w, node) : functionType(w, node))];
+/** The overloads of a member are its alternatives. */
+function objectType(w: Walk, node: SyntaxNode): Expression {
+  const members = new Map<string, Expression[]>();
+  for (const entry of node.namedChildren)
+    append(members, memberName(entry), isField(entry) ? fieldType(w, entry) : functionType(w, entry));
+  return record(
+    [...members].map(([name, types]) => named(name, union(types))),
+    true,
+  );
 }
 
 /** A member with no code: of an interface, or an index signature or abstract method of a class. */
@@ -195,7 +214,9 @@ export function declaredMember(w: Walk, node: SyntaxNode): void {
       return;
     }
     draft.typeParameters = typeParametersOf(w, node);
+    const { self } = w;
     draft.parameters = signature(w, node);
+    w.self = self;
     draft.value = typeOf(w, node.get("return_type") ?? node.get("type"));
   });
 }

@@ -259,7 +259,7 @@ function newOrImport(s: Scanner): void {
   if (token === "import" && !s.peek(isDot)) return s.leaf("import");
   s.next();
   if (s.eat(".")) {
-    const isPhase = s.token === "defer" || s.token === "source";
+    const isPhase = s.text === "defer" || s.text === "source";
     s.next();
     return s.close(isPhase ? "import" : "meta_property", start);
   }
