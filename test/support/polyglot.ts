@@ -3,8 +3,9 @@ import { readConfiguration } from "../../server/src/configuration/configuration"
 import { LANGUAGES } from "../../server/src/languages/registry";
 import { readProjects } from "../../server/src/projects/projects";
 import type { FileView } from "../../server/src/repository/types";
+import { shownCommand } from "../../server/src/testing/plan";
 import { readRunners } from "../../server/src/testing/runners/runners";
-import { wholeFile } from "../../server/src/facts/test-item";
+import { wholeFile } from "./running";
 
 const pom = (name: string, body = "") =>
   `<?xml version="1.0"?>\n<!-- café -->\n<project>\n  <groupId>shop</groupId>\n  <artifactId>${name}</artifactId>\n${body}</project>\n`;
@@ -88,13 +89,15 @@ export const POLYGLOT = { ...SETTINGS, ...TESTS, ...Object.fromEntries(OTHERS.ma
 export function readingOf(view: FileView) {
   const projects = readProjects(view);
   const runners = readRunners(view, projects);
+  const { commands, withoutRunner } = runners.commandsFor(Object.keys(TESTS).map(wholeFile));
   const { tests, seams, problems } = readConfiguration(view);
   const lookups = new Map(LANGUAGES.map((language) => [language.family, language.modules(view)]));
   const scripts = lookups.get(LANGUAGES.find(({ extensions }) => extensions.includes(".ts"))!.family)!;
   return {
     projects: projects.all,
     links: projects.links,
-    ...runners.commandsFor(Object.keys(TESTS).map(wholeFile)),
+    commands: commands.map(shownCommand),
+    withoutRunner,
     collected: Object.keys(TESTS).map((path) => [runners.collects(path), runners.setupFilesOf(path)]),
     modules: ["@lib/a", "core/a"].map((specifier) => scripts.resolve(specifier, "js/vitest/a.check.ts")),
     configuration: [tests("checks/a.ts"), tests("checks/café/a.ts"), seams],

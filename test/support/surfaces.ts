@@ -64,7 +64,9 @@ export function assertSurfacesAgree(analysis: Analysis) {
   });
   agree("tests", {
     heading: counted("Tests to run").heading,
-    rows: rows("Tests to run").filter(({ mark }) => mark === "test").length,
+    rows: rows("Tests to run")
+      .flatMap((row) => (row.role === "browserTests" ? row.children!() : row))
+      .filter(({ mark }) => mark === "test").length,
     graph: column("Tests"),
     markdown: numberIn(markdown, /; (\d+) of \d+ test files? to run/),
     short: numberIn(short, /tests:(\d+)/),

@@ -83,7 +83,7 @@ describe("the small parsers", function () {
     const property = fc.property(fc.array(argument), argument, fc.constantFrom('"', "'"), (operands, value, quote) => {
       const [config, ...rest] = [value, ...operands].map((text) => quote + text + quote);
       const found = invocationsOf(/^mocha$/, { test: `tsc&&npx mocha --config ${config} ${rest.join(" ")}; exit` });
-      assert.deepEqual(found, [{ flags: new Map([["config", [value]]]), operands, nodeOptions: [] }]);
+      assert.deepEqual(found, [{ flags: new Map([["config", [value]]]), operands, nodeOptions: [], env: {} }]);
     });
     fc.assert(property, runs());
   });
