@@ -65,10 +65,11 @@ const sorted = (value: unknown): unknown =>
 function check(analysis: Analysis, sample: Case) {
   const mayBreak = analysis.report.changed.some(({ change }) => change === "removed" || change === "signature");
   const { unprotected } = sample.expect;
+  const { unfinished: _, ...wanted } = sample.expect;
   const expected = sorted({
     ...(unprotected ? { warned: unprotected } : {}),
     ...(mayBreak ? {} : { broken: [] }),
-    ...sample.expect,
+    ...wanted,
   }) as object;
   const answers = answersOf(analysis, sample);
   assert.deepEqual(Object.fromEntries(Object.keys(expected).map((key) => [key, answers[key]])), expected);
@@ -90,6 +91,12 @@ describe("cases", () => {
         for (const [path, text] of Object.entries(sample.edit)) typing.setBuffer(path, text);
         const typed = await analyse(typing);
         check(typed, sample);
+
+        if (sample.expect.unfinished) {
+          for (const [path, text] of Object.entries(sample.edit))
+            typing.setBuffer(path, text + (sample.expect.unfinished as string));
+          check(await analyse(typing), sample);
+        }
 
         write(root, sample.edit);
         const saved = await analyse(cold);

@@ -40,6 +40,28 @@ describe("the language server's diagnostics", () => {
     assert.deepEqual(client.shown, WARNINGS);
   });
 
+  it("holds a new error back while its signature is typed, then shows it and keeps it", async () => {
+    const client = await Client.open(repositoryWith(SAMPLE));
+    await client.show("src/half.ts");
+    await until(async () => assert.deepEqual((await client.report()).pending, []));
+    client.received.length = 0;
+    const errors = () => client.shown.filter((each) => each.includes("broken-call"));
+    const broken = ["src/bare.ts:4 broken-call 1", "src/safe.ts:4 broken-call 1"];
+    const publications = () => client.all(PUBLISH).map((each) => JSON.stringify(each).includes("broken-call"));
+
+    await client.type("src/half.ts", LIBRARY.replace("n: number", "n: number, strict"));
+    await until(() => assert.deepEqual(errors(), broken));
+    assert.equal(publications()[0], false, "the warnings come first, without the errors");
+
+    client.received.length = 0;
+    await client.type("src/half.ts", LIBRARY.replace("n: number", "n: number, strictly"));
+    await until(() => assert.ok(client.all("blastRadius/reportChanged").length > 0));
+    assert.deepEqual(errors(), broken);
+
+    await client.type("src/half.ts", LIBRARY.replace("n: number", "n: number, strictly?"));
+    await until(() => assert.deepEqual(errors(), []));
+  });
+
   it("publishes only the files whose diagnostics changed", async () => {
     const client = await withEdit();
     await client.show("src/bare.ts");

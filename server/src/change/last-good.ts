@@ -3,7 +3,7 @@
 import { diffArrays } from "diff";
 import { Facts, Flag, Kind, REFERENCE_WIDTH } from "../facts/facts";
 import { mix } from "../facts/hash";
-import { pairDefinitions, UNPAIRED } from "../graph/pairing";
+import { pairDefinitions } from "../graph/pairing";
 
 export interface Version {
   text: string;
@@ -12,13 +12,26 @@ export interface Version {
 
 const MAX_EDITED_LINES = 2000;
 
-export function losesDefinitions(broken: Facts, good: Facts): boolean {
-  return pairDefinitions(broken, good).some(
-    (pair, index) => pair === UNPAIRED && !(good.definitions[index]!.flags & Flag.Local),
-  );
+/** The facts to use for half-typed code: its own, unless the parser lost or garbled a definition of the good version. */
+export function steadyFacts(good: Version, broken: Version): Facts {
+  const carried = carryForward(good, broken);
+  const gaps = broken.facts.notes.gaps ?? [];
+  const isMisread = pairDefinitions(broken.facts, good.facts).some((pair, index) => {
+    const [was, is, moved] = [
+      good.facts.definitions[index]!,
+      broken.facts.definitions[pair],
+      carried.definitions[index]!,
+    ];
+    if (was.flags & Flag.Local || was.kind === Kind.Module) return false;
+    if (!is) return true;
+    const isEdited = moved.bodyHash !== was.bodyHash;
+    const hasGap = gaps.some((line) => Math.min(is.startLine, moved.startLine) - 1 <= line && line <= is.endLine);
+    return is.signatureHash === was.signatureHash ? !isEdited && is.bodyHash !== was.bodyHash : !isEdited || hasGap;
+  });
+  return isMisread ? carried : broken.facts;
 }
 
-export function carryForward(good: Version, broken: Version): Facts {
+function carryForward(good: Version, broken: Version): Facts {
   const [before, after] = [good.text.split("\n"), broken.text.split("\n")];
   const parts = diffArrays(before, after, { maxEditLength: MAX_EDITED_LINES }) ?? [
     { count: before.length, removed: true, added: false },

@@ -251,6 +251,8 @@ export const RECEIVER_TYPE = "this";
 export const TYPE_ARGUMENT = "<>";
 /** The keyword of an argument that goes to the last parameter, like a trailing lambda. */
 export const LAST_ARGUMENT = "{}";
+/** The name of a spread argument that is the results of one call, however many those are: `Price(zones())`. */
+export const ALL_RESULTS = "results";
 export const UNKNOWN_EXPRESSION = 0;
 export const EMPTY_LIST = 0;
 export const EXPRESSION_WIDTH = 5;

@@ -7,6 +7,8 @@ export const isFolderPattern = (pattern: string): boolean => pattern.endsWith("/
 export const isVaguePattern = (pattern: string): boolean => /^[*/]*(\.[\w.]+)?$/.test(pattern);
 
 export function matchesFile(pattern: string, path: string): boolean {
+  // Most patterns fail here, before any text is put together.
+  if (!isFolderPattern(pattern) && pattern.at(-1) !== path.at(-1) && !pattern.endsWith("*")) return false;
   const rooted = `/${path}`;
   const [first = "", ...rest] = pattern.split("*");
   if (rest.length === 0)

@@ -119,6 +119,8 @@ export interface TypeRules {
   readonly areStatic?: boolean;
   /** Frameworks add their libraries' base classes to the prelude, which then say which methods are hooks. */
   readonly describesLibraries?: boolean;
+  /** Which members a foreign type may have, where that is known. For any other type, it may have any. */
+  membersOfForeign?(type: string): ((name: string) => boolean) | undefined;
   /** The member that makes an instance callable. */
   readonly callMember?: string;
   /** The member of a class that holds its instances' methods, which are then called as they are. */

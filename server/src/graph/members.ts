@@ -50,6 +50,8 @@ function isHidden(value: Value, found: Values, type: Entity): boolean {
 /** One lookup. It notes why a member that it did not find may exist all the same. */
 class Search {
   metForeign = false;
+  /** One of the foreign types that it met may have the member. */
+  mayBeInherited = false;
   metUnknown = false;
   private readonly seen = new Set<Entity>();
 
@@ -86,6 +88,8 @@ class Search {
       case "foreign":
       case "callable":
         this.metForeign = true;
+        this.mayBeInherited ||=
+          value.kind !== "foreign" || (this.from.rules?.types.membersOfForeign?.(value.name)?.(name) ?? true);
         return NO_VALUES;
       case "open":
         return NO_VALUES;
@@ -108,7 +112,7 @@ class Search {
     if (this.seen.has(entity)) return NO_VALUES;
     this.seen.add(entity);
     const own = distinctValues(membersNamed(resolver, entity, name), (member) => meaningOf(resolver, member));
-    if (entity.kind === Kind.Function) this.metForeign = true;
+    if (entity.kind === Kind.Function) this.metForeign = this.mayBeInherited = true;
     if (hasLiveValue(own)) return own;
     // What was spread or assigned last wins, and a declared type comes first in the list.
     const sources = entity.file.facts.items(entity.definition.supertypes).reverse();
@@ -263,7 +267,7 @@ export function memberOf(resolver: Resolver, receivers: Values, name: string, fr
   const isOpen = held.length === 0 || held.some(({ kind }) => kind === "unknown");
   if (hasLiveValue(found)) return isOpen ? [...found, ...ANY_OF_THAT_NAME] : found;
   if (isOpen || search.metUnknown) return [...found, ...ANY_OF_THAT_NAME];
-  if (found.length > 0) return search.metForeign ? [...found, ...ANYTHING] : found;
+  if (found.length > 0) return search.mayBeInherited ? [...found, ...ANYTHING] : found;
 
   const elements =
     name === ANY_MEMBER

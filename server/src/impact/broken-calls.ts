@@ -1,7 +1,7 @@
 // Calls and imports that the change breaks. It stays silent where unsure, and about calls that did not fit before.
 import { closureOf } from "../base/collections";
 import type { ChangedFile } from "../change/changed-definitions";
-import { Flag, Kind, Op, ReferenceFlag } from "../facts/facts";
+import { ALL_RESULTS, Flag, Kind, Op, ReferenceFlag } from "../facts/facts";
 import { compareEdges, type Edge, EdgeUse, type Entity } from "../graph/model";
 import { type Arguments, argumentsIn, misfit, sameParameters } from "../graph/parameters";
 import { counterpartsIn, directSubtypes } from "../graph/uses";
@@ -27,7 +27,9 @@ const isLive = (entity: Entity): boolean => !entity.isGone;
 
 function mayStillExist(gone: Entity): boolean {
   const maker = gone.file.rules?.names.makerOf?.(gone.name);
-  if (maker !== undefined && gone.file.successor!.module.members?.get(maker)?.some(isLive)) return true;
+  const makers = maker === undefined ? [] : (gone.file.successor!.module.members?.get(maker) ?? []);
+  // An exported maker serves the module's own names, and says nothing of its classes' members.
+  if (makers.some((each) => isLive(each) && (gone.holders.length === 0 || !each.has(Flag.OutwardOnly)))) return true;
   if (gone.holders.length === 0 || gone.parent!.isGone) return false;
   if (gone.file.rules?.calls.everyTypeHas?.(gone.name)) return true;
   // A field can come from anywhere, and a subtype may provide a method.
@@ -87,6 +89,29 @@ function fitsDeclaration(callee: Entity, edge: Edge): boolean {
   );
 }
 
+const keepsShape = ({ before, definition, file }: Entity): boolean =>
+  !file.base || before?.definition.shapeHash === definition.shapeHash;
+
+/** `Price(zones())` compiled, so while it and `zones` are as they were, it passes as many results as `Price` took. */
+function resultsPassed({ file, reference, from, line }: Edge, before: Entity): Arguments | undefined {
+  const { facts } = file;
+  const [only] = facts.items(facts.arguments(reference));
+  if (only === undefined || facts.op(only) !== Op.Spread || facts.name(only) !== ALL_RESULTS) return undefined;
+  const isRewritten = file.base && from.before?.definition.bodyHash !== from.definition.bodyHash;
+  const isInnerChanged = file.edges.some(
+    (other) =>
+      other.use === EdgeUse.Call &&
+      other.line === line &&
+      other.reference !== reference &&
+      other.to &&
+      other.to.before !== before &&
+      !keepsShape(other.to),
+  );
+  const taken = before.file.facts.items(before.definition.parameters);
+  if (isRewritten || isInnerChanged || taken.some((row) => before.file.facts.extra(row) !== 0)) return undefined;
+  return { positional: taken.length, keywords: [], spread: false };
+}
+
 function misfits(callee: Entity): Breakage[] {
   const { before } = callee;
   const unsure = Flag.LooseSignature | Flag.Getter | Flag.Setter;
@@ -99,10 +124,13 @@ function misfits(callee: Entity): Breakage[] {
   return callee.incoming.flatMap((edge) => {
     if (edge.use !== EdgeUse.Call || edge.uncertain || fitsDeclaration(callee, edge)) return [];
     const { rules, path } = edge.file;
-    const given = argumentsFor(callee, edge);
+    const known = resultsPassed(edge, before);
+    const given = known ?? argumentsFor(callee, edge);
     const surplus = [path, callee.file.path].some((each) => rules?.calls.toleratesSurplus?.(each));
     const reason = misfit(callee, given, surplus);
-    return reason && !misfit(before, argumentsFor(before, edge), surplus) ? [{ edge, target: callee, reason }] : [];
+    return reason && !misfit(before, known ?? argumentsFor(before, edge), surplus)
+      ? [{ edge, target: callee, reason }]
+      : [];
   });
 }
 
@@ -121,24 +149,25 @@ function hiddenUses(target: Entity): Breakage[] {
 
 export function breakagesOf(changed: readonly ChangedFile[]): Breakage[] {
   const isTakenOver = libraryTakeover(changed);
-  const all = changed.flatMap(({ file, entities }) => {
-    // Half-typed code has not removed anything yet.
-    if (file.facts.notes.gaps || file.facts.notes.skipped) return [];
-    const found = entities.flatMap(({ entity, change }) =>
+  const found = changed.flatMap(({ file, entities }) => {
+    // What half-typed code hides has been put back, but a part that the grammar never read may hide anything.
+    if ((file.facts.notes.gaps && file.base?.facts.notes.gaps) || file.facts.notes.skipped) return [];
+    const own = entities.flatMap(({ entity, change }) =>
       change === "removed"
         ? removals(entity).filter(({ edge }) => !isTakenOver(edge))
         : change === "signature"
           ? [...hiddenUses(entity), ...misfits(entity)]
           : [],
     );
-    if (!file.isDeleted) return found;
+    if (!file.isDeleted) return own;
     // An import of a deleted file is reported at its names, or else at the file.
-    const named = new Set(found.map(({ edge }) => edge.file));
+    const named = new Set(own.map(({ edge }) => edge.file));
     const loads = file.module.incoming.filter(
       (edge) => edge.reference >= 0 && !edge.uncertain && !named.has(edge.file),
     );
-    return [...found, ...loads.map((edge) => ({ edge, target: file.module, reason: `${file.path} is gone` }))];
+    return [...own, ...loads.map((edge) => ({ edge, target: file.module, reason: `${file.path} is gone` }))];
   });
+  const all = found.filter(({ edge }) => !edge.file.facts.notes.gaps?.includes(edge.line));
   all.sort(
     (a, b) =>
       compareEdges(a.edge, b.edge) || Number(a.target.kind === Kind.Alias) - Number(b.target.kind === Kind.Alias),

@@ -193,9 +193,8 @@ export class Indexer {
     if (text === undefined) this.lastGood.delete(path);
     else if (!isBroken) this.lastGood.set(path, { text, facts });
     if (!isBroken || text === undefined) return facts;
-    const { carryForward, losesDefinitions } = await import("../change/last-good");
-    const good = this.lastGood.get(path) ?? base;
-    return losesDefinitions(facts, good.facts) ? carryForward(good, { text, facts }) : facts;
+    const { steadyFacts } = await import("../change/last-good");
+    return steadyFacts(this.lastGood.get(path) ?? base, { text, facts });
   }
 
   private async environmentFor(

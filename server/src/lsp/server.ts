@@ -169,7 +169,7 @@ function answerOwnMessages(connection: Connection, workspace: Workspace): void {
 
   answer("blastRadius/report", async ({ uri }) => {
     const { session } = await repositoryOf(uri);
-    return session.askAfterLookingAtDisk((analysis) => analysis.report);
+    return session.report();
   });
   answer("blastRadius/overview", async (params) => {
     const { session, file } = await repositoryOf(params.uri);

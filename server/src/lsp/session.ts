@@ -13,6 +13,7 @@ import { LensProvider } from "./lenses";
 import { Locations, readText } from "./locations";
 import { IndexingProgress } from "./progress";
 import { Scheduler } from "./scheduler";
+import { SteadyErrors } from "./steady-errors";
 import { FileWatcher, isGitState, TreeWatcher, WorkingTreeFilter } from "./watching";
 
 /** Joins a burst of keystrokes, and leaves most of 200 ms for the analysis. */
@@ -34,6 +35,11 @@ export class Session {
   private readonly scheduler: Scheduler<Analysis>;
   private readonly filter: WorkingTreeFilter;
   private readonly coverageWatcher: FileWatcher;
+  private readonly errors = new SteadyErrors(() => {
+    // An analysis that is under way will publish them itself.
+    if (this.scheduler.upToDate)
+      this.client.inBackground(this.scheduler.ask((analysis) => this.publishDiagnostics(analysis)));
+  });
   private readonly buffers = new Map<string, TextDocument>();
   private readonly disposals: (() => void)[] = [];
   private readonly testRuns = new Set<AbortController>();
@@ -105,6 +111,7 @@ export class Session {
 
   async dispose(): Promise<void> {
     this.scheduler.stop();
+    this.errors.stop();
     clearTimeout(this.diskTimer);
     for (const testRun of this.testRuns) testRun.abort();
     for (const dispose of this.disposals) dispose();
@@ -115,6 +122,7 @@ export class Session {
   }
 
   setBuffer(file: string, document: TextDocument): void {
+    if (this.buffers.has(file)) this.errors.typedIn(file);
     this.buffers.set(file, document);
     this.locations.rememberDocument(file, document.uri);
     this.engine.setBuffer(file, document.getText());
@@ -199,6 +207,12 @@ export class Session {
     return this.ask(read);
   }
 
+  /** The Report, once every diagnostic that it holds is published. */
+  report(): Promise<Report> {
+    this.errors.endPause();
+    return this.askAfterLookingAtDisk((analysis) => analysis.report);
+  }
+
   /** For what the user did not ask for: undefined, soon, while the repository is being indexed or cannot be read. */
   async askUnlessIndexing<R>(read: (analysis: Analysis) => R): Promise<R | undefined> {
     if (this.state.state === "failed") return undefined;
@@ -242,9 +256,13 @@ export class Session {
     }
   }
 
+  private publishDiagnostics({ findings, configurationProblems }: Analysis): void {
+    this.diagnostics.publish({ findings: this.errors.toShow(findings), configurationProblems });
+  }
+
   private publish(analysis: Analysis): void {
     this.coverageWatcher.watch(this.engine.coveragePlaces);
-    this.diagnostics.publish(analysis);
+    this.publishDiagnostics(analysis);
     const [before, after] = [this.publishedReport, analysis.report];
     this.publishedReport = after;
     if (before?.fingerprint !== after.fingerprint || !isDeepStrictEqual(before, after)) {

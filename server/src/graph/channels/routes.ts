@@ -27,6 +27,8 @@ export type MayDependOn = (from: SourceFile, to: SourceFile) => boolean;
 /** What is left of a template that was filled in somewhere else: `"/orders/{id}".format(id=7)`. */
 const PLACEHOLDER = /\{\w*\}|%(\(\w+\))?[sdv]/g;
 
+const MOST_GUESSES = 20;
+
 const textsAt = ({ keys }: End, position: number): string[] => (keys[position] as string[] | undefined) ?? [""];
 
 const isFromBrowser = (request: End): boolean => textsAt(request, 2)[0] === FROM_A_BROWSER;
@@ -50,6 +52,8 @@ export class RouteTable {
   private readonly routers: Routers;
   private readonly routes: Route[] = [];
   private readonly pages: Pages;
+  /** Those that some route is served through. */
+  private readonly serverRouters = new Set<Entity>();
   private readonly middleware: readonly End[];
   private readonly basePaths: readonly string[][];
   private readonly inUse: ReadonlySet<string>;
@@ -85,6 +89,7 @@ export class RouteTable {
     const [[method = ""], [name = ""]] = [textsAt(end, 0), textsAt(end, 2)];
     const needsLoading = !(end.flags & ReferenceFlag.Discovered);
     for (const { prefix, routers } of placesOf(end.routers[0] && this.routers.named(end.routers[0]))) {
+      for (const router of routers) this.serverRouters.add(router);
       for (const path of pathsOf(end)) {
         // A computed start is a prefix, and one that cannot be read counts as none.
         const own = path.length > 1 && path.startsWith(RUNTIME_TEXT) ? path.slice(1) : path;
@@ -167,9 +172,11 @@ export class RouteTable {
       if (isFromBrowser(request) || found.some(({ handler }) => handler.placedOn === PAGE))
         for (const [{ handler }, isShown] of this.pages.shownAt(path, file))
           if (isShown || isFromBrowser(request)) list.add(request, handler, isShown);
+      // Each test of a file would repeat hundreds of guesses, so the file makes them for all its tests.
+      const isWild = !isSure && found.length > MOST_GUESSES && file.role === "test";
       for (const route of found)
         list.add(
-          request,
+          isWild ? { ...request, owner: file.module } : request,
           route.handler,
           isSure,
           mayAskStub && route.needsLoading && !isOwn(route) ? route.handler.file.current.module : undefined,
@@ -189,9 +196,7 @@ export class RouteTable {
       const isOnTheWay =
         own.length === 0 || found.some(({ routers }) => routers.some((router) => own.includes(router)));
       // Where a route's place is not known, or no route matched, it may lie behind any middleware.
-      const mayBeOnTheWay =
-        found.length === 0 || !this.routes.some(({ routers }) => routers.some((router) => own.includes(router)));
-      if (isOnTheWay || mayBeOnTheWay)
+      if (isOnTheWay || found.length === 0 || !own.some((router) => this.serverRouters.has(router)))
         list.add(
           request,
           owner,

@@ -1,11 +1,10 @@
 // Go's expressions: each is visited for its references, and gives what it evaluates to.
-import { Op, Use } from "../../facts/facts";
+import { ALL_RESULTS, Op, Use } from "../../facts/facts";
 import {
-  ANY_ARGUMENTS,
   call,
   closure,
   content,
-  type Expression,
+  Expression,
   foreign,
   ifHas,
   member,
@@ -107,6 +106,8 @@ function nameIn(w: Walk, node: SyntaxNode): [Expression, SyntaxNode] {
 
 const NAMES = new Set(["identifier", "selector_expression", "type_identifier", "qualified_type"]);
 
+const RESULTS_OF_A_CALL = [new Expression(Op.Spread, ALL_RESULTS, UNKNOWN)];
+
 function invocation(w: Walk, node: SyntaxNode, callee: SyntaxNode | undefined, given: SyntaxNode[]): Expression {
   const builtIn = callee?.type === "identifier" && !w.scope.find(callee.text) ? callee.text : "";
   if (builtIn === "new" || builtIn === "make") {
@@ -127,7 +128,7 @@ function invocation(w: Walk, node: SyntaxNode, callee: SyntaxNode | undefined, g
   if (isBasicType(builtIn)) return foreign(builtIn);
   // A lone call may supply several arguments.
   const mayBeSeveral = given.length === 1 && given[0]!.type === "call_expression";
-  if (at) w.refer(Use.Call, target, at, mayBeSeveral ? ANY_ARGUMENTS : values.map(countOnly));
+  if (at) w.refer(Use.Call, target, at, mayBeSeveral ? RESULTS_OF_A_CALL : values.map(countOnly));
   return builtIn === "append" ? content(values[0] ?? UNKNOWN) : call(target, values, typeArguments);
 }
 

@@ -1,5 +1,6 @@
 // Go.
 import type { Language } from "../language";
+import { membersOfForeign } from "./library-methods";
 import { GoModules } from "./module-lookup";
 import { CALL_SIGNATURE } from "./names";
 
@@ -12,7 +13,7 @@ export const go: Language = {
   // A `_test.go` file counts as a test once it is seen to declare tests.
   files: { roleOf: (path) => (/_test\.go$|(^|\/)testdata\//.test(path) ? "support" : "source") },
   names: { isBuiltIn: (name) => BUILT_IN.has(name), packages: { loadsWhole: true } },
-  types: { areStatic: true, callMember: CALL_SIGNATURE },
+  types: { areStatic: true, callMember: CALL_SIGNATURE, membersOfForeign },
   calls: {},
 };
 

@@ -13,3 +13,17 @@ const HOOK =
   /^(Marshal|Unmarshal)[A-Z]|^(Before|After)(Create|Save|Update|Delete|Find|Test)$|^(Setup|TearDown)(Test|Suite|SubTest)$/;
 
 export const isCalledByLibraries = (name: string): boolean => CALLED.has(name) || HOOK.test(name);
+
+/** The methods of the standard types that are most often embedded. */
+const METHODS: Readonly<Record<string, string>> = {
+  ResponseWriter: "Header Write WriteHeader",
+  Mutex: "Lock Unlock TryLock",
+  RWMutex: "Lock Unlock TryLock RLock RUnlock TryRLock RLocker",
+  error: "Error",
+};
+
+/** No other package can give a type a member whose name is not exported. */
+export function membersOfForeign(type: string): (name: string) => boolean {
+  const known = Object.hasOwn(METHODS, type) ? METHODS[type]!.split(" ") : undefined;
+  return (name) => known?.includes(name) ?? /^\p{Lu}/u.test(name);
+}

@@ -62,6 +62,17 @@ export const isLibraryType = isOneOf(`
   ThreadLocal UnsupportedOperationException Void ArrayDeque Base64 Deque HexFormat Objects Optional StringJoiner UUID
   BiConsumer BiFunction Consumer Function Predicate Supplier UncheckedIOException StandardCharsets Duration Instant`);
 
+const isOfThrowables = isOneOf(`
+  getMessage getLocalizedMessage getCause initCause toString printStackTrace fillInStackTrace getStackTrace setStackTrace
+  addSuppressed getSuppressed message cause equals hashCode`);
+
+function membersOfForeign(type: string): ((name: string) => boolean) | undefined {
+  if (/^(Serializable|Cloneable|RandomAccess)$/.test(type))
+    return (name) => /^(toString|equals|hashCode|clone)\(/.test(name);
+  const isPlainThrowable = /^(Throwable|Error|(Runtime|IO|IllegalArgument|IllegalState)?Exception)$/.test(type);
+  return isPlainThrowable ? (name) => isOfThrowables(name.replace("()", "")) : undefined;
+}
+
 export const JVM_RULES: Required<Omit<Language, "name" | "extensions" | "claims" | "extractor" | "prelude">> = {
   family: "jvm",
   modules,
@@ -74,7 +85,7 @@ export const JVM_RULES: Required<Omit<Language, "name" | "extensions" | "claims"
       open: { isStandard: isStandardPackage },
     },
   },
-  types: { areStatic: true, callMember: CALL_SIGNATURE, unseenInstances: "anywhere" },
+  types: { areStatic: true, callMember: CALL_SIGNATURE, unseenInstances: "anywhere", membersOfForeign },
   calls: { isLibraryName: isLibraryType },
   overloads: { conversionCost, arrays: { type: ARRAY, isPrimitive } },
 };

@@ -16,6 +16,7 @@ import { bindName, defineMember } from "./assignments";
 import { applyDecorators, type Decorator, decoratorsOf, isTransparent } from "./decorators";
 import { expression } from "./expressions";
 import { askForFixture, defineFixture, fixtureAmong } from "./fixtures";
+import { defineServedNames } from "./module-getattr";
 import { columnsOf, referToCells } from "./parametrize";
 import { statements } from "./statements";
 import { declareTypeParameters, typeOf } from "./types";
@@ -193,6 +194,7 @@ export function functionDefinition(w: Walk, node: SyntaxNode, whole: SyntaxNode)
   const docstring = node.get("body")?.firstNamed;
   if (docstring && decorators.some((each) => /^(command|group)$/.test(each.name))) w.charge(docstring, draft, "body");
   if (name.text === "__getattr__" && namespace !== w.module) namespace.draft.flags |= Flag.Dynamic;
+  if (name.text === "__getattr__" && namespace === w.module) defineServedNames(w, node, draft);
   if (namespace !== w.module) for (const hooks of w.hooks) hooks.method?.(draft);
   const fixture = fixtureAmong(decorators);
   if (fixture) defineFixture(w, draft, fixture);

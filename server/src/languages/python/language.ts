@@ -1,13 +1,18 @@
 // Python.
 import type { Language } from "../language";
+import { isOneOf } from "../word-list";
 import { roleOf } from "./conventions";
 import { PythonModules } from "./module-lookup";
 import { PRELUDE } from "./prelude";
-import { STAR_EXPORTS } from "./specifiers";
+import { ANY_NAME_MAKER, STAR_EXPORTS } from "./specifiers";
 import { BUILT_INS } from "./standard-names";
 
 const RUN_BY_LOCATION = /(^|\/)((__main__|setup|wsgi|asgi|noxfile|fabfile|conf)\.py$|docs?\/)/;
 const isSpecial = (name: string): boolean => /^__\w+__$/.test(name);
+
+const isOfExceptions = isOneOf("args add_note with_traceback errno strerror filename name obj msg");
+const membersOfForeign = (type: string): ((name: string) => boolean) | undefined =>
+  BUILT_INS.has(type) && /(Error|Exception|Warning)$/.test(type) ? isOfExceptions : undefined;
 
 export const python: Language = {
   name: "Python",
@@ -26,10 +31,10 @@ export const python: Language = {
         : undefined,
   },
   names: {
-    makerOf: (name) => (name.startsWith(":") ? name : "__getattr__"),
+    makerOf: (name) => (name.startsWith(":") ? name : ANY_NAME_MAKER),
     wildcardSkips: (name) => name === STAR_EXPORTS,
     isBuiltIn: (name) => BUILT_INS.has(name) || isSpecial(name),
   },
-  types: { callMember: "__call__", describesLibraries: true },
+  types: { callMember: "__call__", describesLibraries: true, membersOfForeign },
   calls: { passesReceiverThroughType: true, everyTypeHas: isSpecial },
 };

@@ -10,3 +10,5 @@ export const EVERY_MODULE = "*";
 export const STAR_EXPORTS = ":all";
 /** The member of a decorator that names the table in which it stores what it is given. */
 export const REGISTRY = ":registry";
+/** The member of a module that stands for its `__getattr__`, when that may serve any name. */
+export const ANY_NAME_MAKER = ":any name";

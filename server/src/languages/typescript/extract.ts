@@ -81,8 +81,9 @@ export function skim(source: Source): Facts | undefined {
   return tree && walk(source, tree).finish(tree, false);
 }
 
-function startWalk({ text, plugins }: Source): Walk {
+function startWalk({ text, extension, plugins }: Source): Walk {
   const w = new Walk(text);
+  w.isUntyped = extension.includes("js");
   w.hooks = hooksFor(w, plugins.javascript);
   return w;
 }

@@ -67,6 +67,23 @@ export function bindLocals(w: Walk, pattern: SyntaxNode, value: Expression): voi
   bindPattern(w, pattern, value, (name, held) => w.scope.declare(name.text, held));
 }
 
+const TESTED_BEFORE = /(\bif\s*\(\s*|!|\btypeof\s+|(&&|\|\||[=!]=)\s*|\.\.\.|is[A-Z]\w*\()$/;
+const TESTED_AFTER = /^\s*(\?|&&|\|\||[=!]=|instanceof\b)/;
+const PASSED_ON = /^\s*[,)};]/;
+
+/** Plain JavaScript declares nothing optional, so the body tells: it tests the parameter, or at most passes it on. */
+function mayBeLeftOut(name: string, body: SyntaxNode | undefined): boolean {
+  const text = body?.text ?? "";
+  let isRelied = false;
+  for (let at = text.indexOf(name); at >= 0; at = text.indexOf(name, at + name.length)) {
+    const [before, after] = [text.slice(Math.max(at - 20, 0), at), text.slice(at + name.length, at + name.length + 14)];
+    if (/[\w$]$|[^.]\.$/.test(before) || /^[\w$]/.test(after)) continue;
+    if (TESTED_AFTER.test(after) || (TESTED_BEFORE.test(before) && !/^[.[(]/.test(after))) return true;
+    isRelied ||= !PASSED_ON.test(after) || !/[,({:]\s*$/.test(before);
+  }
+  return !isRelied || text.includes("arguments");
+}
+
 /** Declares the parameters in the current scope. `wanted` is the function type that the context expects. */
 export function signature(w: Walk, node: SyntaxNode, wanted = UNKNOWN): readonly Expression[] {
   const single = node.get("parameter");
@@ -95,6 +112,7 @@ export function signature(w: Walk, node: SyntaxNode, wanted = UNKNOWN): readonly
     const optional =
       initial !== undefined ||
       declared.type === "optional_parameter" ||
+      (w.isUntyped && pattern.type === "identifier" && mayBeLeftOut(declared.text, node.get("body"))) ||
       (/\bvoid$/.test(annotation?.text ?? "") && !annotation?.text.includes("=>"));
     const flags = isRest ? ParameterFlag.Rest : optional ? ParameterFlag.Optional : ParameterFlag.None;
     const name = pattern.type === "identifier" ? pattern.text : "";

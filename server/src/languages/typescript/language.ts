@@ -1,7 +1,7 @@
 // TypeScript and JavaScript, with Vue and Svelte components and MDX documents.
 import type { Role } from "../../facts/rules";
 import type { Language } from "../language";
-import { isGlobalName } from "./global-names";
+import { isGlobalName, membersOfForeign } from "./global-names";
 import { NodeModules } from "./module-lookup";
 import { PRELUDE } from "./prelude";
 
@@ -46,6 +46,6 @@ export const typescript: Language = {
     hasAutoImports: true,
     hasOpaqueSpecifiers: true,
   },
-  types: { callMember: "()", prototypeMember: "prototype", hasOverloadSignatures: true, mergesDeclarations: true },
+  types: { callMember: "()", prototypeMember: "prototype", hasOverloadSignatures: true, mergesDeclarations: true, membersOfForeign },
   calls: { toleratesSurplus: (path) => !/\.[cm]?tsx?$/.test(path) },
 };

@@ -17,6 +17,8 @@ export interface ClassContext {
 
 export class Walk extends FactsBuilder {
   hooks: readonly TypeScriptHooks[] = [];
+  /** Plain JavaScript, which cannot declare a parameter optional. */
+  isUntyped = false;
   /** What `this` is. */
   self: Expression = UNKNOWN;
   enclosingClass: ClassContext | undefined = undefined;
