@@ -1,12 +1,11 @@
 // Every extractor, on its cases' files cut short and mutated. SEED and RUNS choose a longer run.
 import fc from "fast-check";
 import assert from "node:assert/strict";
-import { extensionOf } from "../../server/src/base/paths";
 import { decodeFacts, encodeFacts } from "../../server/src/facts/codec";
 import { Graph } from "../../server/src/graph/graph";
 import { extractFacts } from "../../server/src/indexing/extract";
 import type { Language } from "../../server/src/languages/language";
-import { languageOf, LANGUAGES } from "../../server/src/languages/registry";
+import { formatOf, languageOf, LANGUAGES } from "../../server/src/languages/registry";
 import { filesOfCases } from "../support/cases";
 import { mutated, mutations, runs } from "../support/properties";
 
@@ -17,7 +16,7 @@ async function factsOf(text: string, extension: string) {
 }
 
 async function link(language: Language, path: string, text: string, base: string) {
-  const extract = async (source: string) => decodeFacts(encodeFacts(await factsOf(source, extensionOf(path))));
+  const extract = async (source: string) => decodeFacts(encodeFacts(await factsOf(source, formatOf(path))));
   const facts = await extract(text);
   const lookups = [language.modules({ paths: [path], has: (each) => each === path, text: () => undefined })];
   const graph = new Graph();

@@ -1,12 +1,11 @@
 import assert from "node:assert/strict";
-import { extensionOf } from "../../server/src/base/paths";
 import { identitiesOf } from "../../server/src/graph/identity";
 import { extractFacts } from "../../server/src/indexing/extract";
-import { languageOf } from "../../server/src/languages/registry";
+import { formatOf, languageOf } from "../../server/src/languages/registry";
 import { filesOfCases } from "../support/cases";
 
 async function identities(path: string, text: string, isCompared = false) {
-  const { facts } = await extractFacts({ content: { text }, extension: extensionOf(path), isCompared });
+  const { facts } = await extractFacts({ content: { text }, extension: formatOf(path), isCompared });
   return identitiesOf(path, facts, languageOf(path)!.overloads !== undefined);
 }
 

@@ -37,7 +37,8 @@ describe("the trust verdict", () => {
   const widenings: [string, Files, string, string[]][] = [
     ["manifest-changed", { "a/package.json": '{ "name": "a", "version": "2.0.0" }' }, "project", OF_A],
     ["configuration-changed", { "a/vite.config.ts": "export default { mode: 1 };" }, "project", OF_A],
-    ["unanalysed-file", { "a/logo.svg": "<svg/>" }, "project", OF_A],
+    ["unanalysed-file", { "a/rates.csv": "1,2" }, "project", OF_A],
+    ["unnamed-asset", { "a/logo.svg": "<svg/>" }, "targeted", []],
     ["unanalysed-file", { Makefile: "all:" }, "full-run", ALL],
     ["unanalysed-language", { "a/tool.rb": "puts 1" }, "project", OF_A],
     ["partial-parse", { "a/one.ts": `${functionNamed("one")}const = ;` }, "targeted", OF_ONE],
