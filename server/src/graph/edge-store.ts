@@ -12,6 +12,8 @@ export class Delta {
   readonly entities = new Set<Entity>();
   /** The names on edges with no target that came or went. */
   readonly names = new Set<string>();
+  /** Some of the edges that came or went lie in test code. */
+  touchesTests = false;
 }
 
 const FEW = 4;
@@ -75,13 +77,14 @@ export class EdgeStore {
   }
 
   private touch(edge: Edge, change: number): void {
-    const { to, name } = edge;
+    const { to, name, from } = edge;
     if (!to && isUnresolved(edge)) {
       this.unresolvedCount += change;
       this.delta.invalidatesAll = true;
     }
     if (to) this.resolvedCount += change;
     if (this.delta.invalidatesAll) return;
+    this.delta.touchesTests ||= from.isTestCode;
     if (to) this.delta.entities.add(to);
     else this.delta.names.add(name);
   }

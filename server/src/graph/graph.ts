@@ -2,7 +2,7 @@
 // something that changed are linked again, so the result always equals a graph built from nothing.
 import { append } from "../base/collections";
 import { compareText } from "../base/paths";
-import { emptyFacts, type Facts, Flag, Kind } from "../facts/facts";
+import { emptyFacts, Entry, type Facts, Flag, Kind } from "../facts/facts";
 import type { FrameworkRules, LanguageRules, ModuleLookup, ModuleTarget, Role } from "../facts/rules";
 import { Channels } from "./channels/channels";
 import { endsOf } from "./channels/ends";
@@ -39,13 +39,6 @@ const ALSO_LOADS = "\0";
 
 const isStructuralMember = (entity: Entity): boolean =>
   entity.parent?.has(Flag.Structural | Flag.ImplicitlyImplemented) ?? false;
-
-/** Whether its coming or going can alter the uses or the reach of an entity with another name. */
-const altersOtherNames = ({ kind, parent, definition }: Entity): boolean =>
-  kind === Kind.Type ||
-  kind === Kind.Extension ||
-  parent?.kind !== Kind.Module ||
-  (definition.flags & (Flag.Test | Flag.TestCode)) !== 0;
 
 export class Graph implements World {
   /** Source files, deleted ones included, and the assets that they import. */
@@ -119,7 +112,10 @@ export class Graph implements World {
       const { reshaped, replaced } = installFacts(file, facts ?? emptyFacts(), base);
       noteChanged(file, reshaped.concat(replaced));
       if (file.isDeleted !== !facts) noteChanged(file, [file.module]);
-      this.edges.delta.invalidatesAll ||= file.isDeleted !== !facts || replaced.some(altersOtherNames);
+      this.edges.delta.invalidatesAll ||=
+        file.isDeleted !== !facts || replaced.some((entity) => this.altersOtherNames(entity));
+      for (const { parent, definition } of replaced)
+        if (parent && definition.entry !== Entry.None) this.edges.delta.entities.add(parent);
       file.isDeleted = !facts;
       this.indexByName(file, "add");
       if (facts?.notes.gaps ?? facts?.notes.skipped) this.unreadable.add(file);
@@ -140,6 +136,17 @@ export class Graph implements World {
       for (const file of this.adopted) this.unlinked.add(file);
       this.adopted = [];
     }
+  }
+
+  /** Whether its coming or going can alter the uses or the reach of an entity with another name. */
+  private altersOtherNames(entity: Entity): boolean {
+    const { kind, parent, name } = entity;
+    if (!parent || kind === Kind.Type || kind === Kind.Extension || parent.kind === Kind.Extension) return true;
+    if (entity.has(Flag.Test | Flag.TestCode | Flag.Constructor)) return true;
+    // A method that an interface asks for decides whether its type implements that, and so who calls its other methods.
+    return (
+      parent.kind !== Kind.Module && (isStructuralMember(entity) || Boolean(this.structuralMembers.get(name)?.size))
+    );
   }
 
   /** These files were given their edges, so they need no linking. */

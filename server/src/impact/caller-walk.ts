@@ -29,13 +29,24 @@ export interface CallerWalk {
 
 const MAX_ORIGINS = 50;
 
-const WALK = new Topic<string, CallerWalk>(({ reached }, stale) => ![...stale].some((entity) => reached.has(entity)));
+const WALK = new Topic<string, CallerWalk>(
+  ({ reached }, { stale }) => ![...stale].some((entity) => reached.has(entity)),
+);
 
 export function walkCallers(derived: Derived, starts: readonly Entity[], depth = Infinity): CallerWalk {
-  return derived.remember(WALK, `${depth} ${derived.keyOf(starts)}`, () => walk(derived, starts, depth));
+  // What nothing uses is left out of the key, so that a name being typed finds the same calls at every key.
+  const used = starts.map((entity) => (derived.uses.of(entity).length > 0 ? entity : undefined));
+  const key = `${depth} ${derived.keyOf(used.map((entity) => entity ?? WALK))}`;
+  const known = derived.remember(WALK, key, () => walk(derived, used, depth));
+  if (!used.includes(undefined)) return known;
+  const reached = new Map<Entity, Reached>();
+  for (const [origin, entity] of starts.entries())
+    if (!used[origin]) reached.set(entity, { entity, distance: 0, origins: [origin], via: undefined });
+  for (const [entity, link] of known.reached) if (!reached.has(entity)) reached.set(entity, link);
+  return { ...known, reached };
 }
 
-function walk({ uses }: Derived, starts: readonly Entity[], depth: number): CallerWalk {
+function walk({ uses }: Derived, starts: readonly (Entity | undefined)[], depth: number): CallerWalk {
   const reached = new Map<Entity, Reached>();
   const [calls, mentions]: [ReachedUse[], ReachedUse[]] = [[], []];
   const carries = (usage: Usage, target: Entity): boolean =>
@@ -45,8 +56,9 @@ function walk({ uses }: Derived, starts: readonly Entity[], depth: number): Call
     !usage.edge.from.isTestCode;
 
   for (const [origin, entity] of starts.entries())
-    reached.set(entity, { entity, distance: 0, origins: [origin], via: undefined });
+    if (entity) reached.set(entity, { entity, distance: 0, origins: [origin], via: undefined });
   for (const [origin, start] of starts.entries()) {
+    if (!start) continue;
     const queue = [reached.get(start)!];
     for (const target of queue) {
       for (const usage of uses.of(target.entity)) {

@@ -7,19 +7,26 @@ import { TestReach } from "./test-reach";
 
 const REMEMBERED_ANSWERS = 8;
 
+/** What one update of the graph may have altered. */
+export interface GraphChange {
+  /** The entities whose uses may differ, and their files. */
+  stale: ReadonlySet<Entity>;
+  staleFiles: ReadonlySet<SourceFile>;
+  /** The entities whose tests or proofs may differ. */
+  forgotten: ReadonlySet<Entity>;
+  touchesTests: boolean;
+}
+
 /**
  * One question whose answers are remembered, by key. An answer lasts until any edge changes, unless the topic says
- * "for good" (no edge bears on it, beyond what its key stands for) or can tell from the entities whose uses changed.
+ * "for good" (no edge bears on it, beyond what its key stands for) or can tell from what changed.
  */
 export class Topic<Key, Answer> {
-  /** Never set: it ties the topic to the type of its keys. */
-  declare readonly key?: Key;
-
   constructor(
     readonly lasts:
       | "until an edge changes"
       | "for good"
-      | ((answer: Answer, stale: ReadonlySet<Entity>, derived: Derived) => boolean) = "until an edge changes",
+      | ((answer: Answer, change: GraphChange, key: Key) => boolean) = "until an edge changes",
   ) {}
 }
 
@@ -40,12 +47,13 @@ export class Derived {
   forget(delta: Delta): void {
     if (delta.entities.size + delta.names.size === 0) return;
     const stale = this.uses.forget(delta);
-    this.reach.forget(stale);
+    const staleFiles = new Set([...stale].map(({ file }) => file.current));
+    const change = { stale, staleFiles, forgotten: this.reach.update(stale), touchesTests: delta.touchesTests };
     for (const { file } of delta.entities) this.dependents.delete(file.current);
     for (const [{ lasts }, answers] of this.topics) {
       if (lasts === "until an edge changes") answers.clear();
       if (typeof lasts === "string") continue;
-      for (const [key, answer] of answers) if (!lasts(answer as never, stale, this)) answers.delete(key);
+      for (const [key, answer] of answers) if (!lasts(answer as never, change, key as never)) answers.delete(key);
     }
   }
 

@@ -84,7 +84,7 @@ export function warningsOf(
   const sites = new Set<string>();
   const firstOfCause = new Map<string, Finding>();
   const { derived, configuration } = context;
-  const inScope = derived.remember(CALLS_TO_WARN_AT, `${depth} ${derived.keyOf([walk, configuration])}`, () =>
+  const inScope = derived.remember(CALLS_TO_WARN_AT, `${depth} ${derived.keyOf([walk.calls, configuration])}`, () =>
     walk.calls.filter(
       ({ edge, kind, target }) =>
         kind !== "possible" &&

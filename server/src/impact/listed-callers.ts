@@ -20,7 +20,7 @@ const LISTED_CALLS = new Topic<string, { listed: ListedCall[]; omitted: number }
 
 /** Beyond distance 1, only sure calls from source are listed. */
 export function listedCalls({ derived }: Context, walk: CallerWalk): { listed: ListedCall[]; omitted: number } {
-  return derived.remember(LISTED_CALLS, derived.keyOf([walk]), () => {
+  return derived.remember(LISTED_CALLS, derived.keyOf([walk.calls]), () => {
     const seen = new Map<SourceFile, Map<number, ListedCall>>();
     const onceEach = (call: ReachedUse): ListedCall[] => {
       const { file, reference } = call.edge;

@@ -22,8 +22,10 @@ const SAMPLE_FOLDER = /^((packages|apps|crates)\/[^/]+\/)?(bench(es|marks?)?|exa
 
 const TESTS_BY_STEM = new Topic<undefined, ReadonlyMap<string, SourceFile[]>>("for good");
 const SOURCE_PLACES = new Topic<undefined, ReadonlySet<string>>("for good");
-const OWN_PROTECTION = new Topic<SourceFile, FileProtection>();
-const USERS = new Topic<SourceFile, readonly SourceFile[]>();
+const OWN_PROTECTION = new Topic<SourceFile, FileProtection>(
+  (_, { staleFiles, touchesTests }, file) => !touchesTests && !staleFiles.has(file) && !file.facts.notes.servesRoutes,
+);
+const USERS = new Topic<SourceFile, readonly SourceFile[]>((_, { staleFiles }, file) => !staleFiles.has(file));
 const IS_REACHED = new Topic<SourceFile, boolean>();
 
 /** `src/cart/a.ts` and `test/cart/a.test.ts` both give `cart`. */

@@ -98,7 +98,9 @@ export function structuralRadius(
   const { derived } = context;
   const sources = changed.filter(({ file }) => file.role === "source");
   const files = sources.map(({ file }) => file);
-  const exposure = derived.remember(EXPOSURE, derived.keyOf([walk, ...files]), () => exposureOf(derived, files, walk));
+  const exposure = derived.remember(EXPOSURE, derived.keyOf([walk.calls, ...files]), () =>
+    exposureOf(derived, files, walk),
+  );
   const editedTests = new Set(changed.map(({ file }) => file));
 
   const dependents = new Set([...exposure.calls.keys(), ...exposure.refers, ...exposure.elsewhere]);

@@ -133,6 +133,7 @@ class Attribution {
 
 /** The cases that reach some targets. It holds no positions, so it lasts for as long as the targets stay solved. */
 class Narrowing {
+  readonly entries: ReadonlyMap<Entity, ReadonlySet<SourceFile>>;
   private readonly departures = new Map<SourceFile, Departure[]>();
   private readonly answers = new Map<SourceFile, { facts: Facts; cases: Cases }>();
 
@@ -142,7 +143,8 @@ class Narrowing {
   ) {
     const { reach, uses } = derived;
     for (const from of targets) append(this.departures, from.file.current, { from, edge: undefined });
-    for (const [entity, tests] of reach.entriesFromTests(targets)) {
+    this.entries = reach.entriesFromTests(targets);
+    for (const [entity, tests] of this.entries) {
       for (const way of waysInto(entity, uses, "every edge"))
         if (tests.has(way.from.file.current)) append(this.departures, way.from.file.current, way);
     }
@@ -159,8 +161,10 @@ class Narrowing {
   }
 }
 
-const NARROWINGS = new Topic<string, Narrowing>(({ targets }, _, { reach }) =>
-  targets.every((entity) => reach.isSolved(entity)),
+const NARROWINGS = new Topic<string, Narrowing>(
+  ({ targets, entries }, { stale, forgotten }) =>
+    !targets.some((entity) => forgotten.has(entity)) &&
+    ![...stale].some((entity) => entries.has(entity) || entity.isTestCode),
 );
 
 /** For each of `files` that can be narrowed, the cases that reach any of `targets`. */

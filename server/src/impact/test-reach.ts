@@ -38,6 +38,18 @@ interface Trail extends Step {
   next: Trail | undefined;
 }
 
+const isSameWay = (a: WayIn, b: WayIn): boolean =>
+  a.from === b.from && a.prerequisite === b.prerequisite && a.sure === b.sure && a.edge === b.edge;
+
+function sourcesOf(waysIn: readonly WayIn[]): Entity[] {
+  const sources: Entity[] = [];
+  for (const { from, prerequisite } of waysIn) {
+    sources.push(from);
+    if (prerequisite) sources.push(prerequisite);
+  }
+  return sources;
+}
+
 export function isTestFile(file: SourceFile): boolean {
   if (file.isDeleted || file.role === "support") return false;
   return file.role === "test" || file.entities.some((entity) => entity.parent && entity.has(Flag.Test));
@@ -78,12 +90,11 @@ export class TestReach {
     return (this.nodes.get(entity) ?? this.solve(entity)).tests;
   }
 
-  isSolved(entity: Entity): boolean {
-    return this.nodes.has(entity);
-  }
-
-  /** Forgets the entities whose uses changed, and all that they lead to. */
-  forget(stale: ReadonlySet<Entity>): void {
+  /**
+   * Takes in that the uses of some entities changed, and returns those whose tests or proofs may now differ. A call from
+   * code that no test reaches, such as a method that is being written, alters nothing and costs nothing.
+   */
+  update(stale: ReadonlySet<Entity>): Set<Entity> {
     // Where a type is made decides how its members, and those that it inherits, are reached.
     const holders = closureOf(
       [...stale].filter((entity) => entity.kind !== Kind.Module),
@@ -92,15 +103,53 @@ export class TestReach {
     const members = [...holders]
       .flatMap(containersOf)
       .flatMap((holder) => [...(holder.members?.values() ?? [])].flat());
-    const first = [...stale, ...members].flatMap((entity) => this.nodes.get(entity) ?? []);
-    const dropped = closureOf(first, (node) => node.readers ?? []);
-    for (const { entity } of dropped) this.nodes.delete(entity);
-    for (const node of dropped) {
-      for (const { from, prerequisite } of node.waysIn) {
-        this.nodes.get(from)?.readers?.delete(node);
-        if (prerequisite) this.nodes.get(prerequisite)?.readers?.delete(node);
-      }
+    const carriesTests = (way: WayIn): boolean => this.testsComingBy(way) !== NO_TESTS;
+    const changes = [...new Set([...stale, ...members])].flatMap((entity) => {
+      const node = this.nodes.get(entity);
+      if (!node) return [];
+      // Nothing rests on such a node, and its entity may be one that no longer exists.
+      const waysIn = node.readers?.size || node.tests !== NO_TESTS ? waysInto(entity, this.uses) : undefined;
+      return [{ node, waysIn, carrying: node.waysIn.filter(carriesTests) }];
+    });
+    const forgotten = new Set<Entity>();
+    const keepsAll = (carrying: readonly WayIn[], waysIn: readonly WayIn[]): boolean => {
+      let kept = 0;
+      for (const way of waysIn) if (kept < carrying.length && isSameWay(way, carrying[kept]!)) kept++;
+      return kept === carrying.length;
+    };
+    this.forget(
+      changes.flatMap(({ node, waysIn, carrying }) => (waysIn && keepsAll(carrying, waysIn) ? [] : node)),
+      forgotten,
+    );
+
+    // The others lost no test. They stand, unless a new way brings them one.
+    const standing = changes.filter(({ node }) => !forgotten.has(node.entity));
+    for (const { node, waysIn } of standing) {
+      this.stopReading(node);
+      node.waysIn = waysIn!;
+      for (const source of sourcesOf(waysIn!))
+        ((this.nodes.get(source) ?? this.solve(source)).readers ??= new Set()).add(node);
     }
+    const grown = standing.filter(({ node, carrying }) => node.waysIn.filter(carriesTests).length > carrying.length);
+    this.forget(
+      grown.map(({ node }) => node),
+      forgotten,
+    );
+    return forgotten;
+  }
+
+  /** Forgets nodes, and all that they lead to. */
+  private forget(first: readonly Node[], forgotten: Set<Entity>): void {
+    const dropped = closureOf(first, (node) => node.readers ?? []);
+    for (const { entity } of dropped) {
+      this.nodes.delete(entity);
+      forgotten.add(entity);
+    }
+    for (const node of dropped) this.stopReading(node);
+  }
+
+  private stopReading(node: Node): void {
+    for (const source of sourcesOf(node.waysIn)) this.nodes.get(source)?.readers?.delete(node);
   }
 
   private solve(start: Entity): Node {
@@ -109,13 +158,8 @@ export class TestReach {
     const open = (entity: Entity): Node => {
       const waysIn = waysInto(entity, this.uses);
       const node: Node = { entity, waysIn, tests: this.ownTests(entity), readers: undefined, isQueued: true };
-      const sources: Entity[] = [];
-      for (const { from, prerequisite } of waysIn) {
-        sources.push(from);
-        if (prerequisite) sources.push(prerequisite);
-      }
       this.nodes.set(entity, node);
-      stack.push({ node, sources });
+      stack.push({ node, sources: sourcesOf(waysIn) });
       return node;
     };
     const root = open(start);

@@ -6,8 +6,8 @@ import { EdgeUse, type Entity, type SourceFile } from "../graph/model";
 import type { Place, SelectedTest, Tests } from "../protocol/report";
 import { type Context, hitsOf, placeOf } from "./context";
 import { type Derived, Topic } from "./derived";
-import { nearestFirst } from "./test-order";
 import { casesReaching } from "./test-cases";
+import { nearestFirst } from "./test-order";
 import { shownCommands } from "./test-plan";
 import type { Proof, Step } from "./test-reach";
 
@@ -80,8 +80,8 @@ interface Proven {
   chains: [test: SourceFile, chain: Chain][];
 }
 
-const PROOFS = new Topic<string, Proven>(({ starts }, _, { reach }) =>
-  starts.every((entity) => reach.isSolved(entity)),
+const PROOFS = new Topic<string, Proven>(
+  ({ starts }, { forgotten }) => !starts.some((entity) => forgotten.has(entity)),
 );
 
 export function selectTests(
@@ -107,7 +107,11 @@ export function selectTests(
   };
 
   for (const [test, place] of changedTests) select(test, { tier: "likely", basis: "changed", proof: [place] });
-  for (const starts of [targets, doubtful]) {
+  // What no test reaches is left out of the keys, so that a name being typed finds the same answers at every key.
+  const [reachedTargets, reachedDoubtful] = [targets, doubtful].map((all) =>
+    all.filter((entity) => reach.isReached(entity)),
+  ) as [Entity[], Entity[]];
+  for (const starts of [reachedTargets, reachedDoubtful]) {
     const { chains } = derived.remember(PROOFS, derived.keyOf(starts), (): Proven => ({
       starts,
       chains: [...reach.proofs(starts)].map(([test, proof]) => [test, new Chain(proof)]),
@@ -115,7 +119,7 @@ export function selectTests(
     for (const [test, chain] of chains) {
       const { proof, basis } = chain;
       const provider = providers?.get(proof.steps.at(-1)!.entity);
-      const tier = proof.sure && starts === targets ? "likely" : "possible";
+      const tier = proof.sure && starts === reachedTargets ? "likely" : "possible";
       const how = provider
         ? { basis: "seam" as const, proof: [...chain.current(), provider] }
         : { basis, proof: chain.current() };
@@ -131,7 +135,7 @@ export function selectTests(
     // Any case may read a data file that changed.
     const hasNewData = (test: SourceFile): boolean => (changedTests.get(test)?.file ?? test.path) !== test.path;
     const narrowable = [...selected.keys()].filter((test) => !isWidenedTo(test) && !hasNewData(test));
-    for (const [test, cases] of casesReaching(derived, [...targets, ...doubtful], narrowable))
+    for (const [test, cases] of casesReaching(derived, [...reachedTargets, ...reachedDoubtful], narrowable))
       if (cases) selected.get(test)!.cases = cases;
   }
   if (projects === "all" || projects.size > 0)
