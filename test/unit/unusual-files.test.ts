@@ -80,7 +80,9 @@ onBothBackEnds("unusual files", () => {
 
 describe("empty files", () => {
   it("raise no doubt as source in any language", async () => {
-    const empty = LANGUAGES.filter(({ files }) => !files.areData).flatMap(({ extensions }) => extensions.map((extension) => [`a${extension}`, ""]));
+    const empty = LANGUAGES.filter(({ files }) => !files.areData).flatMap(({ extensions }) =>
+      extensions.map((extension) => [`a${extension}`, ""]),
+    );
     const { report } = await analysed(repositoryWith(BASE, Object.fromEntries(empty)));
     assert.deepEqual([report.diffusion.files, report.trust.uncertainties], [empty.length, []]);
   });

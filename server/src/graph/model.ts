@@ -140,6 +140,8 @@ export const enum EdgeUse {
   Registered,
   /** `from` consumes a key that the target provides, such as the path of a route. */
   Consume,
+  /** `from` stands for the requests that cannot be read, and the target may serve one. See `Relays`. */
+  Relay,
   /** The target, a type, is passed to foreign code, which may call any of its methods. */
   HandedOver,
   /** A library runs the target for `from`: an override once its type is made, or an accessor of what a handler returns. */
@@ -184,7 +186,8 @@ export class Edge {
   ) {}
 
   get origin(): EdgeOrigin {
-    return this.use === EdgeUse.Consume ? `channel:${this.name}` : this.reference === NO_REFERENCE ? "place" : "name";
+    if (this.use === EdgeUse.Consume || this.use === EdgeUse.Relay) return `channel:${this.name}`;
+    return this.reference === NO_REFERENCE ? "place" : "name";
   }
 
   get line(): number {

@@ -1,5 +1,6 @@
 // Who uses an entity: its own edges, calls that dispatch to it, and calls that only match it by name.
 import { append, closureOf } from "../base/collections";
+import { compareText } from "../base/paths";
 import { Flag, GLOBAL_PREFIX, Kind } from "../facts/facts";
 import type { EdgeKind } from "../protocol/report";
 import type { Delta } from "./edge-store";
@@ -90,7 +91,8 @@ export class Uses {
         RANKS[a.kind] - RANKS[b.kind] ||
         a.edge.use - b.edge.use ||
         a.edge.from.index - b.edge.from.index ||
-        compareRequirements(a.edge, b.edge),
+        compareRequirements(a.edge, b.edge) ||
+        compareText(a.edge.file.path, b.edge.file.path),
     );
     return all.filter(({ edge }, index) => {
       const previous = all[index - 1]?.edge;

@@ -6,7 +6,7 @@ import type { ProjectGraph } from "../projects/projects";
 import { type Derived, Topic } from "./derived";
 
 /** An import that comes or goes changes the uses of a module. */
-const JOINED = new Topic<ProjectGraph, ProjectGraph>((_, stale) => [...stale].every(({ parent }) => parent));
+const JOINED = new Topic<ProjectGraph, ProjectGraph>((_, { stale }) => [...stale].every(({ parent }) => parent));
 
 export function joinedByImports(derived: Derived, projects: ProjectGraph): ProjectGraph {
   if (projects.all.length < 2) return projects;

@@ -20,6 +20,8 @@ export function countedCalls({ derived }: Context, entity: Entity): Usage[] {
   );
 }
 
+const RUNS_WITHOUT_CALL = new Set([EdgeUse.Registered, EdgeUse.Hook, EdgeUse.Consume, EdgeUse.Relay]);
+
 /** Whether something may run it that no call shows. */
 export function mayRunWithoutCaller(entity: Entity): boolean {
   const isDefaultExport = entity.parent?.members
@@ -29,7 +31,7 @@ export function mayRunWithoutCaller(entity: Entity): boolean {
     runsImplicitly(entity) ||
     entity.definition.entry !== Entry.None ||
     entity.placedOn !== undefined ||
-    entity.incoming.some(({ use }) => use === EdgeUse.Registered || use === EdgeUse.Hook || use === EdgeUse.Consume) ||
+    entity.incoming.some(({ use }) => RUNS_WITHOUT_CALL.has(use)) ||
     Boolean(isDefaultExport && entity.file.isRunByLocation)
   );
 }

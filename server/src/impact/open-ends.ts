@@ -27,7 +27,8 @@ const isStarted = (entity: Entity, uses: Uses): boolean =>
     .of(entity)
     .some(
       ({ edge, kind }) =>
-        (kind !== "possible" || edge.use === EdgeUse.Consume) && edge.from !== entity && STARTS.has(edge.use),
+        edge.use === EdgeUse.Relay ||
+        ((kind !== "possible" || edge.use === EdgeUse.Consume) && edge.from !== entity && STARTS.has(edge.use)),
     );
 
 const isDecorated = ({ definition, incoming }: Entity): boolean =>
@@ -54,6 +55,7 @@ export function openEndOf(entity: Entity, uses: Uses): OpenEnd | undefined {
     return { kind: "unexplained-decorator", reason: "nothing explains its decorator or annotation", through: [module] };
   if (parent?.kind !== Kind.Type || entity.kind !== Kind.Function || entity.has(Flag.Private | Flag.Constructor))
     return undefined;
+  if (entity.name.startsWith("_") || isStarted(entity, uses)) return undefined;
   // The methods of a class with a foreign base are known to run once it is made.
   if ([...closureOf([parent], directSupertypes)].some((type) => type.hasForeignSupertype)) return undefined;
   const handers = [...closureOf([parent], directSubtypes)].flatMap(({ incoming }) =>
@@ -61,7 +63,7 @@ export function openEndOf(entity: Entity, uses: Uses): OpenEnd | undefined {
   );
   const isTypeOpen = isDecorated(parent) || (!parent.parent?.parent && namedInSettings?.has(parent.name));
   const ofType = isTypeOpen ? openEndOf(parent, uses) : undefined;
-  if ((handers.length === 0 && !ofType) || entity.name.startsWith("_") || isStarted(entity, uses)) return undefined;
+  if (handers.length === 0 && !ofType) return undefined;
   if (ofType)
     return {
       ...ofType,

@@ -13,7 +13,7 @@ const MIN_LAYER_FILES = 20;
 /** A layer with unit tests for more of its files than this is meant to have them. */
 const MAX_SHARE_UNIT_TESTED = 0.05;
 
-const LAYERS = new Topic<object, ReadonlySet<string>>((_, stale) => [...stale].every(({ parent }) => parent));
+const LAYERS = new Topic<object, ReadonlySet<string>>((_, { stale }) => [...stale].every(({ parent }) => parent));
 
 /** The first folder below the project and its `src`, such as `web/src/components`. */
 function layerOf({ projects }: Context, { path }: SourceFile): string | undefined {

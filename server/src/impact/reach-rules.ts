@@ -22,6 +22,7 @@ const mayRun = (edge: Edge): boolean =>
   edge.use === EdgeUse.Value ||
   edge.use === EdgeUse.HandedOnWhole ||
   edge.use === EdgeUse.Consume ||
+  edge.use === EdgeUse.Relay ||
   edge.use === EdgeUse.Hook ||
   mayMakeByInference(edge);
 

@@ -4,7 +4,7 @@ import { closureOf } from "../base/collections";
 import { Flag, Kind } from "../facts/facts";
 import { type TestItem, wholeFile } from "../facts/test-item";
 import type { Graph } from "../graph/graph";
-import type { Edge, Entity, SourceFile } from "../graph/model";
+import { type Edge, EdgeUse, type Entity, type SourceFile } from "../graph/model";
 import { containersOf, directSupertypes, type Uses } from "../graph/uses";
 import { type WayIn, waysInto } from "./reach-rules";
 import { both, either, NO_TESTS, TestCatalogue, type TestSet, without } from "./test-set";
@@ -241,7 +241,7 @@ export class TestReach {
         wanted = without(wanted, arrived);
         const steps: Step[] = [];
         for (let step: Trail | undefined = trail; step; step = step.next)
-          steps.push({ entity: step.entity, edge: step.edge });
+          if (step.edge?.use !== EdgeUse.Relay) steps.push({ entity: step.entity, edge: step.edge });
         proofs.set(entity.file.current, { steps, sure });
       };
       for (const target of targets) visit(target, both(this.testsOf(target), wanted));

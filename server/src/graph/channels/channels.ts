@@ -8,6 +8,7 @@ import type { EdgeStore } from "../edge-store";
 import { type Edge, type Entity, NO_REFERENCE, type SourceFile } from "../model";
 import { EdgeList, type End, type Ends, sameEnds } from "./ends";
 import { KeyedChannel } from "./keyed";
+import { Relays } from "./relays";
 import { type MayDependOn, RouteTable } from "./routes";
 
 const NO_ENDS: Ends = { providers: [], consumers: [] };
@@ -28,9 +29,15 @@ class Providers {
     all: readonly Ends[],
     private readonly dataFiles: readonly SourceFile[],
     private readonly mayDependOn: MayDependOn,
+    relays: Relays,
   ) {
     for (const { providers } of all) for (const end of providers) append(this.byChannel, end.channel, end);
-    this.routes = new RouteTable((channel) => this.byChannel.get(channel) ?? [], all.flatMap(followersIn), mayDependOn);
+    this.routes = new RouteTable(
+      (channel) => this.byChannel.get(channel) ?? [],
+      all.flatMap(followersIn),
+      mayDependOn,
+      relays,
+    );
   }
 
   edgesFrom(file: SourceFile, { providers, consumers }: Ends): Edge[] {
@@ -85,7 +92,11 @@ export class Channels {
   private readonly unjoined = new Set<SourceFile>();
   private providers: Providers | undefined;
 
-  constructor(private readonly edges: EdgeStore) {}
+  private readonly relays: Relays;
+
+  constructor(private readonly edges: EdgeStore) {
+    this.relays = new Relays(edges);
+  }
 
   /** Files came or went, or the projects changed. */
   forgetProviders(): void {
@@ -110,12 +121,10 @@ export class Channels {
   /** `sources` are all of them, in order. */
   join(sources: readonly SourceFile[], mayDependOn: MayDependOn): void {
     if (!this.providers) {
+      const all = sources.flatMap((file) => this.ends.get(file) ?? []);
       const dataFiles = sources.filter(({ rules }) => rules?.files.areData);
-      this.providers = new Providers(
-        sources.flatMap((file) => this.ends.get(file) ?? []),
-        dataFiles,
-        mayDependOn,
-      );
+      this.providers = new Providers(all, dataFiles, mayDependOn, this.relays);
+      this.relays.forgetGuesses();
       for (const file of sources) this.unjoined.add(file);
     }
     for (const file of this.unjoined) {
@@ -124,5 +133,6 @@ export class Channels {
       this.edges.setChannelEdges(file, hasAny ? this.providers.edgesFrom(file, ends ?? NO_ENDS) : []);
     }
     this.unjoined.clear();
+    this.relays.dropUnused();
   }
 }

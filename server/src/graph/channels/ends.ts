@@ -177,6 +177,8 @@ export class EdgeList {
   readonly edges: Edge[] = [];
   private readonly known = new Map<Entity, Map<Entity, Edge[]>>();
 
+  constructor(private readonly use = EdgeUse.Consume) {}
+
   add(
     consumer: Pick<End, "file" | "reference" | "flags" | "owner" | "channel">,
     provider: Entity,
@@ -193,7 +195,7 @@ export class EdgeList {
     const says = (edge: Edge): boolean =>
       edge.requires === requires && (uncertain || !edge.uncertain) && (!keepsEach || edge.reference === reference);
     if (provider === owner || earlier.some(says)) return;
-    const edge = new Edge(file, reference, owner, provider, EdgeUse.Consume);
+    const edge = new Edge(file, reference, owner, provider, this.use);
     edge.name = channel;
     edge.uncertain = uncertain;
     edge.requires = requires;

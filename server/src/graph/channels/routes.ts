@@ -18,6 +18,7 @@ import { type Entity, NO_REFERENCE, type SourceFile } from "../model";
 import type { EdgeList, End } from "./ends";
 import { mayBecome } from "./keyed";
 import { Pages } from "./pages";
+import type { Guess, Relays } from "./relays";
 import { best, type Route, routesServing, segmentsOf } from "./route-patterns";
 import { placesOf, Routers } from "./routers";
 
@@ -27,6 +28,7 @@ export type MayDependOn = (from: SourceFile, to: SourceFile) => boolean;
 /** What is left of a template that was filled in somewhere else: `"/orders/{id}".format(id=7)`. */
 const PLACEHOLDER = /\{\w*\}|%(\(\w+\))?[sdv]/g;
 
+/** More go through a relay. */
 const MOST_GUESSES = 20;
 
 const textsAt = ({ keys }: End, position: number): string[] => (keys[position] as string[] | undefined) ?? [""];
@@ -65,6 +67,7 @@ export class RouteTable {
     providing: (channel: string) => readonly End[],
     followers: readonly End[],
     private readonly mayDependOn: MayDependOn,
+    private readonly relays: Relays,
   ) {
     this.routers = new Routers(providing(MOUNT));
     this.pages = new Pages(providing(PAGE), mayDependOn);
@@ -149,6 +152,7 @@ export class RouteTable {
   joinRequest(request: End, list: EdgeList): void {
     const { file } = request;
     const method = textsAt(request, 0)[0]!;
+    const family = isFromBrowser(request) ? undefined : file.rules?.family;
     const applications = request.routers.map((name) => this.routers.named(name).entity);
     // A client's test may ask a stub of its own for the same path.
     const mayAskStub = !(request.flags & ReferenceFlag.Discovered);
@@ -164,23 +168,21 @@ export class RouteTable {
         applications.length > 0 ? this.offered(method, file.rules?.family).filter(isOwn) : [],
         path,
       );
-      if (found.length === 0)
-        [found, isSure] = this.serving(method, path, isFromBrowser(request) ? undefined : file.rules?.family);
+      if (found.length === 0) [found, isSure] = this.serving(method, path, family);
       // Among applications that serve the same path, a test means the one nearest to it.
       if (isSure) found = best(found, ({ handler }) => sharedFolders(handler.file.path, file.path));
       // A page that is only fetched is put in its layouts too, but starts no script.
       if (isFromBrowser(request) || found.some(({ handler }) => handler.placedOn === PAGE))
         for (const [{ handler }, isShown] of this.pages.shownAt(path, file))
           if (isShown || isFromBrowser(request)) list.add(request, handler, isShown);
-      // Each test of a file would repeat hundreds of guesses, so the file makes them for all its tests.
-      const isWild = !isSure && found.length > MOST_GUESSES && file.role === "test";
-      for (const route of found)
-        list.add(
-          isWild ? { ...request, owner: file.module } : request,
+      const guesses = (): Guess[] =>
+        found.map((route) => [
           route.handler,
-          isSure,
           mayAskStub && route.needsLoading && !isOwn(route) ? route.handler.file.current.module : undefined,
-        );
+        ]);
+      if (!isSure && found.length > MOST_GUESSES && !found.some(isOwn))
+        list.add(request, this.relays.relayFor(`${family} ${method} ${mayAskStub} ${path}`, ROUTE, guesses), false);
+      else for (const [handler, requires] of guesses()) list.add(request, handler, isSure, requires);
       this.joinMiddleware(request, found, isSure, list);
     }
   }
