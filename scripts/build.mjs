@@ -9,6 +9,7 @@ import { installDependencies, root } from "./support.mjs";
 
 installDependencies();
 const { build, context } = await import("esbuild");
+const { DECLARATIONS, platformTypes } = await import("./platform-types.mjs");
 
 const isWatching = process.argv.includes("--watch");
 const isForDebugging = isWatching || process.argv.includes("--debug");
@@ -65,7 +66,7 @@ function extractorBuild() {
     for (const file of files.filter((name) => name.endsWith(".ts")).sort())
       hash.update(readFileSync(join(folder, file)));
   }
-  for (const file of WASM) hash.update(readFileSync(file));
+  for (const file of [...WASM, ...DECLARATIONS, join(root, "server/src/repository/text.ts")]) hash.update(readFileSync(file));
   return hash.digest("hex").slice(0, 16);
 }
 
@@ -88,6 +89,7 @@ const progress = {
 
 mkdirSync(dist, { recursive: true });
 for (const file of WASM) copyFileSync(file, join(dist, basename(file)));
+writeFileSync(join(dist, "platform-types.json"), JSON.stringify(platformTypes()));
 // The test runners load these as they are.
 cpSync(join(root, "server/src/testing/reporters"), join(dist, "reporters"), { recursive: true });
 

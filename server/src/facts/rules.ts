@@ -120,7 +120,7 @@ export interface TypeRules {
   /** Frameworks add their libraries' base classes to the prelude, which then say which methods are hooks. */
   readonly describesLibraries?: boolean;
   /** Which members a foreign type may have, where that is known. For any other type, it may have any. */
-  membersOfForeign?(type: string): ((name: string) => boolean) | undefined;
+  membersOfForeign?(type: string, isGlobal: boolean): ((name: string) => boolean) | undefined;
   /** The member that makes an instance callable. */
   readonly callMember?: string;
   /** The member of a class that holds its instances' methods, which are then called as they are. */
@@ -161,6 +161,8 @@ export interface OverloadRules {
 export interface CallRules {
   /** Whether a call in this file may pass more arguments than there are parameters. */
   toleratesSurplus?(path: string): boolean;
+  /** Whether a call in this file works when only a subtype of its receiver's type has the method. */
+  goesByRuntimeType?(path: string): boolean;
   /** `Type.method(receiver, a)` is another way to write `receiver.method(a)`. */
   readonly passesReceiverThroughType?: boolean;
   /** Whether a type has this member even when it declares none. */

@@ -3,7 +3,7 @@ import { ANY_MEMBER, EMPTY_LIST, Flag, Kind, Op } from "../facts/facts";
 import { IN_ANY_FILE } from "./file-versions";
 import { descriptionsOf } from "./merged-types";
 import { type Entity, NO_ENTITIES, type SourceFile } from "./model";
-import { meaningOf, memberOfPackage, membersNamed, moduleMember } from "./names";
+import { meaningOf, memberOfPackage, membersNamed, moduleMember, UNDECLARED } from "./names";
 import { sameParameters } from "./parameters";
 import type { Resolver } from "./resolver";
 import {
@@ -89,7 +89,7 @@ class Search {
       case "callable":
         this.metForeign = true;
         this.mayBeInherited ||=
-          value.kind !== "foreign" || (this.from.rules?.types.membersOfForeign?.(value.name)?.(name) ?? true);
+          value.kind !== "foreign" || (this.from.rules?.types.membersOfForeign?.(value.name, value.origin === UNDECLARED)?.(name) ?? true);
         return NO_VALUES;
       case "open":
         return NO_VALUES;

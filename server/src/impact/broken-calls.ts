@@ -32,18 +32,17 @@ function mayStillExist(gone: Entity): boolean {
   if (makers.some((each) => isLive(each) && (gone.holders.length === 0 || !each.has(Flag.OutwardOnly)))) return true;
   if (gone.holders.length === 0 || gone.parent!.isGone) return false;
   if (gone.file.rules?.calls.everyTypeHas?.(gone.name)) return true;
-  // A field can come from anywhere, and a subtype may provide a method.
-  if (gone.kind === Kind.Value || gone.holders.some((holder) => holder.has(Flag.Dynamic))) return true;
-  return [...closureOf(gone.holders, directSubtypes)].some((type) =>
-    counterpartsIn(type, gone).some((other) => !other.isGone),
-  );
+  // A field can come from anywhere.
+  return gone.kind === Kind.Value || gone.holders.some((holder) => holder.has(Flag.Dynamic));
 }
 
 function removals(gone: Entity): Breakage[] {
   if (mayStillExist(gone)) return [];
+  const isInSubtype = [...closureOf(gone.holders, directSubtypes)].some((type) => counterpartsIn(type, gone).some(isLive));
+  const mayFindOther = ({ file }: Edge): boolean => isInSubtype && file.rules?.calls.goesByRuntimeType?.(file.path) === true;
   const edges = gone.incoming.filter(
     (edge) =>
-      !edge.uncertain && edge.use !== EdgeUse.HandedOnWhole && (edge.dangles || isLeftWithoutOverload(edge, gone)),
+      !edge.uncertain && edge.use !== EdgeUse.HandedOnWhole && !mayFindOther(edge) && (edge.dangles || isLeftWithoutOverload(edge, gone)),
   );
   return edges.map((edge) => ({ edge, target: gone, reason: whyGone(gone) }));
 }

@@ -22,6 +22,8 @@ export const kotlin: Language = {
   prelude: { extension: ".java", text: PRELUDE },
   overloads: { ...JVM_RULES.overloads, isCommonName },
   calls: {
+    // A smart cast is not always seen.
+    goesByRuntimeType: () => true,
     isLibraryName: (name, _, isExtension) =>
       isExtension ? isCommonName(name) || isStandardExtension(name) : isImportedByDefault(name) || isLibraryType(name),
   },

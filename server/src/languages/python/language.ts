@@ -36,5 +36,5 @@ export const python: Language = {
     isBuiltIn: (name) => BUILT_INS.has(name) || isSpecial(name),
   },
   types: { callMember: "__call__", describesLibraries: true, membersOfForeign },
-  calls: { passesReceiverThroughType: true, everyTypeHas: isSpecial },
+  calls: { passesReceiverThroughType: true, everyTypeHas: isSpecial, goesByRuntimeType: () => true },
 };

@@ -27,18 +27,3 @@ const isInBrowser = isOneOf(`
   navigator Node Element Text Image Option Range Selection`);
 
 export const isGlobalName = (name: string): boolean => isInNode(name) || isInBrowser(name);
-
-const OF_EVERY_OBJECT = "constructor toString toLocaleString valueOf hasOwnProperty isPrototypeOf propertyIsEnumerable";
-const isOfErrors = isOneOf(
-  `${OF_EVERY_OBJECT} name message stack cause errors captureStackTrace stackTraceLimit isError`,
-);
-const isOfEventTargets = isOneOf(`${OF_EVERY_OBJECT} addEventListener removeEventListener dispatchEvent`);
-const isOfEmitters =
-  isOneOf(`${OF_EVERY_OBJECT} on once off emit addListener removeListener removeAllListeners listeners
-  rawListeners listenerCount eventNames prependListener prependOnceListener getMaxListeners setMaxListeners`);
-
-/** Which members the standard classes that are most often extended have. */
-export function membersOfForeign(type: string): ((name: string) => boolean) | undefined {
-  if (type.endsWith("Error") && isInNode(type)) return isOfErrors;
-  return type === "EventTarget" ? isOfEventTargets : type === "EventEmitter" ? isOfEmitters : undefined;
-}

@@ -1,7 +1,8 @@
 // TypeScript and JavaScript, with Vue and Svelte components and MDX documents.
 import type { Role } from "../../facts/rules";
 import type { Language } from "../language";
-import { isGlobalName, membersOfForeign } from "./global-names";
+import { membersOfForeign } from "./foreign-members";
+import { isGlobalName } from "./global-names";
 import { NodeModules } from "./module-lookup";
 import { PRELUDE } from "./prelude";
 
@@ -22,6 +23,8 @@ const RUN_BY_LOCATION =
 /** Application code has files such as `app.config.ts` too, so only the tools that build or run tests are named. */
 const CONFIGURATION =
   /(^|\/)((vite|vitest|jest|babel|webpack|rollup|tsup|tsdown|next|nuxt|svelte|astro|playwright|cypress|karma|ava|postcss)\.([\w-]+\.)?(config|conf|workspace)(\.[\w-]+)?|\.(babelrc|mocharc|swcrc))\.[cm]?[jt]s$/;
+
+const isUntyped = (path: string): boolean => !/\.[cm]?tsx?$/.test(path);
 
 export const typescript: Language = {
   name: "TypeScript and JavaScript",
@@ -47,5 +50,5 @@ export const typescript: Language = {
     hasOpaqueSpecifiers: true,
   },
   types: { callMember: "()", prototypeMember: "prototype", hasOverloadSignatures: true, mergesDeclarations: true, membersOfForeign },
-  calls: { toleratesSurplus: (path) => !/\.[cm]?tsx?$/.test(path) },
+  calls: { toleratesSurplus: isUntyped, goesByRuntimeType: isUntyped },
 };
