@@ -66,7 +66,8 @@ function extractorBuild() {
     for (const file of files.filter((name) => name.endsWith(".ts")).sort())
       hash.update(readFileSync(join(folder, file)));
   }
-  for (const file of [...WASM, ...DECLARATIONS, join(root, "server/src/repository/text.ts")]) hash.update(readFileSync(file));
+  for (const file of [...WASM, ...DECLARATIONS, join(root, "server/src/repository/text.ts")])
+    hash.update(readFileSync(file));
   return hash.digest("hex").slice(0, 16);
 }
 

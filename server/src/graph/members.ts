@@ -88,8 +88,7 @@ class Search {
       case "foreign":
       case "callable":
         this.metForeign = true;
-        this.mayBeInherited ||=
-          value.kind !== "foreign" || (this.from.rules?.types.membersOfForeign?.(value.name, value.origin === UNDECLARED)?.(name) ?? true);
+        this.mayBeInherited ||= value.kind !== "foreign" || this.mayHave(value.name, value.origin === UNDECLARED);
         return NO_VALUES;
       case "open":
         return NO_VALUES;
@@ -97,6 +96,10 @@ class Search {
         this.metUnknown = true;
         return NO_VALUES;
     }
+  }
+
+  private mayHave(foreignType: string, isGlobal: boolean): boolean {
+    return this.from.rules?.types.membersOfForeign?.(foreignType, isGlobal)?.(this.name) ?? true;
   }
 
   private inEntity(value: EntityValue, origin: Value | undefined): Values {
@@ -142,6 +145,8 @@ class Search {
     const { type } = instance;
     if (this.seen.has(type)) return NO_VALUES;
     this.seen.add(type);
+    // The prelude lists only the members that values are followed through.
+    if (type.file.isPrelude && origin !== instance) this.mayBeInherited ||= this.mayHave(type.name, true);
     const extensions = extensionsOf(resolver, type);
     const self =
       origin.kind === "instance"
@@ -165,7 +170,10 @@ class Search {
       const { file, definition } = container;
       if (definition.supertypes === EMPTY_LIST) continue;
       const bindings = resolver.bind(container, instance.typeArguments, undefined, self);
-      const inherited = this.inFirst(file, file.facts.items(definition.supertypes), bindings, origin);
+      // `Stack::new()` looks in what an `impl` implements, and not in the `Deref` target that follows it.
+      const isByPath = file.rules?.types.implementInExtensions && own[0]?.has(Flag.Static | Flag.CalledOnType);
+      const supertypes = file.facts.items(definition.supertypes);
+      const inherited = this.inFirst(file, isByPath ? supertypes.slice(0, 1) : supertypes, bindings, origin);
       if (!inheritsOverloads) found = joined(found, inherited);
       else for (const value of inherited) if (!isHidden(value, found, type)) found = [...found, value];
     }

@@ -38,11 +38,17 @@ function mayStillExist(gone: Entity): boolean {
 
 function removals(gone: Entity): Breakage[] {
   if (mayStillExist(gone)) return [];
-  const isInSubtype = [...closureOf(gone.holders, directSubtypes)].some((type) => counterpartsIn(type, gone).some(isLive));
-  const mayFindOther = ({ file }: Edge): boolean => isInSubtype && file.rules?.calls.goesByRuntimeType?.(file.path) === true;
+  const isInSubtype = [...closureOf(gone.holders, directSubtypes)].some((type) =>
+    counterpartsIn(type, gone).some(isLive),
+  );
+  const mayFindOther = ({ file }: Edge): boolean =>
+    isInSubtype && file.rules?.calls.goesByRuntimeType?.(file.path) === true;
   const edges = gone.incoming.filter(
     (edge) =>
-      !edge.uncertain && edge.use !== EdgeUse.HandedOnWhole && !mayFindOther(edge) && (edge.dangles || isLeftWithoutOverload(edge, gone)),
+      !edge.uncertain &&
+      edge.use !== EdgeUse.HandedOnWhole &&
+      !mayFindOther(edge) &&
+      (edge.dangles || isLeftWithoutOverload(edge, gone)),
   );
   return edges.map((edge) => ({ edge, target: gone, reason: whyGone(gone) }));
 }

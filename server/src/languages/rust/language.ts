@@ -6,6 +6,7 @@ import { isOneOf } from "../word-list";
 import { CargoModules } from "./module-lookup";
 import { isMacroName, mentionedInMacro, MODULE_SUFFIX } from "./names";
 import { PRELUDE } from "./prelude";
+import { everyTypeHas, membersOfForeign } from "./standard-members";
 
 const INTEGRATION_TEST = /(^|\/)tests\/[^/]+(\/main)?\.rs$/;
 const TEST_CODE = /(^|\/)(tests\/|(tests?|\w+_tests?|test_?(utils?|helpers?))\.rs$)/;
@@ -54,6 +55,6 @@ export const rust: Language = {
     seesPrivate,
     packages: { shares: isMacroName },
   },
-  types: { implementInExtensions: true, unseenInstances: "where-mentioned" },
-  calls: {},
+  types: { implementInExtensions: true, unseenInstances: "where-mentioned", membersOfForeign },
+  calls: { everyTypeHas },
 };

@@ -18,7 +18,9 @@ function membersOfGlobal(type: string): ReadonlySet<string> {
   const types = (platformTypes ??= new Map(JSON.parse(readFileSync(builtFile("platform-types.json"), "utf8"))));
   if (!membersByType.has(type)) {
     const parts = closureOf(types.has(type) ? [type, "Object"] : [], (part) => types.get(part)?.[0] ?? []);
-    const members = [...parts].flatMap((part) => [part, `${part}Constructor`].flatMap((each) => types.get(each)?.[1] ?? []));
+    const members = [...parts].flatMap((part) =>
+      [part, `${part}Constructor`].flatMap((each) => types.get(each)?.[1] ?? []),
+    );
     membersByType.set(type, new Set(members));
   }
   return membersByType.get(type)!;

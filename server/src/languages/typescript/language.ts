@@ -49,6 +49,12 @@ export const typescript: Language = {
     hasAutoImports: true,
     hasOpaqueSpecifiers: true,
   },
-  types: { callMember: "()", prototypeMember: "prototype", hasOverloadSignatures: true, mergesDeclarations: true, membersOfForeign },
+  types: {
+    callMember: "()",
+    prototypeMember: "prototype",
+    hasOverloadSignatures: true,
+    mergesDeclarations: true,
+    membersOfForeign,
+  },
   calls: { toleratesSurplus: isUntyped, goesByRuntimeType: isUntyped },
 };
