@@ -161,7 +161,7 @@ export interface OverloadRules {
 export interface CallRules {
   /** Whether a call in this file may pass more arguments than there are parameters. */
   toleratesSurplus?(path: string): boolean;
-  /** Whether a call in this file works when only a subtype of its receiver's type has the method. */
+  /** Whether a call in this file works when only the subtypes of its receiver's type have the method. */
   goesByRuntimeType?(path: string): boolean;
   /** `Type.method(receiver, a)` is another way to write `receiver.method(a)`. */
   readonly passesReceiverThroughType?: boolean;

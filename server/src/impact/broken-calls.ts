@@ -36,13 +36,23 @@ function mayStillExist(gone: Entity): boolean {
   return gone.kind === Kind.Value || gone.holders.some((holder) => holder.has(Flag.Dynamic));
 }
 
+/** Whether nothing makes a plain `type`, and each of its subtypes has the method or leaves it to its own in turn. */
+function isLeftToSubtypes(type: Entity, gone: Entity): boolean {
+  const has = (each: Entity): boolean => counterpartsIn(each, gone).some(isLive);
+  const without = closureOf([type], (each) => directSubtypes(each).filter((subtype) => !has(subtype)));
+  return [...without].every(
+    (each) => each.subtypes.length > 0 && !each.incoming.some(({ use }) => use === EdgeUse.Call),
+  );
+}
+
 function removals(gone: Entity): Breakage[] {
   if (mayStillExist(gone)) return [];
-  const isInSubtype = [...closureOf(gone.holders, directSubtypes)].some((type) =>
-    counterpartsIn(type, gone).some(isLive),
-  );
-  const mayFindOther = ({ file }: Edge): boolean =>
-    isInSubtype && file.rules?.calls.goesByRuntimeType?.(file.path) === true;
+  const isInSubtypes = gone.holders.length > 0 && gone.holders.every((type) => isLeftToSubtypes(type, gone));
+  const mayFindOther = ({ file: { rules, path, facts }, reference }: Edge): boolean =>
+    isInSubtypes &&
+    rules?.calls.goesByRuntimeType?.(path) === true &&
+    reference >= 0 &&
+    facts.op(facts.operand(facts.target(reference))) !== Op.Super;
   const edges = gone.incoming.filter(
     (edge) =>
       !edge.uncertain &&

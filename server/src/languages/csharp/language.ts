@@ -63,6 +63,7 @@ export const csharp: Language = {
   names: {},
   types: { areStatic: true, callMember: CALL_SIGNATURE, unseenInstances: "anywhere" },
   calls: {
+    everyTypeHas: (name) => /^(ToString|Equals|GetHashCode)$/.test(name),
     isLibraryName: (name, namespace = "") => /^(System|Microsoft)(\.|$)/.test(namespace) || wasAddedLater(name),
   },
   overloads: { conversionCost, arrays: { type: ARRAY, isPrimitive: (name) => VALUE_TYPES.has(name) } },

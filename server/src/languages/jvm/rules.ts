@@ -62,6 +62,8 @@ export const isLibraryType = isOneOf(`
   ThreadLocal UnsupportedOperationException Void ArrayDeque Base64 Deque HexFormat Objects Optional StringJoiner UUID
   BiConsumer BiFunction Consumer Function Predicate Supplier UncheckedIOException StandardCharsets Duration Instant`);
 
+export const isOfObject = isOneOf("toString equals hashCode clone finalize");
+
 const isOfThrowables = isOneOf(`
   getMessage getLocalizedMessage getCause initCause toString printStackTrace fillInStackTrace getStackTrace setStackTrace
   addSuppressed getSuppressed message cause equals hashCode`);
@@ -86,7 +88,7 @@ export const JVM_RULES: Required<Omit<Language, "name" | "extensions" | "claims"
     },
   },
   types: { areStatic: true, callMember: CALL_SIGNATURE, unseenInstances: "anywhere", membersOfForeign },
-  calls: { isLibraryName: isLibraryType },
+  calls: { isLibraryName: isLibraryType, everyTypeHas: isOfObject },
   overloads: { conversionCost, arrays: { type: ARRAY, isPrimitive } },
 };
 

@@ -1,5 +1,5 @@
 // Kotlin. It shares Java's family and rules, so calls go both ways. Scripts (`.kts`) are build files, and are not read.
-import { isLibraryType, JVM_RULES } from "../jvm/rules";
+import { isLibraryType, isOfObject, JVM_RULES } from "../jvm/rules";
 import type { Language } from "../language";
 import { isOneOf } from "../word-list";
 import { isCommonName, PRELUDE } from "./prelude";
@@ -22,6 +22,7 @@ export const kotlin: Language = {
   prelude: { extension: ".java", text: PRELUDE },
   overloads: { ...JVM_RULES.overloads, isCommonName },
   calls: {
+    everyTypeHas: isOfObject,
     // A smart cast is not always seen.
     goesByRuntimeType: () => true,
     isLibraryName: (name, _, isExtension) =>

@@ -41,7 +41,21 @@ const startsMethodOfCollection = isOneOf(`
   trim_matches trim_prefix trim_right trim_start trim_suffix truncate truncate_front try_insert try_remove try_reserve
   try_shrink try_with union upper_bound values values_mut windows with_capacity with_hasher`);
 
+const isOfIterators = isOneOf(`
+  advance_back_by advance_by all any array_chunks by_ref chain cloned cmp cmp_by collect collect_into copied count
+  cycle enumerate eq eq_by filter filter_map find find_map flat_map flatten fold for_each fuse ge gt inspect
+  intersperse intersperse_with into_iter is_empty is_partitioned is_sorted is_sorted_by is_sorted_by_key last le len
+  lt map map_while map_windows max max_by max_by_key min min_by min_by_key ne next next_back next_chunk nth nth_back
+  partial_cmp partial_cmp_by partition partition_in_place peekable position product reduce rev rfind rfold rposition
+  scan size_hint skip skip_while step_by sum take take_while try_collect try_find try_fold try_for_each try_reduce
+  try_rfold unzip zip`);
+/** Of `fmt` and of `io`. */
+const isOfWriters = isOneOf(`
+  by_ref flush is_write_vectored write write_all write_all_vectored write_char write_fmt write_str write_vectored`);
+
 export function membersOfForeign(type: string): ((name: string) => boolean) | undefined {
   if (isCollection(type)) return (name) => startsMethodOfCollection(name.split("_", 2).join("_"));
+  if (type === "Iterator") return isOfIterators;
+  if (type === "Write") return isOfWriters;
   return isPlainTrait(type) ? isOfPlainTraits : undefined;
 }

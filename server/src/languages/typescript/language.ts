@@ -56,5 +56,9 @@ export const typescript: Language = {
     mergesDeclarations: true,
     membersOfForeign,
   },
-  calls: { toleratesSurplus: isUntyped, goesByRuntimeType: isUntyped },
+  calls: {
+    toleratesSurplus: isUntyped,
+    goesByRuntimeType: isUntyped,
+    everyTypeHas: (name) => /^(toString|toLocaleString|valueOf|hasOwnProperty)$/.test(name),
+  },
 };
