@@ -63,7 +63,7 @@ function removals(gone: Entity): Breakage[] {
   return edges.map((edge) => ({ edge, target: gone, reason: whyGone(gone) }));
 }
 
-/** One overload is gone, and none of those that remain takes this many arguments. */
+/** One overload is gone or has changed, and none of those that remain takes this many arguments. */
 function isLeftWithoutOverload({ use, file, reference }: Edge, gone: Entity): boolean {
   if (
     use !== EdgeUse.Call ||
@@ -135,7 +135,11 @@ function misfits(callee: Entity): Breakage[] {
   const isOverloaded =
     (callee.parent?.members?.get(callee.key)?.filter((other) => other.kind === Kind.Function && !other.isGone).length ??
       0) > 1;
-  if (isOverloaded) return [];
+  if (isOverloaded)
+    return callee.incoming
+      .filter((edge) => isLeftWithoutOverload(edge, callee) && !misfit(before, argumentsFor(before, edge)))
+      .filter(({ file, reference }) => !(file.facts.flags(reference) & ReferenceFlag.Uncertain))
+      .map((edge) => ({ edge, target: callee, reason: "no overload takes this many arguments" }));
   return callee.incoming.flatMap((edge) => {
     if (edge.use !== EdgeUse.Call || edge.uncertain || fitsDeclaration(callee, edge)) return [];
     const { rules, path } = edge.file;

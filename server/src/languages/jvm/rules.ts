@@ -68,9 +68,11 @@ const isOfThrowables = isOneOf(`
   getMessage getLocalizedMessage getCause initCause toString printStackTrace fillInStackTrace getStackTrace setStackTrace
   addSuppressed getSuppressed message cause equals hashCode`);
 
+const isSmallInterface = isOneOf("Serializable Cloneable RandomAccess Iterable Iterator Comparable AutoCloseable Closeable Runnable");
+const isOfSmallInterfaces = isOneOf("iterator forEach spliterator hasNext next remove forEachRemaining compareTo close run");
+
 function membersOfForeign(type: string): ((name: string) => boolean) | undefined {
-  if (/^(Serializable|Cloneable|RandomAccess)$/.test(type))
-    return (name) => /^(toString|equals|hashCode|clone)\(/.test(name);
+  if (isSmallInterface(type)) return (name) => isOfSmallInterfaces(name.replace("()", ""));
   const isPlainThrowable = /^(Throwable|Error|(Runtime|IO|IllegalArgument|IllegalState)?Exception)$/.test(type);
   return isPlainThrowable ? (name) => isOfThrowables(name.replace("()", "")) : undefined;
 }

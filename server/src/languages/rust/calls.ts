@@ -71,7 +71,8 @@ export function invocation(w: Walk, node: SyntaxNode): Expression {
   const callee = written.type === "generic_function" ? written.children[0]! : written;
   const nodes = partsOf(node.get("arguments"));
   // A repetition in a macro, or a `cfg` on an argument, leaves their number open.
-  const isCounted = !w.macro && !node.get("arguments")?.find("attribute_item");
+  const mayRepeat = w.macro !== undefined && w.source.slice(node.start, node.end).includes("$");
+  const isCounted = !mayRepeat && !node.get("arguments")?.find("attribute_item");
   const visitArguments: ArgumentVisitor = (target) => {
     const given: Expression[] = [];
     for (const each of nodes)

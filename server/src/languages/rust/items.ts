@@ -205,7 +205,8 @@ function functionCode(w: Walk, node: SyntaxNode, draft: Draft): void {
   if (list?.find("attribute_item") ?? list?.find("variadic_parameter")) draft.flags |= Flag.LooseSignature;
   draft.parameters = partsOf(list).flatMap((each) => {
     if (isReceiver(each)) {
-      w.scope.declare("self", w.self.value);
+      if (w.macro && draft.parent?.kind === Kind.Module) w.scope.declare("self", undefined).values = w.receiversOf(w.macro.name);
+      else w.scope.declare("self", w.self.value);
       return [];
     }
     const holds = typeOf(w, each.get("type"));

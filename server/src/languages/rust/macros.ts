@@ -121,6 +121,7 @@ export function macroItems(w: Walk, statement: SyntaxNode, attributes: readonly 
   const [segments, tokens] = [segmentsOf(node.get("macro")), node.find("token_tree")];
   const at = segments.at(-1);
   if (!tokens || !at) return;
+  if (w.current.kind === Kind.Extension) w.receiversOf(macroName(at.name)).push(w.self.value);
   const code = reparse(w, tokens, "block", Object.hasOwn(MASKS, at.name) ? MASKS[at.name] : undefined);
   const inner = code && itemsIn(code);
   const isTest =

@@ -1,7 +1,7 @@
 // Which methods a type gets from the standard traits that it implements, and from a collection that it derefs to.
 import { isOneOf } from "../word-list";
 
-const isPlainTrait = isOneOf(`
+export const isPlainTrait = isOneOf(`
   Add AddAssign AsMut AsRef Borrow BorrowMut Clone Copy Debug Default Deref DerefMut Display Div Drop Eq Extend From
   FromIterator FromStr Hash Index IndexMut Into LowerHex Mul Neg Not Ord PartialEq PartialOrd Send Sized Sub SubAssign
   Sync TryFrom Unpin UpperHex`);

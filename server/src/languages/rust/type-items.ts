@@ -18,6 +18,7 @@ import { defineItem, items } from "./items";
 import { conversionName, fieldName, variantName } from "./names";
 import { segmentsOf } from "./paths";
 import { STANDARD_TYPES } from "./prelude";
+import { isPlainTrait } from "./standard-members";
 import { boundsOf, declareTypeParameters, typeArgumentNodes, typeOf } from "./types";
 import { isAttribute, nameOf, partsOf, type Walk } from "./walk";
 
@@ -143,6 +144,9 @@ function supertypesFrom(w: Walk, implemented: SyntaxNode, associated: ReadonlyMa
   const supertype = typeOf(w, implemented);
   const argument = associated.get(TRAIT_ARGUMENTS[name] ?? "");
   if (argument && supertype.operand) return [instance(supertype.operand, [argument])];
+  // A foreign type may hand on the methods of its arguments, but `From<Order>` gives none of `Order`'s.
+  if (isPlainTrait(name) && !STANDARD_TYPES.has(name) && name !== "Deref" && supertype.op === Op.Instance && supertype.operand)
+    return [instance(supertype.operand, [])];
   const target = name === "Deref" ? associated.get("Target") : undefined;
   return target ? [supertype, target] : [supertype];
 }

@@ -61,6 +61,11 @@ export class Walk extends FactsBuilder {
     const key = `${macro} ${position}`;
     return this.macroArguments.get(key) ?? this.macroArguments.set(key, []).get(key)!;
   }
+
+  /** What `self` is in the methods that a macro writes: the types whose `impl`s in this file invoke it. */
+  receiversOf(macro: string): Expression[] {
+    return this.passedTo(macro, -1);
+  }
 }
 
 export const STRING = foreign("str");
