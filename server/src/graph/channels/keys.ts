@@ -23,6 +23,13 @@ function argumentIn({ file: { facts }, list }: Given, name: string, position: nu
   return byKeyword ?? (placed === undefined || facts.op(placed) === Op.Named ? undefined : placed);
 }
 
+/** The three parts of `url.replace("alice", name)`. */
+function replacementIn({ facts }: SourceFile, call: number): number[] | undefined {
+  const [callee, given] = [facts.operand(call), facts.items(facts.list(call))];
+  const isReplace = facts.op(callee) === Op.Member && facts.name(callee) === "replace" && given.length === 2;
+  return isReplace ? [facts.operand(callee), ...given] : undefined;
+}
+
 /** Each text that an expression may have, with RUNTIME_TEXT for each part that cannot be told. Never empty. */
 export function textsOf(resolver: Resolver, file: SourceFile, expression: number, given?: Given, depth = 0): string[] {
   const { facts } = file;
@@ -43,6 +50,17 @@ export function textsOf(resolver: Resolver, file: SourceFile, expression: number
       },
       [first],
     );
+  }
+  const replaced = op === Op.Call ? replacementIn(file, expression) : undefined;
+  if (replaced) {
+    const [whole, old, fresh] = replaced.map((part) => textsOf(resolver, file, part, given, depth + 1));
+    const [isKnown, put] = [
+      old!.length === 1 && !old![0]!.includes(RUNTIME_TEXT),
+      fresh!.length === 1 ? fresh![0]! : RUNTIME_TEXT,
+    ];
+    // One language replaces the first match and another all of them.
+    const results = whole!.flatMap((text) => [text.replace(old![0]!, () => put), text.replaceAll(old![0]!, () => put)]);
+    return isKnown ? [...new Set(results)] : COMPUTED;
   }
   // `orders_url(7)` gives its arguments to the text that the function returns.
   const passed = op === Op.Call ? { file, list: facts.list(expression) } : given;

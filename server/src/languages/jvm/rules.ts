@@ -68,8 +68,12 @@ const isOfThrowables = isOneOf(`
   getMessage getLocalizedMessage getCause initCause toString printStackTrace fillInStackTrace getStackTrace setStackTrace
   addSuppressed getSuppressed message cause equals hashCode`);
 
-const isSmallInterface = isOneOf("Serializable Cloneable RandomAccess Iterable Iterator Comparable AutoCloseable Closeable Runnable");
-const isOfSmallInterfaces = isOneOf("iterator forEach spliterator hasNext next remove forEachRemaining compareTo close run");
+const isSmallInterface = isOneOf(
+  "Serializable Cloneable RandomAccess Iterable Iterator Comparable AutoCloseable Closeable Runnable",
+);
+const isOfSmallInterfaces = isOneOf(
+  "iterator forEach spliterator hasNext next remove forEachRemaining compareTo close run",
+);
 
 function membersOfForeign(type: string): ((name: string) => boolean) | undefined {
   if (isSmallInterface(type)) return (name) => isOfSmallInterfaces(name.replace("()", ""));

@@ -3,12 +3,12 @@ import { Flag, Kind, Op, Use } from "../../facts/facts";
 import { type Expression, foreign, NOTHING, union, UNKNOWN } from "../../syntax/expressions";
 import type { Draft } from "../../syntax/facts-builder";
 import { Scope } from "../../syntax/scope";
-import { isText } from "../../syntax/text";
+import { isText, textOf } from "../../syntax/text";
 import type { SyntaxNode } from "../../syntax/tree";
 import { noteStored } from "./decorators";
 import { expression, use } from "./expressions";
 import { loadPlugins } from "./fixtures";
-import { looksLikePath } from "./texts";
+import { looksLikePath, textIn } from "./texts";
 import { declareTypeParameters, looksLikeType, specialName, typeOf } from "./types";
 import {
   argumentsOf,
@@ -103,6 +103,13 @@ export function bindName(w: Walk, name: SyntaxNode, value: Expression, isDeclare
   } else assignVariable(w, name.text, value, isDeclared);
 }
 
+/** After `url += "/7"`, the variable may hold the longer text too. */
+function noteAppended(w: Walk, target: SyntaxNode, right: SyntaxNode): void {
+  const values = looksLikePath(target) ? w.scope.find(target.text)?.values : undefined;
+  if (values && (looksLikePath(right) || values.some(isText)))
+    values.push(textOf([union([...values]), textIn(w, right)], STRING));
+}
+
 /** `statement` is the text of the definition, when it makes one. */
 export function assignment(w: Walk, node: SyntaxNode, statement: SyntaxNode): void {
   const targets: SyntaxNode[] = [];
@@ -121,16 +128,7 @@ export function assignment(w: Walk, node: SyntaxNode, statement: SyntaxNode): vo
   for (const target of targets) {
     if (target.type === "subscript") noteStored(w, target.children[0], right);
     if (target.type === "subscript") noteElement(w, target.children[0], foreign("dict", [UNKNOWN, value]));
-    // `url += "/7"` leaves a text that is no longer known.
-    if (
-      isAugmented &&
-      right &&
-      w.frame &&
-      target.type === "identifier" &&
-      looksLikePath(target) &&
-      looksLikePath(right)
-    )
-      w.scope.find(target.text)?.values.push(STRING);
+    if (isAugmented && right && w.frame && target.type === "identifier") noteAppended(w, target, right);
     if (isAugmented) expression(w, target);
     else if (target.type === "attribute") assignAttribute(w, target, value, isDeclared);
     else bindTarget(w, target, value, (name, held) => bindName(w, name, held, isDeclared));

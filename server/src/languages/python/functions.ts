@@ -86,7 +86,7 @@ function bodyOf(
   });
   if (frame.yielded.length === 0) {
     // `-> str` says less than the path that is returned.
-    const returnsPath = frame.returned.length > 0 && frame.returned.every(isText);
+    const returnsPath = frame.returned.length > 0 && frame.returned.every(holdsText);
     const result =
       (returnsPath ? undefined : declared) ?? (frame.returned.length > 0 ? union(frame.returned) : UNKNOWN);
     return node.find("async") && !fixtureAmong(decorators) ? foreign("Awaitable", [result]) : result;
@@ -143,6 +143,9 @@ function hasNoCode(node: SyntaxNode): boolean {
     isDocstring(each) || /^(pass|\.\.\.|raise NotImplementedError.*)$/s.test(each.text);
   return node.get("body")?.namedChildren.every(isFiller) ?? true;
 }
+
+const holdsText = (value: Expression): boolean =>
+  isText(value) || (value.op === Op.Free && (value.scope?.find(value.name)?.values.some(isText) ?? false));
 
 /** It holds nothing but functions, and returns one. A function that it returns to be applied must do the same. */
 function onlyWraps(node: SyntaxNode): boolean {

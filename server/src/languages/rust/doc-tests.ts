@@ -2,7 +2,7 @@
 //     /// ```
 //     /// assert_eq!(kiosk::day_pass(), 90);
 //     /// ```
-import { Flag, Kind } from "../../facts/facts";
+import { Flag, Kind, ReferenceFlag } from "../../facts/facts";
 import type { Range } from "../../syntax/facts-builder";
 import { SyntaxNode, type SyntaxTree } from "../../syntax/tree";
 import { blank } from "../blank";
@@ -44,7 +44,8 @@ export function docTests(w: Walk, { root }: SyntaxTree): Range[] {
       flags: Flag.Test | Flag.TestCode | Flag.Unnamed | Flag.OutwardOnly,
     });
     w.file.flags |= Flag.Test;
-    w.within(draft, () => expression(w, code));
+    // rustdoc compiles it as a crate of its own, while here its names are looked up from this file.
+    w.within(draft, () => w.using({ referenceFlags: ReferenceFlag.Uncertain }, () => expression(w, code)));
     found.push({ start: at.start, end: written.end });
   }
   return found;

@@ -205,7 +205,8 @@ function functionCode(w: Walk, node: SyntaxNode, draft: Draft): void {
   if (list?.find("attribute_item") ?? list?.find("variadic_parameter")) draft.flags |= Flag.LooseSignature;
   draft.parameters = partsOf(list).flatMap((each) => {
     if (isReceiver(each)) {
-      if (w.macro && draft.parent?.kind === Kind.Module) w.scope.declare("self", undefined).values = w.receiversOf(w.macro.name);
+      if (w.macro && draft.parent?.kind === Kind.Module)
+        w.scope.declare("self", undefined).values = w.receiversOf(w.macro.name);
       else w.scope.declare("self", w.self.value);
       return [];
     }

@@ -145,7 +145,13 @@ function supertypesFrom(w: Walk, implemented: SyntaxNode, associated: ReadonlyMa
   const argument = associated.get(TRAIT_ARGUMENTS[name] ?? "");
   if (argument && supertype.operand) return [instance(supertype.operand, [argument])];
   // A foreign type may hand on the methods of its arguments, but `From<Order>` gives none of `Order`'s.
-  if (isPlainTrait(name) && !STANDARD_TYPES.has(name) && name !== "Deref" && supertype.op === Op.Instance && supertype.operand)
+  if (
+    isPlainTrait(name) &&
+    !STANDARD_TYPES.has(name) &&
+    name !== "Deref" &&
+    supertype.op === Op.Instance &&
+    supertype.operand
+  )
     return [instance(supertype.operand, [])];
   const target = name === "Deref" ? associated.get("Target") : undefined;
   return target ? [supertype, target] : [supertype];
