@@ -55,7 +55,8 @@ export function openEndOf(entity: Entity, uses: Uses): OpenEnd | undefined {
     return { kind: "unexplained-decorator", reason: "nothing explains its decorator or annotation", through: [module] };
   if (parent?.kind !== Kind.Type || entity.kind !== Kind.Function || entity.has(Flag.Private | Flag.Constructor))
     return undefined;
-  if (entity.name.startsWith("_") || isStarted(entity, uses)) return undefined;
+  // A handler is explained by its route, whatever is on its class.
+  if (entity.name.startsWith("_") || entity.isEnteredBy(Entry.Request) || isStarted(entity, uses)) return undefined;
   // The methods of a class with a foreign base are known to run once it is made.
   if ([...closureOf([parent], directSupertypes)].some((type) => type.hasForeignSupertype)) return undefined;
   const handers = [...closureOf([parent], directSubtypes)].flatMap(({ incoming }) =>

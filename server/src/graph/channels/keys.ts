@@ -1,8 +1,10 @@
 // What a key on a channel evaluates to: texts, followed through constants, fields and helpers, and definitions.
 import { RUNTIME_TEXT } from "../../facts/channels";
-import { EMPTY_LIST, Op } from "../../facts/facts";
+import { EMPTY_LIST, Kind, Op } from "../../facts/facts";
+import { asSupertype } from "../members";
 import type { Entity, SourceFile } from "../model";
 import type { Resolver } from "../resolver";
+import { entityValue, instanceValue, joined, type Values } from "../values";
 
 export type Key = string | Entity;
 
@@ -21,6 +23,22 @@ function argumentIn({ file: { facts }, list }: Given, name: string, position: nu
   const byKeyword = items.find((item) => facts.op(item) === Op.Named && facts.name(item) === name);
   const placed = items[position];
   return byKeyword ?? (placed === undefined || facts.op(placed) === Op.Named ? undefined : placed);
+}
+
+/** A field of a base class may be that of any subclass beside it which sets it anew. */
+function withOverrides(resolver: Resolver, values: Values): Values {
+  const overrides = values.flatMap((value) => {
+    if (value.kind !== "entity" || value.entity.kind !== Kind.Value) return [];
+    const { parent: base, name, file } = value.entity;
+    if (base?.kind !== Kind.Type || file.isPrelude) return [];
+    const isBelow = (type: Entity | undefined): boolean =>
+      type?.kind === Kind.Type && type !== base && asSupertype(resolver, instanceValue(type), base) !== undefined;
+    return file.entities.filter((each) => each.name === name && isBelow(each.parent));
+  });
+  return joined(
+    values,
+    overrides.map((each) => entityValue(each, true)),
+  );
 }
 
 /** The three parts of `url.replace("alice", name)`. */
@@ -65,7 +83,7 @@ export function textsOf(resolver: Resolver, file: SourceFile, expression: number
   // `orders_url(7)` gives its arguments to the text that the function returns.
   const passed = op === Op.Call ? { file, list: facts.list(expression) } : given;
   const texts = resolver
-    .withNewBudget(() => resolver.contentsOf(file, expression, undefined))
+    .withNewBudget(() => resolver.content(withOverrides(resolver, resolver.evaluate(file, expression, undefined))))
     .flatMap((value) => {
       const text = value.kind === "instance" || value.kind === "foreign" ? value.text : undefined;
       return text ? textsOf(resolver, text.file, text.expression, passed, depth + 1) : COMPUTED;
