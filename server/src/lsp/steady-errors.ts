@@ -4,6 +4,8 @@ import type { Finding } from "../protocol/findings";
 
 /** Longer than the time between two keys, and shorter than a look at the screen. */
 const PAUSE_MILLISECONDS = 750;
+const LATE_MILLISECONDS = 15;
+const CATCH_UP_MILLISECONDS = 100;
 
 /** Without its line and its reason, which change while it stays the same error. */
 const identityOf = ({ file, message }: Finding): string => `${file}\0${message.split(": ")[0]}`;
@@ -18,9 +20,16 @@ export class SteadyErrors {
   constructor(private readonly release: () => void) {}
 
   typedIn(file: string): void {
-    clearTimeout(this.timer);
     this.typedFile = file;
-    this.timer = setTimeout(() => this.endPause(), PAUSE_MILLISECONDS);
+    this.waitForPause(PAUSE_MILLISECONDS);
+  }
+
+  /** A timer that fires late was kept waiting by an analysis, and so were the keys that came meanwhile. */
+  private waitForPause(milliseconds: number): void {
+    clearTimeout(this.timer);
+    const due = performance.now() + milliseconds;
+    const check = (): void => (performance.now() - due > LATE_MILLISECONDS ? this.waitForPause(CATCH_UP_MILLISECONDS) : this.endPause());
+    this.timer = setTimeout(check, milliseconds);
   }
 
   /** Whoever asks for the Report gets all its errors first. */

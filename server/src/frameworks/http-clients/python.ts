@@ -1,6 +1,6 @@
 // Requests from Python: `client.get("/orders")` and its kin.
 import { FOLLOWS_REDIRECTS } from "../../facts/channels";
-import { Kind } from "../../facts/facts";
+import { Kind, Op } from "../../facts/facts";
 import {
   type Call,
   keywordArgument,
@@ -12,7 +12,7 @@ import {
   type Walk,
 } from "../../languages/python/plugin";
 import { consume } from "../../syntax/channels";
-import { UNKNOWN } from "../../syntax/expressions";
+import { type Expression, UNKNOWN } from "../../syntax/expressions";
 import { isNamedLikePath } from "../../syntax/text";
 import { methodOf } from "../routing/python";
 import { HTTP_METHODS, request } from "../routing/routes";
@@ -38,10 +38,24 @@ function noteRequest(w: Walk, { node, callee }: Call, name: string): void {
   if (follows && follows.type !== "false") consume(w, { channel: FOLLOWS_REDIRECTS, keys: [], at });
 }
 
+/** `send = client.put if whole else client.patch`, and then `send(url)`. */
+function noteRequestThroughVariable(w: Walk, { node, callee }: Call): void {
+  const [url] = positionalArguments(node);
+  const isMethodOfClient = (value: Expression): boolean =>
+    value.op === Op.Member
+      ? HTTP_METHODS.has(value.name) && CLIENT.test(value.operand?.name ?? "")
+      : value.op === Op.Union
+        ? value.list.some(isMethodOfClient)
+        : value.op === Op.Content && isMethodOfClient(value.operand!);
+  if (url && w.scope.find(callee.text)?.values.some(isMethodOfClient)) request(w, UNKNOWN, { method: "", path: textIn(w, url), isGuess: true }, callee);
+}
+
 export const plugin: PythonPlugin = (w) => ({
   call(call) {
     const name = methodOf(call);
     if (HTTP_METHODS.has(name) || METHOD_FIRST.test(name) || name === "websocket_connect") noteRequest(w, call, name);
+    else if (call.callee.type === "identifier" && w.frame)
+      noteRequestThroughVariable(w, call);
     return undefined;
   },
   // A test class may set the `url` that the tests which it inherits request.

@@ -82,12 +82,17 @@ export function textsOf(resolver: Resolver, file: SourceFile, expression: number
   }
   // `orders_url(7)` gives its arguments to the text that the function returns.
   const passed = op === Op.Call ? { file, list: facts.list(expression) } : given;
-  const texts = resolver
-    .withNewBudget(() => resolver.content(withOverrides(resolver, resolver.evaluate(file, expression, undefined))))
-    .flatMap((value) => {
+  const values = resolver.withNewBudget(() => withOverrides(resolver, resolver.evaluate(file, expression, undefined)));
+  const texts = values.flatMap((found) => {
+    // `ORDERS = api("/orders")` is followed to the call, which knows its arguments.
+    const holder = found.kind === "entity" && found.entity.kind === Kind.Value ? found.entity : undefined;
+    if (holder?.file.facts.op(holder.definition.value) === Op.Call)
+      return textsOf(resolver, holder.file, holder.definition.value, undefined, depth + 1);
+    return resolver.withNewBudget(() => resolver.content([found])).flatMap((value) => {
       const text = value.kind === "instance" || value.kind === "foreign" ? value.text : undefined;
       return text ? textsOf(resolver, text.file, text.expression, passed, depth + 1) : COMPUTED;
     });
+  });
   return texts.length === 0 || texts.length > MAX_TEXTS ? COMPUTED : [...new Set(texts)];
 }
 
