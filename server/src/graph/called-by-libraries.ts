@@ -1,7 +1,7 @@
 // The repository's code that a library runs: overrides of its base classes, and what it is handed or binds.
 import { Flag, Kind } from "../facts/facts";
 import { ancestorsOf } from "./argument-costs";
-import { EVERY_NAME } from "./file-versions";
+import { everyMemberOf } from "./file-versions";
 import type { Entity } from "./model";
 import { UNDECLARED } from "./names";
 import type { Resolver } from "./resolver";
@@ -20,7 +20,7 @@ function basesOf(resolver: Resolver, type: Entity): Entity[] {
 }
 
 function membersOf(resolver: Resolver, type: Entity): Entity[] {
-  resolver.consult(type.file, EVERY_NAME);
+  resolver.consult(type.file, everyMemberOf(type));
   return [...(type.members?.values() ?? [])].flat();
 }
 

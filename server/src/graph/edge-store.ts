@@ -17,6 +17,8 @@ export class Delta {
 }
 
 const FEW = 4;
+/** A new edge that equals an old one far ahead is no sign that all between them are gone. */
+const LONGEST_JUMP = 16;
 
 const sameAncestry = (a: Ancestry, b: Ancestry): boolean =>
   a.entity === b.entity &&
@@ -46,7 +48,7 @@ export class EdgeStore {
     else this.channelEdges.delete(file);
   }
 
-  /** The edges before and after the edit keep their identity. */
+  /** Edges that stay, in the same order, keep their identity. */
   private replace(old: readonly Edge[], edges: Edge[]): Edge[] {
     let start = 0;
     let oldEnd = old.length;
@@ -60,12 +62,25 @@ export class EdgeStore {
     };
     while (start < oldEnd && start < end && keeps(start, start)) start++;
     while (start < oldEnd && start < end && keeps(oldEnd - 1, end - 1)) [oldEnd, end] = [oldEnd - 1, end - 1];
-    for (let at = start; at < oldEnd; at++) {
-      this.removed.add(old[at]!);
-      this.touch(old[at]!, -1);
-    }
+    const waiting = new Map<Entity | string, number[]>();
+    for (let at = oldEnd - 1; at >= start; at--) append(waiting, old[at]!.to ?? old[at]!.name, at);
+    let next = start;
+    const dropUpTo = (oldIndex: number): void => {
+      for (; next < oldIndex; next++) {
+        this.removed.add(old[next]!);
+        this.touch(old[next]!, -1);
+      }
+    };
     for (let at = start; at < end; at++) {
       const edge = edges[at]!;
+      const alike = waiting.get(edge.to ?? edge.name);
+      while (alike && alike.at(-1)! < next) alike.pop();
+      const match = alike?.at(-1);
+      if (match !== undefined && match - next <= LONGEST_JUMP && keeps(match, at)) {
+        dropUpTo(match);
+        next++;
+        continue;
+      }
       // Most entities have one or two uses, and a first push would reserve room for seventeen.
       if (!edge.to) append(this.open, edge.name, edge);
       else if (edge.to.incoming.length === 0) edge.to.incoming = [edge];
@@ -73,6 +88,7 @@ export class EdgeStore {
       else edge.to.incoming.push(edge);
       this.touch(edge, 1);
     }
+    dropUpTo(oldEnd);
     return edges;
   }
 

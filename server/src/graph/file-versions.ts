@@ -6,8 +6,8 @@ import { qualifiedKey } from "../facts/rules";
 import { Entity, NO_ENTITIES, SourceFile } from "./model";
 import { pairDefinitions } from "./pairing";
 
-/** Consulted by whoever lists all the members of something. */
-export const EVERY_NAME = "\0every";
+/** Looked up by what goes through all the members of a module or a type. */
+export const everyMemberOf = ({ parent, name }: Entity): string => `\0every ${parent ? name : ""}`;
 /** Names that a lookup consults in no particular file start with this. */
 export const IN_ANY_FILE = "\0";
 
@@ -106,7 +106,7 @@ function shapesOf(file: SourceFile): Map<Entity, Shape> {
 export function namesOf(entity: Entity): string[] {
   const extension =
     entity.kind === Kind.Extension ? entity : entity.parent?.kind === Kind.Extension ? entity.parent : undefined;
-  const names = [entity.key, EVERY_NAME];
+  const names = [entity.key, everyMemberOf(entity.parent ?? entity), everyMemberOf(entity)];
   if (entity.has(Flag.Constructor) && entity.parent) names.push(entity.parent.name);
   const path = pathOf(entity);
   if (path) names.push(qualifiedKey(path), qualifiedKey(path, true));

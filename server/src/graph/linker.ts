@@ -2,7 +2,7 @@
 import { isOnChannel } from "../facts/channels";
 import { ANY_MEMBER, Flag, GLOBAL_PREFIX, Kind, Op, ReferenceFlag, Use } from "../facts/facts";
 import { boundBy, handedTo, hooksOf } from "./called-by-libraries";
-import { EVERY_NAME } from "./file-versions";
+import { everyMemberOf } from "./file-versions";
 import { constructorsOf, extendedBy } from "./members";
 import { Edge, EdgeUse, type Entity, NO_ENTITIES, NO_REFERENCE, type Package, type SourceFile } from "./model";
 import { allExports, UNDECLARED } from "./names";
@@ -210,7 +210,7 @@ export class Linker {
   private linkComputed(receiver: number): void {
     for (const value of this.resolver.content(this.resolver.evaluateReference(receiver))) {
       if (value.kind !== "instance" || value.type.file.isPrelude) continue;
-      this.resolver.consult(value.type.file, EVERY_NAME);
+      this.resolver.consult(value.type.file, everyMemberOf(value.type));
       for (const member of [...(value.type.members?.values() ?? [])].flat()) {
         if (member.kind === Kind.Function && !member.has(Flag.Constructor))
           this.add(member, EdgeUse.HandedOnWhole).receiver = value.type;

@@ -140,7 +140,7 @@ export const enum EdgeUse {
   Registered,
   /** `from` consumes a key that the target provides, such as the path of a route. */
   Consume,
-  /** `from` stands for the requests that cannot be read, and the target may serve one. See `Relays`. */
+  /** `from` stands for many like requests, and the target may serve one. See `Relays`. */
   Relay,
   /** The target, a type, is passed to foreign code, which may call any of its methods. */
   HandedOver,

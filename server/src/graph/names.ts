@@ -1,7 +1,7 @@
 // Looks names up in scopes, modules and packages, and follows imports and re-exports to what they mean.
 import { Flag, Kind, WHOLE_EXPORT } from "../facts/facts";
 import { AUTO_IMPORTS, methodKey, type ModuleTarget } from "../facts/rules";
-import { IN_ANY_FILE, EVERY_NAME } from "./file-versions";
+import { IN_ANY_FILE, everyMemberOf } from "./file-versions";
 import { declaredMemberOf } from "./members";
 import { type Entity, NO_ENTITIES, type Package, type SourceFile } from "./model";
 import type { Resolver } from "./resolver";
@@ -256,7 +256,7 @@ export function moduleValues(resolver: Resolver, file: SourceFile, specifier: st
 export function allExports(resolver: Resolver, module: Entity, seen = new Set<Entity>()): Entity[] {
   if (seen.has(module)) return [];
   seen.add(module);
-  resolver.consult(module.file, EVERY_NAME);
+  resolver.consult(module.file, everyMemberOf(module));
   const exported = [...(module.members?.values() ?? [])].flat().filter((member) => member.has(Flag.Exported));
   return exported.flatMap((member) => {
     const values =

@@ -30,18 +30,24 @@ const NEVER_OVERRIDDEN = Flag.Static | Flag.Private | Flag.Constructor | Flag.Se
 
 export const containersOf = (type: Entity): readonly Entity[] =>
   type.extensions.length > 0 ? [type, ...type.extensions] : [type];
-export const directSupertypes = (type: Entity): Entity[] =>
-  containersOf(type).flatMap((container) => container.supertypes);
-export const directSubtypes = (type: Entity): Entity[] =>
-  type.subtypes.flatMap((each) => (each.kind === Kind.Extension ? each.extended : [each]));
+const isExtension = ({ kind }: Entity): boolean => kind === Kind.Extension;
 
-function membersIn(type: Entity, name: string): Entity[] {
+// These run millions of times in a deep hierarchy, where few types have extensions.
+export const directSupertypes = (type: Entity): readonly Entity[] =>
+  type.extensions.length > 0 ? containersOf(type).flatMap((container) => container.supertypes) : type.supertypes;
+export const directSubtypes = ({ subtypes }: Entity): readonly Entity[] =>
+  subtypes.some(isExtension) ? subtypes.flatMap((each) => (isExtension(each) ? each.extended : [each])) : subtypes;
+
+function membersIn(type: Entity, name: string): readonly Entity[] {
+  if (type.extensions.length === 0) return type.members?.get(name) ?? NO_ENTITIES;
   return containersOf(type).flatMap((container) => container.members?.get(name) ?? NO_ENTITIES);
 }
 
 /** The members of `type` that `method` overrides or is overridden by. */
-export function counterpartsIn(type: Entity, method: Entity): Entity[] {
-  const named = membersIn(type, method.key).filter((other) => other !== method && !other.has(Flag.Static));
+export function counterpartsIn(type: Entity, method: Entity, key = method.key): readonly Entity[] {
+  const all = membersIn(type, key);
+  if (all.length === 0) return all;
+  const named = all.filter((other) => other !== method && !other.has(Flag.Static));
   return method.file.rules?.overloads ? named.filter((other) => sameParameters(other, method)) : named;
 }
 
@@ -107,8 +113,11 @@ export class Uses {
 
   /** The types on which a call may run `method`: its own, and the subtypes that inherit it. */
   heirsOf(method: Entity): Set<Entity> {
-    const inherits = (type: Entity): boolean => !counterpartsIn(type, method).some((other) => !other.isGone);
-    return closureOf(method.holders, (type) => directSubtypes(type).filter(inherits));
+    const { key } = method;
+    const inherits = (type: Entity): boolean => counterpartsIn(type, method, key).every((other) => other.isGone);
+    return closureOf(method.holders, (type) =>
+      type.subtypes.length > 0 ? directSubtypes(type).filter(inherits) : NO_ENTITIES,
+    );
   }
 
   /**
@@ -124,9 +133,9 @@ export class Uses {
     if (method.file.rules?.types.implementInExtensions && !method.has(Flag.Override)) return [];
     const heirs = this.heirsOf(method);
     const receivers = closureOf(isOnForeign ? method.parent.supertypes : heirs, directSupertypes);
-    const usages: Usage[] = [];
+    const [usages, key]: [Usage[], string] = [[], method.key];
     for (const type of receivers) {
-      for (const declared of counterpartsIn(type, method)) {
+      for (const declared of counterpartsIn(type, method, key)) {
         if (declared.has(NEVER_OVERRIDDEN) || (method.holders.includes(type) && declared.parent === method.parent))
           continue;
         for (const edge of declared.incoming)

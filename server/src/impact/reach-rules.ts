@@ -131,7 +131,8 @@ export function waysInto(entity: Entity, uses: Uses, wanted?: "every edge"): Way
   for (const member of entity.kind === Kind.Type ? [...(entity.members?.values() ?? [])].flat() : [])
     if (member.isEnteredBy(Entry.Request)) add(member, true);
   if (entity.has(Flag.MayRunOnLoad)) add(module, false);
-  if (entity.kind === Kind.Type) for (const subtype of directSubtypes(entity).sort(compareEntities)) add(subtype, true);
+  if (entity.kind === Kind.Type)
+    for (const subtype of directSubtypes(entity).toSorted(compareEntities)) add(subtype, true);
   // `const handlers = { save() {} }`: whoever uses `handlers` as a whole may run `save`.
   if (entity.has(Flag.Local) || parent.kind === Kind.Value || parent.kind === Kind.Function)
     add(parent, entity.has(Flag.Local));
@@ -150,7 +151,7 @@ export function waysInto(entity: Entity, uses: Uses, wanted?: "every edge"): Way
       if (type.has(Flag.MayRunOnLoad)) add(module, false);
       if (isRunByMention(type)) add(type, false);
       if (!isOverloaded || entity.definition.parameters === 0)
-        for (const subtype of directSubtypes(type).sort(compareEntities)) add(subtype, false);
+        for (const subtype of directSubtypes(type).toSorted(compareEntities)) add(subtype, false);
     }
   }
   return waysIn;

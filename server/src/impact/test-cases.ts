@@ -18,6 +18,8 @@ interface Departure {
 }
 
 const THE_FILE = -1;
+/** In a wider selection, finding the cases takes longer than a keystroke, and saves little. */
+const MOST_FILES = 250;
 
 const canBeNarrowed = ({ facts: { notes } }: SourceFile): boolean =>
   notes.tests !== undefined && !notes.testsAreInseparable && !notes.gaps;
@@ -174,7 +176,7 @@ export function casesReaching(
   files: readonly SourceFile[],
 ): Map<SourceFile, Cases> {
   const candidates = files.filter(canBeNarrowed);
-  if (candidates.length === 0) return new Map();
+  if (candidates.length === 0 || candidates.length > MOST_FILES) return new Map();
   const narrowing = derived.remember(NARROWINGS, derived.keyOf(targets), () => new Narrowing(targets, derived));
   return new Map(candidates.map((file) => [file, narrowing.casesIn(file)]));
 }

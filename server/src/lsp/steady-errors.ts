@@ -28,7 +28,8 @@ export class SteadyErrors {
   private waitForPause(milliseconds: number): void {
     clearTimeout(this.timer);
     const due = performance.now() + milliseconds;
-    const check = (): void => (performance.now() - due > LATE_MILLISECONDS ? this.waitForPause(CATCH_UP_MILLISECONDS) : this.endPause());
+    const check = (): void =>
+      performance.now() - due > LATE_MILLISECONDS ? this.waitForPause(CATCH_UP_MILLISECONDS) : this.endPause();
     this.timer = setTimeout(check, milliseconds);
   }
 

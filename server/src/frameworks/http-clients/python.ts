@@ -47,15 +47,15 @@ function noteRequestThroughVariable(w: Walk, { node, callee }: Call): void {
       : value.op === Op.Union
         ? value.list.some(isMethodOfClient)
         : value.op === Op.Content && isMethodOfClient(value.operand!);
-  if (url && w.scope.find(callee.text)?.values.some(isMethodOfClient)) request(w, UNKNOWN, { method: "", path: textIn(w, url), isGuess: true }, callee);
+  if (url && w.scope.find(callee.text)?.values.some(isMethodOfClient))
+    request(w, UNKNOWN, { method: "", path: textIn(w, url), isGuess: true }, callee);
 }
 
 export const plugin: PythonPlugin = (w) => ({
   call(call) {
     const name = methodOf(call);
     if (HTTP_METHODS.has(name) || METHOD_FIRST.test(name) || name === "websocket_connect") noteRequest(w, call, name);
-    else if (call.callee.type === "identifier" && w.frame)
-      noteRequestThroughVariable(w, call);
+    else if (call.callee.type === "identifier" && w.frame) noteRequestThroughVariable(w, call);
     return undefined;
   },
   // A test class may set the `url` that the tests which it inherits request.

@@ -124,7 +124,7 @@ export class Channels {
       const all = sources.flatMap((file) => this.ends.get(file) ?? []);
       const dataFiles = sources.filter(({ rules }) => rules?.files.areData);
       this.providers = new Providers(all, dataFiles, mayDependOn, this.relays);
-      this.relays.forgetGuesses();
+      this.relays.forgetStops();
       for (const file of sources) this.unjoined.add(file);
     }
     for (const file of this.unjoined) {

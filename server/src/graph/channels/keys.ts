@@ -88,10 +88,12 @@ export function textsOf(resolver: Resolver, file: SourceFile, expression: number
     const holder = found.kind === "entity" && found.entity.kind === Kind.Value ? found.entity : undefined;
     if (holder?.file.facts.op(holder.definition.value) === Op.Call)
       return textsOf(resolver, holder.file, holder.definition.value, undefined, depth + 1);
-    return resolver.withNewBudget(() => resolver.content([found])).flatMap((value) => {
-      const text = value.kind === "instance" || value.kind === "foreign" ? value.text : undefined;
-      return text ? textsOf(resolver, text.file, text.expression, passed, depth + 1) : COMPUTED;
-    });
+    return resolver
+      .withNewBudget(() => resolver.content([found]))
+      .flatMap((value) => {
+        const text = value.kind === "instance" || value.kind === "foreign" ? value.text : undefined;
+        return text ? textsOf(resolver, text.file, text.expression, passed, depth + 1) : COMPUTED;
+      });
   });
   return texts.length === 0 || texts.length > MAX_TEXTS ? COMPUTED : [...new Set(texts)];
 }

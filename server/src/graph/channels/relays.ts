@@ -1,11 +1,11 @@
-// A request that cannot be read may go to any of a thousand routes, and a suite may make thousands of them. So they
-// all lead to one nameless module, a relay, and only that has an edge to each handler.
+// A request may go to any of a thousand routes, or through a hundred middleware, and a suite makes thousands of them.
+// So like requests all lead to one nameless module, a relay, and only that has an edge to each handler.
 import type { EdgeStore } from "../edge-store";
 import { EdgeUse, Entity, NO_REFERENCE, SourceFile } from "../model";
 import { EdgeList } from "./ends";
 
-/** A handler, and what a test must also have reached to get there. */
-export type Guess = [handler: Entity, requires: Entity | undefined];
+/** What a request runs, and what a test must also have reached to get there. */
+export type Stop = [handler: Entity, isSure: boolean, requires: Entity | undefined];
 
 export class Relays {
   /** A relay outlasts the routes, so that the edges that stay the same are kept. */
@@ -14,8 +14,8 @@ export class Relays {
 
   constructor(private readonly edges: EdgeStore) {}
 
-  /** Requests with the same `key` must have the same guesses. */
-  relayFor(key: string, channel: string, guesses: () => Guess[]): Entity {
+  /** Requests with the same `key` must have the same stops. */
+  relayFor(key: string, channel: string, stops: readonly Stop[]): Entity {
     let owner = this.byKey.get(key);
     if (!owner) {
       const file = new SourceFile(key, undefined);
@@ -28,13 +28,13 @@ export class Relays {
     this.current.add(owner);
     const list = new EdgeList(EdgeUse.Relay);
     const consumer = { file: owner.file, reference: NO_REFERENCE, flags: 0, owner, channel };
-    for (const [handler, requires] of guesses()) list.add(consumer, handler, false, requires);
+    for (const stop of stops) list.add(consumer, ...stop);
     this.edges.setChannelEdges(owner.file, list.edges);
     return owner;
   }
 
   /** The routes have changed. */
-  forgetGuesses(): void {
+  forgetStops(): void {
     this.current.clear();
   }
 

@@ -18,7 +18,7 @@ import { type Entity, NO_REFERENCE, type SourceFile } from "../model";
 import type { EdgeList, End } from "./ends";
 import { mayBecome } from "./keyed";
 import { Pages } from "./pages";
-import type { Guess, Relays } from "./relays";
+import type { Relays, Stop } from "./relays";
 import { best, type Route, routesServing, segmentsOf } from "./route-patterns";
 import { placesOf, Routers } from "./routers";
 
@@ -29,7 +29,7 @@ export type MayDependOn = (from: SourceFile, to: SourceFile) => boolean;
 const PLACEHOLDER = /\{\w*\}|%(\(\w+\))?[sdv]/g;
 
 /** More go through a relay. */
-const MOST_GUESSES = 20;
+const MOST_STOPS = 20;
 
 const textsAt = ({ keys }: End, position: number): string[] => (keys[position] as string[] | undefined) ?? [""];
 
@@ -61,6 +61,7 @@ export class RouteTable {
   private readonly inUse: ReadonlySet<string>;
   /** The files whose tests follow redirects. */
   private readonly followers: ReadonlySet<Entity>;
+  private readonly availableMiddleware = new Map<SourceFile, readonly boolean[]>();
   private readonly answers = new Map<string, [Route[], isSure: boolean]>();
 
   constructor(
@@ -175,37 +176,56 @@ export class RouteTable {
       if (isFromBrowser(request) || found.some(({ handler }) => handler.placedOn === PAGE))
         for (const [{ handler }, isShown] of this.pages.shownAt(path, file))
           if (isShown || isFromBrowser(request)) list.add(request, handler, isShown);
-      const guesses = (): Guess[] =>
-        found.map((route) => [
-          route.handler,
-          mayAskStub && route.needsLoading && !isOwn(route) ? route.handler.file.current.module : undefined,
-        ]);
-      if (!isSure && found.length > MOST_GUESSES && !found.some(isOwn))
-        list.add(request, this.relays.relayFor(`${family} ${method} ${mayAskStub} ${path}`, ROUTE, guesses), false);
-      else for (const [handler, requires] of guesses()) list.add(request, handler, isSure, requires);
+      const stops = found.map((route): Stop => [
+        route.handler,
+        isSure,
+        mayAskStub && route.needsLoading && !isOwn(route) ? route.handler.file.current.module : undefined,
+      ]);
+      const key = isSure || found.some(isOwn) ? undefined : `${family} ${method} ${mayAskStub} ${path}`;
+      this.addStops(request, stops, key, list);
       this.joinMiddleware(request, found, isSure, list);
     }
   }
 
+  /** `key` stands for these very stops. Without one they are not relayed. */
+  private addStops(request: End, stops: readonly Stop[], key: string | undefined, list: EdgeList): void {
+    if (key !== undefined && stops.length > MOST_STOPS)
+      list.add(request, this.relays.relayFor(key, ROUTE, stops), true);
+    else for (const stop of stops) list.add(request, ...stop);
+  }
+
+  /** For each middleware, whether the requests of a file can pass through it. */
+  private middlewareFor(from: SourceFile): readonly boolean[] {
+    let known = this.availableMiddleware.get(from);
+    if (known) return known;
+    known = this.middleware.map(
+      ({ file }) => file.rules?.family === from.rules?.family && this.mayDependOn(from, file),
+    );
+    this.availableMiddleware.set(from, known);
+    return known;
+  }
+
   private joinMiddleware(request: End, found: readonly Route[], isSure: boolean, list: EdgeList): void {
-    for (const end of this.middleware) {
+    const stops: Stop[] = [];
+    let key = "";
+    const available = this.middlewareFor(request.file);
+    for (const [index, end] of this.middleware.entries()) {
       const { file, owner, flags } = end;
       const isInReach = isFromBrowser(request)
         ? found.some(({ family }) => family === file.rules?.family)
-        : file.rules?.family === request.file.rules?.family && this.mayDependOn(request.file, file);
+        : available[index];
       if (!isInReach) continue;
       const own = end.routers.map((name) => this.routers.named(name).entity);
       const isOnTheWay =
         own.length === 0 || found.some(({ routers }) => routers.some((router) => own.includes(router)));
       // Where a route's place is not known, or no route matched, it may lie behind any middleware.
-      if (isOnTheWay || found.length === 0 || !own.some((router) => this.serverRouters.has(router)))
-        list.add(
-          request,
-          owner,
-          isOnTheWay && (isSure || own.length === 0),
-          (flags | request.flags) & ReferenceFlag.Discovered ? undefined : file.current.module,
-        );
+      if (!isOnTheWay && found.length > 0 && own.some((router) => this.serverRouters.has(router))) continue;
+      const surelyRuns = isOnTheWay && (isSure || own.length === 0);
+      const requires = (flags | request.flags) & ReferenceFlag.Discovered ? undefined : file.current.module;
+      stops.push([owner, surelyRuns, requires]);
+      key += `${index}${surelyRuns ? "!" : "?"}${requires ? "+" : ""}`;
     }
+    this.addStops(request, stops, key, list);
   }
 
   /** Only a client that follows redirects gets there. Where it leads must be readable. */
