@@ -145,6 +145,16 @@ describe("manifests", () => {
     assert.deepEqual(affectedBy("Makefile"), ["a", "b"]);
   });
 
+  it("Python: takes no page of reStructuredText for a requirements file", () => {
+    const { affectedBy } = read({
+      "a/pyproject.toml": "[project]",
+      "a/docs/constraints.txt": ".. module:: a.constraints\n\n../../b\n",
+      "b/pyproject.toml": "[project]",
+      "b/x.py": "",
+    });
+    assert.deepEqual(affectedBy("b/x.py"), ["b"]);
+  });
+
   it("Maven: inherits groups, properties and dependencies from parents", () => {
     const dependency = (artifact, more = "") =>
       `<dependency><groupId>\${project.groupId}</groupId><artifactId>${artifact}</artifactId>${more}</dependency>`;

@@ -161,6 +161,8 @@ export interface OverloadRules {
 export interface CallRules {
   /** Whether a call in this file may pass more arguments than there are parameters. */
   toleratesSurplus?(path: string): boolean;
+  /** The member that answers for those which a type lacks. Without one, any `Flag.Dynamic` type may. */
+  readonly fallbackMember?: string;
   /** Whether a call in this file works when only the subtypes of its receiver's type have the method. */
   goesByRuntimeType?(path: string): boolean;
   /** `Type.method(receiver, a)` is another way to write `receiver.method(a)`. */

@@ -4,7 +4,7 @@ import type { ChangedFile } from "../change/changed-definitions";
 import { ALL_RESULTS, Flag, Kind, Op, ReferenceFlag } from "../facts/facts";
 import { compareEdges, type Edge, EdgeUse, type Entity } from "../graph/model";
 import { type Arguments, argumentsIn, misfit, sameParameters } from "../graph/parameters";
-import { counterpartsIn, directSubtypes } from "../graph/uses";
+import { counterpartsIn, directSubtypes, directSupertypes } from "../graph/uses";
 import { nameOf } from "./context";
 import { libraryTakeover } from "./library-takeover";
 
@@ -33,7 +33,10 @@ function mayStillExist(gone: Entity): boolean {
   if (gone.holders.length === 0 || gone.parent!.isGone) return false;
   if (gone.file.rules?.calls.everyTypeHas?.(gone.name)) return true;
   // A field can come from anywhere.
-  return gone.kind === Kind.Value || gone.holders.some((holder) => holder.has(Flag.Dynamic));
+  if (gone.kind === Kind.Value) return true;
+  const fallback = gone.file.rules?.calls.fallbackMember;
+  if (fallback === undefined) return gone.holders.some((holder) => holder.has(Flag.Dynamic));
+  return [...closureOf(gone.holders, directSupertypes)].some((type) => type.members?.get(fallback)?.some(isLive));
 }
 
 /** Whether nothing makes a plain `type`, and each of its subtypes has the method or leaves it to its own in turn. */

@@ -36,5 +36,10 @@ export const python: Language = {
     isBuiltIn: (name) => BUILT_INS.has(name) || isSpecial(name),
   },
   types: { callMember: "__call__", describesLibraries: true, membersOfForeign },
-  calls: { passesReceiverThroughType: true, everyTypeHas: isSpecial, goesByRuntimeType: () => true },
+  calls: {
+    passesReceiverThroughType: true,
+    everyTypeHas: isSpecial,
+    fallbackMember: "__getattr__",
+    goesByRuntimeType: () => true,
+  },
 };

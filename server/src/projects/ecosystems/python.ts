@@ -142,6 +142,8 @@ export function homeOf(manifest: string): string {
 
 /** The file adds to the Python project around it. Without one, an application's folder is a project by this alone. */
 function readRequirementsFile(manifest: string, found: Declarations): void {
+  // A page of reStructuredText about a database's constraints has such a name too.
+  if (/^\.\. [\w:-]+::/m.test(found.textOf(manifest))) return;
   const home = homeOf(manifest);
   const scope = /dev|test|lint|doc|\bci\b/i.test(manifest.slice(home.length)) ? "dev" : "runtime";
   const lines = found
