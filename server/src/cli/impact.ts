@@ -38,7 +38,9 @@ export function impact(flags: ImpactFlags): Promise<number> {
 
 /** One line for each gate that fails. */
 export function failedGates({ report, findings }: Analysis, gates: readonly Gate[]): string[] {
-  const warned = findings.filter(({ code, severity }) => code === "unprotected-caller" && severity === "warning");
+  const warned = findings.filter(
+    ({ code, severity, foldedFrom }) => code === "unprotected-caller" && (foldedFrom ?? severity) === "warning",
+  );
   const unprotected = [...new Set([...report.structural.unprotected, ...warned.map(({ file }) => file)])];
   const broken = report.broken.map(({ file, line }) => `${file}:${line}`);
   const failures: string[] = [];

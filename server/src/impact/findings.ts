@@ -148,7 +148,10 @@ export function warningsOf(
       .map(({ warning }) => warning),
   );
   for (const { warning } of causes.flat())
-    if (!few.has(warning) && !configuration.critical(warning.file)) warning.severity = "hint";
+    if (!few.has(warning) && !configuration.critical(warning.file)) {
+      warning.foldedFrom ??= warning.severity;
+      warning.severity = "hint";
+    }
   return warnings;
 }
 

@@ -30,6 +30,6 @@ export function overviewOf(analysis: Analysis, file: string, params: SubjectPara
   if (subject && report) return { report, subject, flagged: [], configurationProblems };
   const flagged = analysis.findings
     .filter(({ code }) => code === "unprotected-caller")
-    .map(({ file, line, severity }) => ({ file, line, severity }));
+    .map(({ file, line, severity, foldedFrom }) => ({ file, line, severity: foldedFrom ?? severity }));
   return { report: analysis.report, flagged, configurationProblems };
 }

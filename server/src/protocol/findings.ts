@@ -13,6 +13,8 @@ export type Severity = "error" | "warning" | "information" | "hint";
 export interface Finding extends Span {
   code: "unprotected-caller" | "untested-reach" | "broken-call";
   severity: Severity;
+  /** What its severity was, if it became a hint because the warning on the change speaks for it. Counts and gates go by this. */
+  foldedFrom?: Severity;
   message: string;
   related: (Span & { message: string })[];
 }

@@ -32,7 +32,8 @@ class Fixes {
       return [this.openTest(finding), ...finding.related.slice(0, MOST_CALLERS).map((call) => this.startTest(call))];
     }
     if (finding.code !== "unprotected-caller") return [];
-    const entryPoint = finding.severity === "hint" ? undefined : declareEntryPoint(finding.file, this.read);
+    const entryPoint =
+      (finding.foldedFrom ?? finding.severity) === "hint" ? undefined : declareEntryPoint(finding.file, this.read);
     return [
       this.startTest(finding),
       this.openTest(finding),
