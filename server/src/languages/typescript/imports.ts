@@ -98,11 +98,14 @@ const SCANNED_BY_A_LIBRARY = /^(entities|entitiesTs|migrations|subscribers|seeds
 export function scannedByOption(w: Walk, key: string, value: SyntaxNode): void {
   if (!SCANNED_BY_A_LIBRARY.test(key)) return;
   for (const item of value.type === "array" ? value.namedChildren : [optionOf(value, "directory") ?? value]) {
-    const path = patternOf(item).replace(/^(\.{0,2}\/|\*\/|dist\/|src\/)+|\/$/g, "");
-    if (!patternOf(item).includes("/") || !/\w/.test(path)) continue;
+    const pattern = patternOf(item);
+    const path = pattern.replace(/^(\.{0,2}\/|\*\/|dist\/|src\/)+|\/$/g, "");
+    if (!pattern.includes("/") || !/\w/.test(path)) continue;
+    // Any other path starts from a working directory or a build's folder, which may be anywhere.
+    const isBeside = /dirname\b/.test(item.text) && pattern.replace(/\/$/, "") === `./${path}`;
     const glob = path.includes("*") ? path.replace(/(\.?\{[^}]*\}|\.[jt]s)$/, ".{js,ts}") : `${path}/*.{js,ts}`;
     w.using({ referenceFlags: ReferenceFlag.Uncertain }, () =>
-      w.refer(Use.Value, w.load(`${GLOB_PREFIX}/**/${glob}`, item), item),
+      w.refer(Use.Value, w.load(`${GLOB_PREFIX}${isBeside ? "." : "/**"}/${glob}`, item), item),
     );
   }
 }

@@ -115,7 +115,11 @@ export class NodeModules implements ModuleLookup {
     // Folders such as `[id]` and `(shop)` are meant as written.
     const escaped = (place: string): string => place.replace(/^[^*{]*\//, (start) => start.replace(/[()[\]]/g, "\\$&"));
     const matches = picomatch(places.map((place) => escaped(place).replace(/\.js$/, ".{js,ts}") || "."));
-    return [...this.paths].filter((path) => path !== from && matches(path));
+    // Hundreds of files may each have a pattern, and comparing starts is far quicker than matching.
+    const starts = places.map((place) => /^\w[\w./-]*\//.exec(place)?.[0] ?? "");
+    return [...this.paths].filter(
+      (path) => starts.some((start) => path.startsWith(start)) && path !== from && matches(path),
+    );
   }
 
   private relative(specifier: string, from: string): string | undefined {
